@@ -27,6 +27,7 @@ from .theory import (
     PowerSet,
     Preorder,
     Quantale,
+    title,
 )
 from .theory.constructions import Relation
 from .theory.quantales import Cost, Godel, Lukasiewicz, UnitInterval
@@ -70,7 +71,7 @@ def values(base: MonoidalPreorder = UNIT_INTERVAL) -> SearchStrategy[Any]:
         return st.frozensets(st.sampled_from(base.items) if base.items else st.nothing())
     listed = listing(base.values)
     if not listed:
-        raise InvalidArgument(f"{base.title()} lists no values(): write a strategy for them")
+        raise InvalidArgument(f"{title(base)} lists no values(): write a strategy for them")
     return st.sampled_from(listed)
 
 

@@ -27,8 +27,9 @@ from .theory import (
     Report,
     Verdict,
     check,
+    title,
 )
-from .theory.checker import VACUOUS, by_owner, require_checkable
+from .theory.checking.checker import VACUOUS, by_owner, require_checkable
 from .theory.sequences import listing
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def assert_laws(
             if reports[-1].counterexamples:
                 break
     domain = str(seen.domain) if seen.domain else ""
-    return _accept(evolve(Report.merge(reports), claim=thing.title(), domain=domain))
+    return _accept(evolve(Report.merge(reports), claim=title(thing), domain=domain))
 
 
 def _has_few_values(base: MonoidalPreorder) -> bool:
@@ -150,7 +151,7 @@ def _objects(owner: Checkable, given: dict[int, Any]) -> Any:
     if id(owner) in given:
         return _strategy(given[id(owner)], "objects")
     if not (own := listing(owner.objects)):
-        raise InvalidInput(f"{owner.title()} lists no objects: pass a strategy as objects=")
+        raise InvalidInput(f"{title(owner)} lists no objects: pass a strategy as objects=")
     return st.integers(0, len(own) - 1).map(own.__getitem__)
 
 

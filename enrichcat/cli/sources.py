@@ -134,7 +134,7 @@ def account(corpus: Any, containment: str | None = None) -> tuple[dict[str, Any]
 
 def spare(sources: Sequence[str], output: str) -> None:
     """Refuse an output that would replace an input, or be read as one the next time."""
-    from ..text.reading import files
+    from ..text.reading.sources import files
 
     target = Path(os.path.realpath(output))
     if not target.parent.is_dir():

@@ -10,12 +10,12 @@ import numpy as np
 
 from ..errors import InvalidInput, TooLarge, require
 from ..markers import Phrase, Word, spell
+from ..numerics.sorting import argsort
 from ..scalars import arrays
 from ..scalars.arrays import Array
 from ..text import Corpus, PhraseIndex, State
 from ..text.containment import PREFIX, SUFFIX, built_in
-from ..text.sorting import argsort
-from ..text.splitting import Splitter
+from ..text.reading.splitting import Splitter
 from ..theory import Preorder
 from . import tensors
 from .index import NetworkIndex

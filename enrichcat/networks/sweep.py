@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import TooLarge
+from ..numerics.sorting import argsort, changes
 from ..progress import track
 from ..scalars.arrays import Array
-from ..text.sorting import argsort, changes
 from .summaries import Summaries
 from .tensors import Chain, squares
 

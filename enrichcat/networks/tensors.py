@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ..numerics.sorting import changes
 from ..scalars.arrays import Array
-from ..text.sorting import changes
 
 Chain: TypeAlias = Sequence[Array]
 

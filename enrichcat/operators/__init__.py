@@ -1,19 +1,23 @@
 """Positive operators, the exact Loewner order, and the categories that they form."""
 
-from .amplitudes import Amplitudes
 from .categories import GradedOperatorCategory, LoewnerOrder, OperatorCategory, fidelity
-from .decision import Decision, Square
-from .frames import Frame
+from .order.decision import Decision, Square
+from .order.frames import Frame, Framed
 from .positive import PositiveOperator, loewner
+from .terms.amplitudes import Amplitudes, Rows
+from .terms.parts import Part
 
 __all__ = [
     "Amplitudes",
     "Decision",
     "Frame",
+    "Framed",
     "GradedOperatorCategory",
     "LoewnerOrder",
     "OperatorCategory",
+    "Part",
     "PositiveOperator",
+    "Rows",
     "Square",
     "fidelity",
     "loewner",

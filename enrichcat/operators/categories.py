@@ -7,8 +7,8 @@ from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..scalars import Scalar
 from ..theory import EnrichedCategory, Preorder, shortcut
-from .deciding import may_vanish
 from .inputs import require_comparable
+from .order.deciding import may_vanish
 from .positive import PositiveOperator, loewner
 
 

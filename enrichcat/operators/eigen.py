@@ -15,14 +15,14 @@ import sympy
 from .. import scalars
 from ..errors import Undecided
 from ..scalars import Scalar, tidy, to_sympy
-from ..scalars.constants import as_rational
-from ..scalars.solving import roots
-from . import explicit
-from .balls import Table
-from .combination import Combination
-from .decision import Vector
-from .minors import Algebra
-from .parts import Label
+from ..scalars.exact.constants import as_rational
+from ..scalars.exact.solving import roots
+from .order import explicit
+from .order.balls import Table
+from .order.decision import Vector
+from .order.minors import Algebra
+from .terms.combination import Combination
+from .terms.parts import Label
 
 MAX_LABELS = 256  # of an operator that counts as small
 MAX_BLOCK = 8  # labels in one of its connected blocks

@@ -11,11 +11,11 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge, UnknownObject
 from ..scalars import Domain, Scalar
 from . import inputs, showing
-from .amplitudes import Rows
-from .combination import Combination, Term
-from .decision import Vector
 from .inputs import Basis
-from .parts import Array, Label
+from .order.decision import Vector
+from .terms.amplitudes import Rows
+from .terms.combination import Combination, Term
+from .terms.parts import Array, Label
 
 MAX_SYMPY = 500  # labels of a sympy matrix
 MAX_NUMPY = 5000  # labels of a dense array
@@ -24,7 +24,7 @@ MAX_SPARSE = 100_000_000  # entries of a sparse array
 ONE = Fraction(1)
 
 
-class Hermitian:
+class Hermitian(scalars.Holder):
     """A sum of parts, on a basis that holds their labels."""
 
     def __init__(self, basis: Basis, terms: Sequence[Term], domain: Domain) -> None:
@@ -44,6 +44,8 @@ class Hermitian:
     def exact(self) -> bool:
         """Whether it holds no float."""
         return self._sum.exact
+
+    _exact_ = exact
 
     @cached_property
     def support(self) -> Basis:

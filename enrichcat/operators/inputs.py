@@ -13,8 +13,8 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..scalars import Domain, Scalar
-from .amplitudes import Amplitudes, Rows
-from .parts import Array, Label, Matrix, Vectors, as_array
+from .terms.amplitudes import Amplitudes, Rows
+from .terms.parts import Array, Label, Matrix, Vectors, as_array
 
 Basis = tuple[Label, ...]
 

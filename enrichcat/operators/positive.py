@@ -10,14 +10,15 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..scalars import EVERYWHERE, Domain, Scalar
-from . import deciding, inputs, showing
-from .amplitudes import Amplitudes, Rows
-from .combination import Combination, Term
-from .decision import Decision, Vector
-from .frames import Frame, Framed
+from . import inputs, showing
 from .hermitian import ONE, Hermitian
 from .inputs import Basis
-from .parts import Array, Label, Part
+from .order import deciding
+from .order.decision import Decision, Vector
+from .order.frames import Frame, Framed
+from .terms.amplitudes import Amplitudes, Rows
+from .terms.combination import Combination, Term
+from .terms.parts import Array, Label, Part
 
 
 class PositiveOperator(Hermitian):
@@ -53,6 +54,11 @@ class PositiveOperator(Hermitian):
         operator = object.__new__(PositiveOperator)
         Hermitian.__init__(operator, basis, terms, domain)
         return operator
+
+    @staticmethod
+    def from_squares(rows: Part, scale: Scalar, domain: Domain = EVERYWHERE) -> "PositiveOperator":
+        """scale · Σ m mᵀ over some rows m, for a positive scale. Nothing is checked."""
+        return PositiveOperator._of(rows.basis, [(scalars.scalar(scale), rows)], domain)
 
     @staticmethod
     def from_rows(

@@ -6,10 +6,10 @@ from typing import Any
 from .. import escape, scalars
 from ..markers import spell
 from ..scalars import Scalar
-from .combination import Combination
-from .decision import Decision
 from .inputs import Basis, Unlabelled
-from .parts import Label
+from .order.decision import Decision
+from .terms.combination import Combination
+from .terms.parts import Label
 
 MAX_SHOWN = 8  # labels of a matrix that is shown
 MAX_READ = 1000  # entries that `repr` will look at

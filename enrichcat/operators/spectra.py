@@ -13,11 +13,11 @@ import numpy as np
 from .. import scalars
 from ..errors import TooLarge, Undecided
 from ..scalars import TOLERANCE, Scalar
-from . import deciding
-from .combination import Combination, dense
-from .decision import Vector
-from .floats import MAX_DENSE, SMALL, blocks, gram, labelled
-from .parts import Array
+from .order import deciding
+from .order.decision import Vector
+from .order.floats import MAX_DENSE, SMALL, blocks, gram, labelled
+from .terms.combination import Combination, dense
+from .terms.parts import Array
 
 NOISE = 64 * np.finfo(float).eps  # relative to the largest eigenvalue of a block
 

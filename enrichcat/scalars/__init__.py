@@ -17,16 +17,20 @@ from .arithmetic import (
     total,
 )
 from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign
-from .domain import EVERYWHERE, Domain, Scope, ambient, note, scope
-from .kinds import Scalar, is_exact, is_number, is_symbolic, scalar, to_sympy
+from .domain import EVERYWHERE, Domain
+from .kinds import Holder, Scalar, is_exact, is_number, is_symbolic, scalar, to_sympy
+from .scope import Memo, Scope, ambient, aside, note, noting, only, scope
 
 __all__ = [
     "EVERYWHERE",
     "TOLERANCE",
     "Domain",
+    "Holder",
+    "Memo",
     "Scalar",
     "Scope",
     "ambient",
+    "aside",
     "conjugate",
     "divide",
     "equal",
@@ -41,6 +45,8 @@ __all__ = [
     "leq",
     "log",
     "note",
+    "noting",
+    "only",
     "power",
     "scalar",
     "scope",

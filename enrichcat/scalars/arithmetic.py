@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import InvalidInput
-from .domain import ambient
 from .kinds import (
     WILD,
     Scalar,
@@ -18,6 +17,7 @@ from .kinds import (
     to_sympy,
     traits,
 )
+from .scope import ambient
 
 
 def tidy(x: Scalar) -> Scalar:
@@ -30,7 +30,7 @@ def tidy(x: Scalar) -> Scalar:
     x = scalar(x)
     if not is_expression(x) or x.is_Atom or not is_exact(x):
         return x
-    from .forms import lowest_terms
+    from .exact.polynomials import lowest_terms
 
     return scalar(lowest_terms(x))
 
@@ -52,7 +52,7 @@ def fingerprint(x: Scalar) -> int | None:
     offset = Fraction(1, 2**31 - 1)  # keeps a disguised rational, as sin²1 + cos²1, off the steps
     if not is_expression(x := tidy(x)):
         return math.floor(Fraction(x) * 2**64 + offset)
-    from .constants import floor
+    from .exact.constants import floor
 
     return None if is_symbolic(x) else floor(x * 2**64 + offset)
 
@@ -63,7 +63,7 @@ def conjugate(x: Scalar) -> Scalar:
         return x.conjugate() if isinstance(x, complex) else x
     if not traits(x) & WILD:
         return x
-    from . import signs
+    from .exact import signs
 
     return scalar(signs.conjugate(x, ambient().conditions))
 
@@ -150,7 +150,7 @@ def substitute(x: Any, values: Mapping[Any, Any]) -> Any:
     """
     if not is_symbolic(x):
         return x
-    from .points import admits
+    from .exact.points import admits
 
     chosen = assignment(x, values)
     for symbol, value in chosen.items():

@@ -11,7 +11,6 @@ from fractions import Fraction
 from typing import Any
 
 from ..errors import InvalidInput, Undecided
-from .domain import ambient, note
 from .kinds import (
     NAN,
     WILD,
@@ -24,6 +23,7 @@ from .kinds import (
     to_sympy,
     traits,
 )
+from .scope import ambient, note
 
 TOLERANCE = 1e-9  # allowed to floats, relative to the size of the operands
 
@@ -39,7 +39,7 @@ def is_real(x: Any) -> bool:
         return False
     if not is_expression(x) or not traits(x) & WILD:
         return True
-    from .signs import is_real_valued
+    from .exact.signs import is_real_valued
 
     return is_real_valued(x)
 
@@ -63,7 +63,7 @@ def leq(a: Scalar, b: Scalar) -> bool:
     a, b = to_sympy(a), to_sympy(b)
     if is_exact((a, b)):
         return a == b or _holds(b - a, {0, 1}, (a, "≤", b))
-    from .signs import magnitude, rationalized
+    from .exact.signs import magnitude, rationalized
 
     a, b = rationalized(a), rationalized(b)
     slack = magnitude(b, ambient().conditions) / round(1 / TOLERANCE)
@@ -118,7 +118,7 @@ def sign(x: Scalar) -> int:
         x = _real(x)
     if not is_expression(x):
         return int(x > 0) - int(x < 0)
-    from .signs import possible
+    from .exact.signs import possible
 
     signs = possible(x, ambient().conditions)
     if len(signs) > 1:
@@ -145,9 +145,9 @@ def _close(a: Scalar, b: Scalar) -> bool:
 
 def _settle(x: Any, wanted: set[int]) -> bool | dict[Any, Any] | None:
     """Whether the sign of x is among those wanted; or a point where it is not; or None."""
-    from .constants import vanishes
-    from .points import counterexample
-    from .signs import possible
+    from .exact.constants import vanishes
+    from .exact.points import counterexample
+    from .exact.signs import possible
 
     if wanted == {0} and not is_symbolic(x):
         return vanishes(x)

@@ -1,15 +1,13 @@
-"""Where symbols range, and the scope that comparisons run in."""
+"""Where symbols range."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
 import attrs
 
 from ..errors import InvalidInput
-from .kinds import Scalar, is_exact, is_symbolic, replaced, scalar
+from .kinds import Scalar, is_symbolic, replaced, scalar
 
 
 @attrs.frozen(cache_hash=True, repr=False)
@@ -30,7 +28,7 @@ class Domain:
     def _find_point(self) -> Mapping[Any, Any]:
         if not self.conditions:
             return {}
-        from .points import inhabitant
+        from .exact.points import inhabitant
 
         return inhabitant(self.conditions)
 
@@ -55,6 +53,17 @@ class Domain:
     def __bool__(self) -> bool:
         return bool(self.conditions)
 
+    def without_poles(self, expressions: Iterable[Any]) -> "Domain":
+        """The part of the domain on which none of these expressions divides by zero."""
+        powers = (part for x in expressions for part in x.find(lambda part: part.is_Pow))
+        divisors = {x.base for x in powers if is_symbolic(x.base) and not x.exp.is_nonnegative}
+        if not divisors:
+            return self
+        from .exact.signs import possible
+
+        vanishing = (x for x in sorted(divisors, key=str) if 0 in possible(x, self.conditions))
+        return self & Domain.where_positive(x**2 for x in vanishing)
+
     def point(self) -> dict[Any, Scalar]:
         """Rational values of the symbols, inside the domain."""
         return {symbol: scalar(value) for symbol, value in self._point.items()}
@@ -63,6 +72,7 @@ class Domain:
         """What is left once some symbols have values. Values outside the domain are an error."""
         from .arithmetic import assignment, substitute, tidy
         from .compare import is_real, sign
+        from .scope import scope
 
         left = [tidy(replaced(c, assignment(c, values))) for c in self.conditions]
         for condition, value in zip(self.conditions, left, strict=True):
@@ -87,46 +97,3 @@ EVERYWHERE = Domain()
 @lru_cache(maxsize=256)
 def _domain(conditions: tuple[Any, ...]) -> Domain:
     return Domain(conditions)
-
-
-@attrs.define
-class Scope:
-    """The ambient `domain`, and whether every decision so far was `exact`."""
-
-    domain: Domain
-    outer: "Scope | None"
-    exact: bool = True
-
-
-_SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)
-
-
-@contextmanager
-def scope(domain: Domain = EVERYWHERE) -> Iterator[Scope]:
-    """Compare on this domain (within any enclosing one), and watch for floats.
-
-    >>> with scope() as watched:
-    ...     note(0.5)
-    >>> watched.exact
-    False
-    """
-    inner = Scope(ambient() & domain, _SCOPE.get())
-    token = _SCOPE.set(inner)
-    try:
-        yield inner
-    finally:
-        _SCOPE.reset(token)
-
-
-def ambient() -> Domain:
-    """The domain of the innermost scope."""
-    current = _SCOPE.get()
-    return EVERYWHERE if current is None else current.domain
-
-
-def note(*values: object) -> None:
-    """Record that these values took part in a decision."""
-    current = _SCOPE.get()
-    if current is not None and current.exact and not all(map(is_exact, values)):
-        while current is not None:
-            current.exact, current = False, current.outer

@@ -11,6 +11,7 @@ import reprlib
 import sys
 from collections.abc import Mapping
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import or_
@@ -107,7 +108,16 @@ def is_symbolic(x: Any) -> bool:
     return is_expression(x) and bool(traits(x) & SYMBOL)
 
 
-def is_exact(x: Any) -> bool:
+class Holder:
+    """A value made of numbers. It knows whether they are exact, and where their symbols range."""
+
+    __slots__ = ()
+
+    domain: Any = None
+    _exact_: Any = True
+
+
+def is_exact(x: Any, inside: tuple[int, ...] = ()) -> bool:
     """Whether a value of any type is free of rounding. Infinity is exact.
 
     >>> is_exact((1, "dog", math.inf)), is_exact({"dog": [0.5]})
@@ -115,6 +125,8 @@ def is_exact(x: Any) -> bool:
     """
     if type(x) in (Fraction, int, bool, str):
         return True
+    if isinstance(x, Holder):
+        return bool(x._exact_)
     if is_expression(x):
         return not traits(x) & (FLOAT | NAN)
     if isinstance(x, numbers.Complex):
@@ -123,9 +135,9 @@ def is_exact(x: Any) -> bool:
         return not x.has(sys.modules["sympy"].Float, sys.modules["sympy"].nan)
     if _is_a(x, "numpy", "ndarray"):
         return all(map(is_exact, x.flat)) if x.dtype.kind in "Ofc" else True
-    if isinstance(own := getattr(x, "exact", None), bool):
-        return own
-    return all(map(is_exact, _parts(x)))
+    if id(x) in inside:  # a part refers back to the whole
+        return True
+    return all(type(part) is str or is_exact(part, (*inside, id(x))) for part in _parts(x))
 
 
 def _parts(x: Any) -> Any:
@@ -137,7 +149,7 @@ def _parts(x: Any) -> Any:
         return [getattr(x, field.name, None) for field in attrs.fields(type(x))]
     if dataclasses.is_dataclass(type(x)):
         return [getattr(x, field.name, None) for field in dataclasses.fields(x)]
-    return ()
+    return () if callable(x) or isinstance(x, Enum) else getattr(x, "__dict__", {}).values()
 
 
 def replaced(x: Any, values: Mapping[Any, Any]) -> Any:

@@ -4,7 +4,7 @@ import reprlib
 from typing import Any, cast
 
 from ..errors import InvalidInput, UnknownObject
-from ..theory import EnrichedCategory, EnrichedFunctor, Quantale, require_base
+from ..theory import EnrichedCategory, EnrichedFunctor, Quantale, require_base, title
 from ..theory.categories import require_category
 from ..theory.sequences import as_key
 
@@ -19,7 +19,7 @@ def quantale(category: EnrichedCategory) -> Quantale:
 def member(category: EnrichedCategory, a: Any) -> Any:
     """An object as the category lists it. Anything else is an error."""
     if (a := as_key(category.canonical(a))) not in category:
-        raise UnknownObject(f"{reprlib.repr(a)} is not an object of {category.title()}")
+        raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(category)}")
     return a
 
 

@@ -20,8 +20,8 @@ from ..errors import InvalidInput, TooLarge, Undecided, UnknownObject
 from ..markers import END
 from ..progress import track
 from ..scalars import Scalar
-from ..theory import EnrichedCategory, intact, shortcut
-from .forests import Branches
+from ..theory import EnrichedCategory, intact, shortcut, title
+from .solving.forests import Branches
 
 MAX_OBJECTS = 2_000_000
 MAX_DEPTH = 1_000
@@ -181,7 +181,7 @@ class ContinuationCategory(EnrichedCategory):
 
     def __repr__(self) -> str:
         prompt, size = reprlib.repr(self.prompt), len(self._objects)
-        return f"<{self.title()}: {size:,} texts, to depth {self.depth} after {prompt}>"
+        return f"<{title(self)}: {size:,} texts, to depth {self.depth} after {prompt}>"
 
 
 def _distribution(given: Any, text: Text) -> tuple[dict[Any, Scalar], scalars.Domain]:

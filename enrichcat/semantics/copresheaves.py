@@ -18,7 +18,7 @@ from attrs import evolve
 from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..markers import spell
-from ..theory import Checkable, EnrichedCategory, EnrichedFunctor, Law, Report, vouched
+from ..theory import Checkable, EnrichedCategory, EnrichedFunctor, Law, Report, title, vouched
 from ..theory.bases import membership
 from ..theory.sequences import as_key
 from .arguments import member, quantale, require_functor
@@ -139,7 +139,7 @@ class Copresheaf(Checkable):
         (_, domain), C, V = self._company([other]), self.category, self.base
         C.listed_objects()
         if not V.leq(V.top, V.unit):
-            raise InvalidInput(f"implication needs a base whose unit is its top, not {V.title()}")
+            raise InvalidInput(f"implication needs a base whose unit is its top, not {title(V)}")
 
         @cache
         def value(c: Any) -> Any:
@@ -248,7 +248,7 @@ class Copresheaf(Checkable):
 
     def __repr__(self) -> str:
         if not self.is_tabulated():
-            return f"<Copresheaf on {self.category.title()}>"
+            return f"<Copresheaf on {title(self.category)}>"
         shown = [f"{spell(a)!r}: {value}" for a, value in islice(self.support.items(), 6)]
         more = f", … {len(self.support):,} in all" * (len(self.support) > len(shown))
         return f"<Copresheaf {{{', '.join(shown)}{more}}}>"

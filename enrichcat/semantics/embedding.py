@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from ..errors import InvalidInput
-from ..theory import EnrichedCategory, EnrichedFunctor, Functor, shortcut, vouched
+from ..theory import EnrichedCategory, EnrichedFunctor, Functor, shortcut, title, vouched
 from ..theory.sequences import as_key, listing
 from .arguments import member, quantale
 from .copresheaves import Copresheaf, coproduct, representable, require_on
@@ -67,8 +67,8 @@ class CopresheafCategory(EnrichedCategory):
             terms.append((random.choice([self.base.unit, *h.support.values()]), h))
         return tuple(coproduct(C, terms[: k + 1], C.domain) for k in range(length))
 
-    def title(self) -> str:
-        return f"{type(self).__name__}({self.category.title()})"
+    def _title_(self) -> str:
+        return f"{type(self).__name__}({title(self.category)})"
 
 
 def yoneda(category: EnrichedCategory) -> EnrichedFunctor:

@@ -18,11 +18,11 @@ from .. import scalars
 from ..errors import InvalidInput, NoMagnitude, TooLarge
 from ..scalars import Scalar
 from ..scalars.arrays import Array
-from ..theory import COST, TRUTH, UNIT_INTERVAL, EnrichedCategory, vouched
+from ..theory import COST, TRUTH, UNIT_INTERVAL, EnrichedCategory, title, vouched
+from ..theory.accelerators.tables import Table, object_array
 from ..theory.categories import require_category
-from ..theory.tables import Table, object_array
-from . import weightings
-from .forests import add, branches_of, forest_magnitude
+from .solving import weightings
+from .solving.forests import add, branches_of, forest_magnitude
 
 MAX_OBJECTS = 2_000_000  # of a sparse category that is no forest
 MAX_POWER = 1_000  # the largest exact t
@@ -47,7 +47,7 @@ def magnitude_function(category: EnrichedCategory) -> Callable[[Scalar], Scalar]
     require_category(category, "what has a magnitude")
     if category.base not in (UNIT_INTERVAL, COST, TRUTH):
         raise InvalidInput(
-            f"magnitude needs the base UNIT_INTERVAL, COST or TRUTH, not {category.base.title()}: "
+            f"magnitude needs the base UNIT_INTERVAL, COST or TRUTH, not {title(category.base)}: "
             "move to one with change_base"
         )
     table = cache(partial(_skeleton, category))
@@ -59,7 +59,7 @@ def magnitude_function(category: EnrichedCategory) -> Callable[[Scalar], Scalar]
                 return forest_magnitude(branches, t)
             if (value := _solve(table(), t)) is None:
                 raise NoMagnitude(
-                    f"{category.title()} has no magnitude at t = {t}: its matrix of homs is "
+                    f"{title(category)} has no magnitude at t = {t}: its matrix of homs is "
                     "singular, and lacks a weighting or a coweighting"
                 )
             return value
@@ -111,7 +111,7 @@ def _require_values(table: Table) -> None:
     values, V = table.values, table.base
     for value in values.tolist() if values.dtype == object else (values.min(), values.max()):
         if not (scalars.is_symbolic(value) or V.contains(value)):
-            raise InvalidInput(f"the hom {value} is not a value of {V.title()}")
+            raise InvalidInput(f"the hom {value} is not a value of {title(V)}")
 
 
 def _solve(table: Table, t: Scalar) -> Scalar | None:
@@ -162,7 +162,7 @@ def _float_entry(hom: Any, t: float, costs: bool) -> float:
 
 def _solve_exactly(table: Table, entries: list[Scalar]) -> Scalar | None:
     if set(map(type, entries)) != {Fraction}:
-        from .formulas import in_formulas
+        from .solving.formulas import in_formulas
 
         return in_formulas(table, entries)
     values = object_array(x.numerator if x.denominator == 1 else x for x in entries)

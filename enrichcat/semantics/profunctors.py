@@ -13,7 +13,7 @@ from attrs import evolve
 
 from .. import scalars
 from ..errors import InvalidInput
-from ..theory import Checkable, EnrichedCategory, Law, Report, require_same, run, vouched
+from ..theory import Checkable, EnrichedCategory, Law, Report, require_same, run, title, vouched
 from ..theory.bases import membership
 from ..theory.sequences import listing
 from .arguments import member, quantale
@@ -149,7 +149,7 @@ class Profunctor(Checkable):
         return self.source
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self.source.title()} ⇸ {self.target.title()}>"
+        return f"<{type(self).__name__}: {title(self.source)} ⇸ {title(self.target)}>"
 
 
 def _by_rows(source: EnrichedCategory, values: Mapping[Any, Any]) -> dict[Any, dict[Any, Any]]:

@@ -10,21 +10,22 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput
 from ..markers import Phrase, Word, spell
+from ..numerics.sorting import argsort
 from ..operators import PositiveOperator
 from ..scalars import EVERYWHERE, Domain, Scalar, arrays
 from ..theory import Preorder
-from . import reading, sequences
 from .containment import SUFFIX, built_in
-from .forest import Forest, Table, admit
-from .lines import Lines
-from .reading import Source
-from .scan import ScanIndex
-from .sorting import argsort
-from .splitting import Splitter, Tokenizer
+from .index.counting import Tally
+from .index.forest import Forest, Table, admit
+from .index.scan import ScanIndex
+from .index.views import Views
+from .reading import sequences
+from .reading import sources as reading
+from .reading.lines import Lines
+from .reading.sources import Source
+from .reading.splitting import Splitter, Tokenizer
+from .reading.vocabulary import UNSEEN, Vocabulary
 from .state import PhraseIndex, State
-from .tally import Tally
-from .views import Views
-from .vocabulary import UNSEEN, Vocabulary
 
 AT_SPACES = Splitter("whitespace")
 

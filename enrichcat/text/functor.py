@@ -13,8 +13,8 @@ from ..scalars import Scalar
 from ..theory import UNIT_INTERVAL, EnrichedFunctor, Law, MonotoneMap, Report, Verdict, intact, run
 from .category import TextCategory
 from .containment import PREFIX, SUFFIX
-from .proof import Derivation
-from .search import Found, Lengths, search
+from .derivation import Derivation
+from .search.loewner_search import Found, Lengths, search
 from .state import Audit
 
 BY_ARRAYS = (
@@ -96,7 +96,7 @@ class DensityFunctor(EnrichedFunctor):
         """{t: 𝓓(ρ̂_t, ρ̂_s)} for the phrases with ρ̂_s ≤ ρ̂_t but not t ≤ s, as in ``below``."""
         return search(self.text, s, False, limit, length, min_count, markers)
 
-    def title(self) -> str:
+    def _title_(self) -> str:
         return "Inequality 11" if self.normalized else "Theorem 5.1"
 
     def laws(self) -> Sequence[Law]:

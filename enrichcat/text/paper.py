@@ -17,7 +17,7 @@ from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .corpus import Corpus
 from .functor import DensityFunctor
-from .tally import Tally
+from .index.counting import Tally
 
 # One case may add up thousands of operators, so the budgets are smaller than the checker's own.
 SMALL, BUDGET, SAMPLES = 2_000, 40_000, 200  # phrases; cases up to that size; cases past it

@@ -12,8 +12,8 @@ from ..operators import PositiveOperator
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.arrays import Array
 from ..theory import Preorder
-from .catalogue import Catalogue
-from .splitting import Splitter
+from .index.catalogue import Catalogue
+from .reading.splitting import Splitter
 
 Branches: TypeAlias = tuple[int, Iterable[tuple[Array, Array]]]  # edges as (child, parent)
 

@@ -1,17 +1,17 @@
 """Bases, categories, functors, their laws, and the checker."""
 
+from .accelerators.shortcuts import intact, shortcut, vouched
 from .bases import MonoidalPreorder, Quantale, require_base, require_same
 from .categories import EnrichedCategory, Preorder
 from .changes import NEG_LOG, BaseChange
-from .checker import check, run
+from .checking.checker import check, run
 from .claims import Adjunction, FullyFaithful, NaturalTransformation
 from .finite import FiniteCategory
 from .functors import EnrichedFunctor, Functor, MonotoneMap
-from .laws import Checkable, Claim, Law, same
+from .laws import Checkable, Claim, Law, same, title
 from .quantales import COST, GODEL, LUKASIEWICZ, TRUTH, UNIT_INTERVAL, PowerSet
 from .reports import Counterexample, Report, Verdict
 from .sequences import listed
-from .shortcuts import intact, shortcut, vouched
 
 __all__ = [
     "COST",
@@ -47,5 +47,6 @@ __all__ = [
     "run",
     "same",
     "shortcut",
+    "title",
     "vouched",
 ]

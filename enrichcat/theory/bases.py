@@ -14,10 +14,10 @@ from typing import Any
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
-from .laws import Law, Structure
-from .screens import Arithmetic, Array, Screen, number_screen
+from .accelerators.array_bounds import Arithmetic, Array, Screen, number_screen
+from .accelerators.shortcuts import vouched
+from .laws import Law, Structure, title
 from .sequences import listing
-from .shortcuts import vouched
 
 
 class MonoidalPreorder(Structure):
@@ -59,7 +59,7 @@ class MonoidalPreorder(Structure):
     def require(self, value: Any) -> Any:
         """The value in its usual form. It is an error if the base lacks it."""
         if not self.contains(value):
-            raise InvalidInput(f"{reprlib.repr(value)} is not a value of {self.title()}")
+            raise InvalidInput(f"{reprlib.repr(value)} is not a value of {title(self)}")
         return self.canonical(value)
 
     def equivalent(self, a: Any, b: Any) -> bool:
@@ -138,7 +138,7 @@ class Quantale(MonoidalPreorder):
         values = list(values)
         least = self._least(self._above(values))
         if not least:
-            raise InvalidInput(f"{self.title()} is no quantale: {reprlib.repr(values)} has no join")
+            raise InvalidInput(f"{title(self)} is no quantale: {reprlib.repr(values)} has no join")
         return least[0]
 
     def meet(self, values: Iterable[Any]) -> Any:
@@ -170,14 +170,14 @@ class Quantale(MonoidalPreorder):
         >>> COST.matmul([[1.0, 5.0]], [[7.0], [2.0]])
         array([[7.]])
         """
-        from .matrices import matmul
+        from .accelerators.matrices import matmul
 
         with scalars.scope(self.domain):
             return matmul(self, left, right)
 
     def _all(self, method: str) -> Sequence[Any]:
         if (values := listing(self.values)) is None:
-            raise InvalidInput(f"{self.title()} must define {method}(), or list its values()")
+            raise InvalidInput(f"{title(self)} must define {method}(), or list its values()")
         return values
 
     def _above(self, values: Sequence[Any]) -> list[Any]:
@@ -272,12 +272,12 @@ def require_base(base: object, kind: type = MonoidalPreorder) -> None:
         needed = "a Quantale, which has joins" if kind is Quantale else "a MonoidalPreorder"
         raise InvalidInput(f"the base must be {needed}, not {reprlib.repr(base)}")
     if not hasattr(base, "unit") or ismethod(base.unit):
-        raise InvalidInput(f"{base.title()} has no unit: set `unit` as an attribute or a property")
+        raise InvalidInput(f"{title(base)} has no unit: set `unit` as an attribute or a property")
 
 
 def require_same(one: MonoidalPreorder, other: MonoidalPreorder, what: str) -> None:
     if one != other:
         raise InvalidInput(
-            f"{what} mixes the bases {one.title()} and {other.title()}: "
+            f"{what} mixes the bases {title(one)} and {title(other)}: "
             "bring both to one base with change_base"
         )

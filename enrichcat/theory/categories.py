@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 from .. import scalars
 from ..errors import InvalidInput
+from .accelerators.shortcuts import has_shortcut, vouched
 from .bases import MonoidalPreorder, require_base
 from .changes import BaseChange, at_least_unit, not_bottom
-from .laws import Law, Structure, require_members
+from .laws import Law, Structure, require_members, title
 from .quantales import TRUTH, UNIT_INTERVAL
 from .sequences import MAX_LISTED, as_key, listed, listing
-from .shortcuts import has_shortcut, vouched
 
 if TYPE_CHECKING:
+    from .accelerators.tables import Table
     from .functors import EnrichedFunctor
-    from .tables import Table
 
 
 class EnrichedCategory(Structure):
@@ -80,7 +80,7 @@ class EnrichedCategory(Structure):
         self, objects: Sequence[Any] | None = None, budget: float = math.inf
     ) -> "Table | None":
         """The homs between some objects, or all, unless over ``budget`` must be computed."""
-        from .tabulation import tabulate
+        from .checking.tabulation import tabulate
 
         return tabulate(self, objects, budget)
 
@@ -98,7 +98,7 @@ class EnrichedCategory(Structure):
         """The objects, for work that needs them all."""
         if (objects := listing(self.objects)) is None:
             raise InvalidInput(
-                f"{self.title()} does not list its objects: "
+                f"{title(self)} does not list its objects: "
                 "define objects(), or take some with restrict(objects)"
             )
         return objects
@@ -173,12 +173,12 @@ class EnrichedCategory(Structure):
         return ChangedPreorder(self, not_bottom(self.base))
 
     def laws(self) -> Sequence[Law]:
-        from .tabulation import category_laws
+        from .checking.tabulation import category_laws
 
         return category_laws(self)
 
     def __repr__(self) -> str:
-        return f"<{self.title()} over {self.base.title()}>"
+        return f"<{title(self)} over {title(self.base)}>"
 
     def _repr_svg_(self) -> str | None:
         drawing: str | None = pkgutil.resolve_name("enrichcat.display:inline_svg")(self)

@@ -11,7 +11,7 @@ from typing import Any
 from .. import scalars
 from ..errors import InvalidInput
 from .bases import MonoidalPreorder, Quantale, membership, require_base
-from .laws import Checkable, Law, Structure, despite_rounding
+from .laws import Checkable, Law, Structure, despite_rounding, title
 from .quantales import COST, TRUTH, UNIT_INTERVAL
 
 
@@ -39,12 +39,12 @@ class BaseChange(Structure):
     def carrier(self) -> Checkable:
         return self.source
 
-    def title(self) -> str:
-        return f"{type(self).__name__}({self.source.title()} → {self.target.title()})"
+    def _title_(self) -> str:
+        return f"{type(self).__name__}({title(self.source)} → {title(self.target)})"
 
     def as_call(self) -> str:
         """How the title of a changed category ends."""
-        return f"change_base(to {self.target.title()})"
+        return f"change_base(to {title(self.target)})"
 
     def laws(self) -> Sequence[Law]:
         V, W, f = self.source, self.target, self
@@ -68,7 +68,7 @@ class _NegLog(BaseChange):
     def laws(self) -> Sequence[Law]:
         return [despite_rounding(law) for law in super().laws()]
 
-    def title(self) -> str:
+    def _title_(self) -> str:
         return "NEG_LOG"
 
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ..errors import InvalidInput
+from .accelerators.shortcuts import vouched
 from .functors import EnrichedFunctor, require_meeting
 from .laws import Claim, Law
-from .shortcuts import vouched
 
 
 class NaturalTransformation(Claim):

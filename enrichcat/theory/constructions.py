@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING, Any
 
 from .. import scalars
 from ..errors import InvalidInput, UnknownObject
+from .accelerators.shortcuts import shortcut, vouched
 from .bases import MonoidalPreorder, Quantale, require_same
 from .categories import EnrichedCategory, Preorder
 from .changes import BaseChange
-from .laws import require_members
+from .laws import require_members, title
 from .quantales import TRUTH, UNIT_INTERVAL
 from .sequences import Computed, Roster, listing
-from .shortcuts import shortcut, vouched
 
 if TYPE_CHECKING:
-    from .tables import Table
+    from .accelerators.tables import Table
 
 Objects = Sequence[Any] | None
 
@@ -97,8 +97,8 @@ class Opposite(Derived):
         chain = self.category.chain(random, length)
         return chain and chain[::-1]
 
-    def title(self) -> str:
-        return f"{self.category.title()}.op()"
+    def _title_(self) -> str:
+        return f"{title(self.category)}.op()"
 
 
 class Restriction(Derived):
@@ -109,7 +109,7 @@ class Restriction(Derived):
         self._objects = Roster(map(category.canonical, objects))
         for a in self._objects:
             if a not in category:
-                raise UnknownObject(f"{reprlib.repr(a)} is not an object of {category.title()}")
+                raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(category)}")
 
     def objects(self) -> Sequence[Any]:
         return self._objects
@@ -158,8 +158,8 @@ class Restriction(Derived):
             self._own(a)
         return self._ask("tabulate", self._objects if objects is None else objects, budget)
 
-    def title(self) -> str:
-        return f"{self.category.title()}.restrict({len(self._objects):,} objects)"
+    def _title_(self) -> str:
+        return f"{title(self.category)}.restrict({len(self._objects):,} objects)"
 
 
 class Changed(Derived):
@@ -170,8 +170,8 @@ class Changed(Derived):
             raise InvalidInput("change_base needs a BaseChange(source, target, function)")
         if change.source != category.base:
             raise InvalidInput(
-                f"this change starts from the base {change.source.title()}, but the category is "
-                f"over {category.base.title()}: use a BaseChange from that one"
+                f"this change starts from the base {title(change.source)}, but the category is "
+                f"over {title(category.base)}: use a BaseChange from that one"
             )
         super().__init__(category)
         self.change, self.base = change, change.target
@@ -227,8 +227,8 @@ class Changed(Derived):
     def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
         return self.category.chain(random, length)
 
-    def title(self) -> str:
-        return f"{self.category.title()}.{self.change.as_call()}"
+    def _title_(self) -> str:
+        return f"{title(self.category)}.{self.change.as_call()}"
 
 
 class Product(Derived):
@@ -300,8 +300,8 @@ class Product(Derived):
         first, second = self.category.chain(random, length), self.other.chain(random, length)
         return first and second and tuple(zip(first, second, strict=True))
 
-    def title(self) -> str:
-        return f"({self.category.title()} * {self.other.title()})"
+    def _title_(self) -> str:
+        return f"({title(self.category)} * {title(self.other)})"
 
 
 def _pair(a: Any) -> tuple[Any, Any]:

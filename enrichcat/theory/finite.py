@@ -14,16 +14,17 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, Undecided, require
 from ..escape import plain
+from .accelerators.array_bounds import Array
+from .accelerators.matrices import flatten
+from .accelerators.paths import closure
+from .accelerators.shortcuts import has_shortcut, shortcut, vouched
+from .accelerators.tables import Table
 from .bases import MonoidalPreorder, Quantale, require_base
 from .categories import EnrichedCategory, require_category
-from .matrices import flatten
-from .paths import closure
+from .laws import title
 from .quantales import TRUTH, UNIT_INTERVAL
 from .reports import show
-from .screens import Array
 from .sequences import Roster, identical, listed
-from .shortcuts import has_shortcut, shortcut, vouched
-from .tables import Table
 
 SHOWN = 6  # the most objects whose matrix a repr spells out
 
@@ -56,7 +57,7 @@ class FiniteCategory(EnrichedCategory):
         with scalars.scope() as seen:
             self._table = _table(self._objects, matrix, base)
             scalars.note(self._table.values)
-        self.exact = seen.exact  # floats may have left no trace, as 1.0 for True does
+        self._exact_ = seen.exact  # floats may have left no trace, as 1.0 for True does
 
     @classmethod
     def _base(cls, given: MonoidalPreorder | None) -> Any:
@@ -71,7 +72,7 @@ class FiniteCategory(EnrichedCategory):
         with scalars.scope(category.domain) as seen:
             table = vouched(category, "tabulate")(None, math.inf)
         made = cls(objects, table, category.base, domain=category.domain)
-        made.exact &= seen.exact
+        made._exact_ &= seen.exact
         return made
 
     @classmethod
@@ -101,7 +102,7 @@ class FiniteCategory(EnrichedCategory):
             for code in np.flatnonzero(~vouched(base, "screen")(graph.values).inside).tolist():
                 _require_weight(graph, code)
             made = cls(graph.objects, closure(base, graph), base, domain=domain)
-        made.exact &= seen.exact
+        made._exact_ &= seen.exact
         return made
 
     @classmethod
@@ -223,10 +224,10 @@ class FiniteCategory(EnrichedCategory):
         table = table if vouched(self.base, "is_lawful")() else table.filled()
         homs = table.values[table.codes].tolist()
         arrows = (table.rows.tobytes(), table.cols.tobytes(), homs)
-        return {**super()._parts(), "_table": arrows, "exact": None}
+        return {**super()._parts(), "_table": arrows, "_exact_": None}
 
     def __repr__(self) -> str:
-        name, base, objects = type(self).__name__, self.base.title(), self._objects
+        name, base, objects = type(self).__name__, title(self.base), self._objects
         if len(objects) > SHOWN or not has_shortcut(self, "tabulate"):
             return f"<{name} over {base}, {len(objects):,} objects>"
         rows = ", ".join(f"[{', '.join(map(show, row))}]" for row in self.matrix.tolist())
@@ -283,4 +284,4 @@ def _require_weight(graph: Table, code: int) -> None:
         why = "needs a domain= on which it is"
     e = np.argmax(graph.codes == code)
     edge = reprlib.repr((graph.objects[graph.rows[e]], graph.objects[graph.cols[e]]))
-    raise InvalidInput(f"the weight {weight} of the edge {edge} {why} a value of {V.title()}")
+    raise InvalidInput(f"the weight {weight} of the edge {edge} {why} a value of {title(V)}")

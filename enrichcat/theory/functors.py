@@ -10,15 +10,15 @@ from attrs import evolve
 
 from .. import scalars
 from ..errors import InvalidInput, UnknownObject
+from .accelerators.shortcuts import vouched
 from .bases import require_same
 from .categories import EnrichedCategory, require_category
 from .changes import BaseChange
-from .checker import run
-from .laws import Checkable, Law
+from .checking.checker import run
+from .laws import Checkable, Law, title
 from .quantales import TRUTH
 from .reports import Report
 from .sequences import Roster, as_key, listing
-from .shortcuts import vouched
 
 BY_GENERATORS = "generating arrows, as the target is a category"
 
@@ -71,7 +71,7 @@ class EnrichedFunctor(Checkable):
         return self.source
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self.source.title()} → {self.target.title()}>"
+        return f"<{type(self).__name__}: {title(self.source)} → {title(self.target)}>"
 
     def laws(self) -> Sequence[Law]:
         self._require_ends()
@@ -117,8 +117,8 @@ def _on_generators(F: EnrichedFunctor, law: Law, budget: int) -> Report | None:
 def _on_table(
     F: EnrichedFunctor, law: Law, objects: Sequence[Any] | None, budget: int
 ) -> Report | None:
-    from . import routes
-    from .tabulation import table_for_proof
+    from .checking import routes
+    from .checking.tabulation import table_for_proof
 
     source = table_for_proof(F.source, objects, budget)
     if source is None:

@@ -37,8 +37,7 @@ def same(left: Any, right: Any) -> bool:
 
 def note_values(*values: Any) -> None:
     """Tell the check in progress of any floats in these, also in a plain object's attributes."""
-    plain = (x for x in values if hasattr(x, "__dict__") and not hasattr(x, "exact"))
-    scalars.note(*values, *map(vars, plain))
+    scalars.note(*values)
 
 
 @frozen
@@ -143,7 +142,7 @@ def _point(sides: tuple[Any, Any], known: Mapping[Any, Any]) -> dict[Any, Any]:
     return values
 
 
-class Checkable(ABC):
+class Checkable(scalars.Holder, ABC):
     """Whatever ``check`` accepts: it has laws, and objects for them to range over."""
 
     domain: scalars.Domain = scalars.EVERYWHERE  # the values that its symbols may take
@@ -168,18 +167,23 @@ class Checkable(ABC):
         """Does a case that has b after a test something?"""
         return True
 
-    def title(self) -> str:
+    def _title_(self) -> str:
         """The claim that its laws make, as a report names it."""
         return type(self).__name__
 
     def __repr__(self) -> str:
-        return f"<{self.title()}>"
+        return f"<{title(self)}>"
+
+
+def title(thing: Checkable) -> str:
+    """What reports and messages call it."""
+    return thing._title_()
 
 
 def require_members(thing: Checkable) -> None:
     """Refuse a user's attribute that hides a member on which the package relies."""
     name = type(thing).__name__
-    for method in ("objects", "laws", "carrier", "chain", "linked", "title", "canonical"):
+    for method in ("objects", "laws", "carrier", "chain", "linked", "canonical"):
         if hasattr(thing, method) and not callable(getattr(thing, method)):
             raise InvalidInput(
                 f"{name}.{method} must be a method: give your attribute another name"
@@ -232,5 +236,5 @@ class Claim(Checkable):
     def carrier(self) -> Checkable:
         return self._about.carrier()
 
-    def title(self) -> str:
+    def _title_(self) -> str:
         return self._title

@@ -10,10 +10,8 @@ from typing import Any
 
 from .. import scalars
 from ..scalars import Scalar, scalar
-from .bases import Quantale
-from .extremes import branches, greatest, is_float, least, leq
-from .laws import Law, despite_rounding
-from .screens import (
+from ..scalars.extremes import branches, greatest, is_float, least, leq
+from .accelerators.array_bounds import (
     CONJUNCTION,
     MINIMUM,
     PRODUCT,
@@ -24,8 +22,10 @@ from .screens import (
     Screen,
     bit_screen,
 )
+from .accelerators.shortcuts import shortcut
+from .bases import Quantale
+from .laws import Law, despite_rounding
 from .sequences import Computed, as_key, identical, listed
-from .shortcuts import shortcut
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
@@ -36,8 +36,8 @@ def _like(constant: Scalar, *operands: Scalar) -> Scalar:
 
 
 class _Named(Quantale):
-    def title(self) -> str:
-        return _NAMES.get(type(self)) or super().title()
+    def _title_(self) -> str:
+        return _NAMES.get(type(self)) or super()._title_()
 
 
 class _Numbers(_Named):
@@ -288,7 +288,7 @@ class PowerSet(Quantale):
     def _parts(self) -> Any:
         return {**super()._parts(), "items": self.unit}  # their order is no part of the base
 
-    def title(self) -> str:
+    def _title_(self) -> str:
         return f"{type(self).__name__}({reprlib.repr(list(self.items))})"
 
 

@@ -165,7 +165,8 @@ def test_search(shell):
 
 
 def test_undecided_relations_are_reported(shell, monkeypatch):
-    from enrichcat.operators import Decision, deciding
+    from enrichcat.operators import Decision
+    from enrichcat.operators.order import deciding
 
     monkeypatch.setattr(deciding, "decide", lambda B, A: Decision(None, "too hard"))
     for arguments in (("search", "dog", "--below"), ("compare", "dog", "black cat")):

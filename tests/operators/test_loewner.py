@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sympy import I, Matrix, Rational, diag, eye, sqrt, zeros
 
 from enrichcat import InvalidInput, PositiveOperator, Undecided, loewner
-from enrichcat.operators import balls
+from enrichcat.operators.order import balls
 from enrichcat.scalars import scope
 
 from . import oracle

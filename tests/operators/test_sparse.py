@@ -15,7 +15,8 @@ from enrichcat import (
     TextCategory,
     loewner,
 )
-from enrichcat.operators import sparse, tally
+from enrichcat.operators.order import signed_squares as tally
+from enrichcat.operators.order import sparse
 
 from . import oracle
 

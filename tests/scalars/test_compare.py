@@ -17,7 +17,7 @@ from sympy import I, Rational, cbrt, exp, log, sqrt
 
 from enrichcat import InvalidInput, Undecided, scalars
 from enrichcat.scalars import Domain, equal, leq, scope, sign
-from enrichcat.scalars.signs import possible
+from enrichcat.scalars.exact.signs import possible
 
 p, q = sympy.symbols("p q", positive=True)
 x, y = sympy.symbols("x y")

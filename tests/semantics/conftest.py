@@ -12,7 +12,7 @@ PETS = [
 ]
 
 
-@pytest.fixture(scope="session", params=QUANTALES, ids=lambda base: base.title())
+@pytest.fixture(scope="session", params=QUANTALES, ids=repr)
 def V(request):
     return request.param
 

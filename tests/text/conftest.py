@@ -18,6 +18,6 @@ def entangled():
 @pytest.fixture
 def small_shards(monkeypatch):
     """Many shards and many batches, on little text."""
-    monkeypatch.setattr("enrichcat.text.forest.SHARD", 4096)
-    monkeypatch.setattr("enrichcat.text.reading.BATCH", 8192)
-    monkeypatch.setattr("enrichcat.text.pieces.FAN", 3)
+    monkeypatch.setattr("enrichcat.text.index.forest.SHARD", 4096)
+    monkeypatch.setattr("enrichcat.text.reading.sources.BATCH", 8192)
+    monkeypatch.setattr("enrichcat.text.reading.interning.FAN", 3)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import enrichcat as ec
-from enrichcat.text.sorting import argsort
+from enrichcat.numerics.sorting import argsort
 
 from .oracle import Oracle, distributions, equal, gapped, models, prose, runs
 

@@ -17,8 +17,8 @@ import enrichcat as ec
 from enrichcat.errors import DamagedCorpus, EnrichcatError, InvalidInput, TooLarge
 from enrichcat.text import cluster
 from enrichcat.text.cluster import building, chunks, slices, tasks
-from enrichcat.text.shards import Shard
-from enrichcat.text.splitting import Splitter
+from enrichcat.text.index.shards import Shard
+from enrichcat.text.reading.splitting import Splitter
 from enrichcat.text.storage import container
 
 PROSE = topics["types"] + topics["specialnames"]

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import enrichcat as ec
-from enrichcat.text.splitting import TOKENIZERS, Splitter
+from enrichcat.text.reading.splitting import TOKENIZERS, Splitter
 
 CLEAN = "Le café de Zoë ferme\ntôt, l'été\n\nun café crème\n"
 SAVED = {

@@ -58,7 +58,7 @@ def test_an_undecided_candidate_is_reported(dogs, monkeypatch):
     class Doubt:
         holds, reason = None, "too much work"
 
-    monkeypatch.setattr("enrichcat.text.search.loewner", lambda b, a: Doubt)
+    monkeypatch.setattr("enrichcat.text.search.loewner_search.loewner", lambda b, a: Doubt)
     found = ec.DensityFunctor(dogs).below("dog")
     assert not found
     assert found.undecided[("black", "cat")] == "too much work"

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat.errors import DamagedCorpus, InvalidInput
-from enrichcat.text import forest
+from enrichcat.text.index import forest
 from enrichcat.text.storage import container, is_saved, load, save, values
 
 KEPT = Path(__file__).parent / "data" / "version-1.corpus"

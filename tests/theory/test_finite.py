@@ -228,7 +228,7 @@ def test_a_set_cannot_name_the_rows_of_a_matrix():
         FiniteCategory({"a", "b"}, [[1, HALF], [0, 1]])
 
 
-@pytest.mark.parametrize("name", ["objects", "title", "domain"])
+@pytest.mark.parametrize("name", ["objects", "domain"])
 def test_an_attribute_that_hides_a_member_is_named(name):
     with pytest.raises(InvalidInput, match=f"Mine.{name} .* another name"):
         check(type("Mine", (Divides,), {name: [1, 2]})(), objects=[1, 2])

@@ -24,15 +24,16 @@ from ...markers import Word
 from ...progress import track
 from ...scalars import arrays
 from ...scalars.arrays import Array
-from .. import reading, sequences
 from ..corpus import Corpus
-from ..forest import Forest
-from ..reading import Source
-from ..shards import Shard
-from ..splitting import Splitter, Tokenizer
+from ..index.forest import Forest
+from ..index.shards import Shard
+from ..reading import sequences
+from ..reading import sources as reading
+from ..reading.sources import Source
+from ..reading.splitting import Splitter, Tokenizer
+from ..reading.vocabulary import Vocabulary
 from ..storage.container import destination, draft_beside, failing
 from ..storage.layout import load, write
-from ..vocabulary import Vocabulary
 from .chunks import Chunk, chunks
 from .slices import Cut, cuts, divide, glue
 from .tasks import Client, Future, results, working

@@ -10,12 +10,12 @@ from ...errors import InvalidInput
 from ...progress import track
 from ...scalars import Domain, Scope
 from ...theory import Report
-from ..audit import Job
 from ..category import TextCategory
 from ..corpus import Corpus
 from ..functor import DensityFunctor
-from ..index import TrieIndex
-from ..shards import Shard
+from ..index.audit import Job
+from ..index.shards import Shard
+from ..index.trie import TrieIndex
 from ..storage.layout import SavedShards
 from .tasks import Client, results, working
 

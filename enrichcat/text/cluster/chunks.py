@@ -11,9 +11,9 @@ import numpy as np
 
 from ...markers import Word
 from ...scalars.arrays import Array
-from ..forest import Forest, admit
-from ..lines import Lines
-from ..splitting import Splitter
+from ..index.forest import Forest, admit
+from ..reading.lines import Lines
+from ..reading.splitting import Splitter
 
 CHUNK = 2 * 10**7  # windows times their length
 LETTERS = 4  # in a short word, with its space

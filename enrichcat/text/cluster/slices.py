@@ -11,10 +11,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ...numerics.sorting import argsort
 from ...scalars import arrays
 from ...scalars.arrays import Array
-from ..shards import SHIFT, Level, Matrix, Shard
-from ..sorting import argsort
+from ..index.shards import SHIFT, Level, Matrix, Shard
 
 Cut: TypeAlias = tuple[int, ...]
 

@@ -17,7 +17,7 @@ from typing import IO, Any, TypeAlias
 from zlib import crc32
 
 from ...errors import DamagedCorpus, InvalidInput
-from ..reading import Source
+from ..reading.sources import Source
 
 MAGIC = b"\x89enrichcat\0\n"  # not text in any usual encoding
 VERSION = 1

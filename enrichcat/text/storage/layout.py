@@ -12,11 +12,11 @@ from ...errors import InvalidInput
 from ...scalars import Domain
 from ...scalars.arrays import Array
 from ..corpus import Corpus
-from ..forest import Forest
-from ..reading import Source
-from ..shards import Level, Matrix, Shard
-from ..splitting import Splitter, Tokenizer
-from ..vocabulary import Vocabulary
+from ..index.forest import Forest
+from ..index.shards import Level, Matrix, Shard
+from ..reading.sources import Source
+from ..reading.splitting import Splitter, Tokenizer
+from ..reading.vocabulary import Vocabulary
 from . import values
 from .container import Reader, Writer, writing
 

@@ -1,0 +1,1 @@
+"""The machinery that decides the Loewner order."""

@@ -1,0 +1,215 @@
+"""Is a dense Hermitian matrix of exact constants positive? Elimination in ball arithmetic.
+
+After r positive pivots, each entry left is a minor of size r + 1 over the product of the pivots.
+A minor of algebraic integers cannot be very small unless it is 0 (see `scalars.constants`), so
+enough precision shows that nothing is left. That precision doubles with each independent root.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import flint
+import numpy as np
+import sympy
+
+from ... import scalars
+from ...errors import Undecided
+from ...scalars.exact.constants import ball, degree, height
+
+MAX_STEPS = 40_000_000  # of work for one matrix, in multiplications of short balls
+FLOATS_FIRST = 40  # labels past which floats are tried first
+
+Table = Sequence[Sequence[Any]]
+
+
+def rank_or_witness(table: Table) -> int | dict[int, Any]:
+    """The rank of a positive matrix, or a rational v with v*Mv < 0 for any other."""
+    matrix, bits, spent = _Scaled(table), 128 + 4 * len(table), 0.0
+    if len(table) > FLOATS_FIRST and (found := _by_floats(matrix)):
+        return found
+    while (spent := spent + matrix.cost(bits)) <= MAX_STEPS:
+        with flint.ctx.workprec(bits):
+            rows = matrix.balls()
+            rest = _Elimination(rows)
+            if not rest.left:
+                return len(table)
+            if witness := rest.witness(rows):
+                return witness
+            gap = matrix.gap(len(rest.pivots) + 1)
+            if gap is None or matrix.cost(gap) > MAX_STEPS:
+                if bits > 4096:
+                    break
+                bits *= 4
+            elif (lacking := rest.bits_above(-gap)) <= 0:
+                return len(rest.pivots)
+            else:
+                bits = bits * 4 if bits < 512 else max(2 * bits, min(bits + lacking + 64, 2 * gap))
+    raise Undecided(f"ball arithmetic passed its limit of {MAX_STEPS:,} steps")
+
+
+def _by_floats(matrix: "_Scaled") -> int | dict[int, Any] | None:
+    """Settle a real matrix that is well off the boundary."""
+    from .rounding import U, is_definite, lowest
+
+    with flint.ctx.workprec(128):
+        rows, n = matrix.balls(), len(matrix.rows)
+        if not all(isinstance(x, flint.arb) for row in rows for x in row):
+            return None
+        scales = [1 / row[-1].sqrt().mid() if row[-1] > 0 else flint.arb(1) for row in rows]
+        scaled = [
+            x * s * t
+            for row, s in zip(rows, scales, strict=True)
+            for x, t in zip(row, scales, strict=False)
+        ]
+        if not all(x.rad() < U and abs(x) < 2**100 for x in scaled):
+            return None
+        floats = np.zeros((n, n))
+        floats[np.tril_indices(n)] = floats.T[np.tril_indices(n)] = list(map(float, scaled))
+        if is_definite(floats, 4 * U * (n + abs(floats).sum(axis=0).max())):
+            return n
+        value, vector = lowest(floats)
+        guess = {i: x * scales[i] for i, x in enumerate(vector.tolist())}
+        return rounded(guess, partial(_form, rows)) if value < -(U**0.75) else None
+
+
+class _Scaled:
+    """A positive multiple of the lower triangle, as whole combinations of a few constants."""
+
+    def __init__(self, table: Table) -> None:
+        place: dict[Any, int] = {}
+        terms = [
+            [[(place.setdefault(m, len(place)), c) for c, m in _terms(x)] for x in row[: i + 1]]
+            for i, row in enumerate(table)
+        ]
+        whole = math.lcm(*{c.q for row in terms for x in row for _, c in x})
+        self.constants = list(place)
+        # Complex conjugates may lie outside the field of the lower triangle.
+        upper = (
+            x
+            for i, row in enumerate(table)
+            for j, x in enumerate(row)
+            if i < j and x != table[j][i]
+        )
+        self.degree = degree({*place, *(m for x in upper for _, m in _terms(x))})
+        self.rows = [[[(m, c.p * (whole // c.q)) for m, c in x] for x in row] for row in terms]
+
+    def cost(self, bits: int) -> float:
+        return float((len(self.rows) ** 3 / 6 + 100) * (1 + (min(bits, 1 << 40) / 1500) ** 1.5))
+
+    def balls(self) -> list[list[Any]]:
+        values = [ball(m) for m in self.constants]
+        if all(z.imag.is_zero() for z in values):
+            values = [z.real for z in values]
+        zero = flint.arb(0)
+        return [[sum((values[m] * c for m, c in x), zero) for x in row] for row in self.rows]
+
+    def gap(self, size: int) -> int | None:
+        """g such that a minor of this size is 0 or above 2^−g. None if it may not be algebraic."""
+        heights = [h for h in map(height, self.constants) if h]
+        if len(heights) < len(self.constants):
+            return None
+        low = math.ceil(sum(l for _, l in heights))
+        bounds = [1 << math.ceil(u - l + low) for u, l in heights]
+        entry = max(sum(abs(c) * bounds[m] for m, c in x) for row in self.rows for x in row)
+        hadamard = math.ceil(size * (entry.bit_length() + math.log2(size) / 2)) + 1
+        return hadamard * (self.degree - 1) + size * low + 1
+
+
+def _terms(x: Any) -> Iterator[tuple[Any, Any]]:
+    return (term.as_coeff_Mul(rational=True) for term in sympy.Add.make_args(x) if term)
+
+
+def _at(rows: list[list[Any]], i: int, j: int) -> Any:
+    return rows[i][j] if i >= j else _conjugate(rows[j][i])
+
+
+def _conjugate(z: Any) -> Any:
+    return z.conjugate() if isinstance(z, flint.acb) else z
+
+
+def _form(rows: list[list[Any]], v: dict[int, Any]) -> Any:
+    """v*Mv."""
+    images = ((x, sum(_at(rows, i, j) * y for j, y in v.items())) for i, x in v.items())
+    return sum((_conjugate(x) * image for x, image in images), flint.arb(0)).real
+
+
+class _Elimination:
+    """What is `left` once no diagonal entry is surely positive, or one is surely negative."""
+
+    def __init__(self, rows: list[list[Any]]) -> None:
+        self.rows, self.left = [row[:] for row in rows], list(range(len(rows)))
+        self.pivots: list[tuple[int, dict[int, Any]]] = []
+        self.determinant = flint.arb(1)
+        while self.left:
+            diagonal = [row[-1].real for row in self.rows]
+            k = max(range(len(diagonal)), key=lambda i: diagonal[i].lower())
+            if not diagonal[k] > 0 or any(x < 0 for x in diagonal):
+                break
+            self._eliminate(k, diagonal[k])
+
+    def _eliminate(self, k: int, pivot: Any) -> None:
+        column = [_at(self.rows, i, k) for i in range(len(self.left)) if i != k]
+        inverse = 1 / pivot
+        ratios = [_conjugate(x) * inverse for x in column]
+        rows = [row[:k] + row[k + 1 :] for i, row in enumerate(self.rows) if i != k]
+        self.rows = [
+            [x - c * ratio for x, ratio in zip(row, ratios, strict=False)]
+            for row, c in zip(rows, column, strict=True)
+        ]
+        self.pivots.append((self.left.pop(k), dict(zip(self.left, ratios, strict=True))))
+        self.determinant *= pivot
+
+    def bits_above(self, exponent: int) -> int:
+        """By how many bits the minors left may exceed 2^exponent."""
+        sizes = [abs(x * self.determinant).upper() for row in self.rows for x in row]
+        if not all(size.is_finite() for size in sizes):
+            return -exponent
+        mantissa, power = max(sizes).man_exp()
+        return int(mantissa.bit_length() + power) - exponent if mantissa else 0
+
+    def _direction(self) -> dict[int, Any]:
+        """A vector on which what is left is surely negative, or none."""
+        for i, row in enumerate(self.rows):
+            if row[i].real < 0:
+                return {self.left[i]: flint.arb(1)}
+        for i, row in enumerate(self.rows):
+            for j, b in enumerate(row[:i]):
+                if (row[i] + self.rows[j][j]).real < 2 * abs(b):
+                    return {self.left[i]: -b / abs(b), self.left[j]: flint.arb(1)}
+        return {}
+
+    def witness(self, rows: list[list[Any]]) -> dict[int, Any] | None:
+        if not (vector := self._direction()):
+            return None
+        for k, ratios in reversed(self.pivots):
+            vector[k] = -sum(ratios[i] * x for i, x in vector.items())
+        return rounded(vector, partial(_form, rows))
+
+
+def rounded(vector: dict[int, Any], form: Callable[[dict[int, Any]], Any]) -> dict[int, Any] | None:
+    """A short vector of integers, along a vector of balls, on which a form is surely negative."""
+    if not all(x.is_finite() for x in vector.values()):
+        return None
+    largest, bits = max(abs(x).mid() for x in vector.values()), 1
+    while bits <= flint.ctx.prec:
+        unit = 2**bits / largest
+        whole = {
+            i: (_nearest((x * unit).real), _nearest((x * unit).imag)) for i, x in vector.items()
+        }
+        whole = {i: pair for i, pair in sorted(whole.items()) if any(pair)}
+        if form({i: flint.acb(a, b) if b else flint.arb(a) for i, (a, b) in whole.items()}) < 0:
+            common = math.gcd(*(n for pair in whole.values() for n in pair))
+            return {
+                i: scalars.scalar(Fraction(a, common) + b // common * sympy.I)
+                for i, (a, b) in whole.items()
+            }
+        bits *= 2
+    return None
+
+
+def _nearest(x: Any) -> int:
+    mantissa, exponent = map(int, x.mid().man_exp())
+    return int(mantissa << exponent if exponent >= 0 else (mantissa >> -exponent - 1) + 1 >> 1)

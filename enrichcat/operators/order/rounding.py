@@ -1,0 +1,105 @@
+"""Floats propose, and bounds on their rounding errors confirm.
+
+With unit roundoff u, a sum of k products is off by at most about k·u times the sum of their
+sizes, in any order. A Cholesky factorisation of M that runs to its end is the exact one of a matrix
+within about (n + 1)·u·tr M of M (Demmel; Rump). Each bound below is taken several times over.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from scipy.linalg import eigh, lapack, solve_triangular
+from scipy.sparse import csr_array
+
+from ..terms.amplitudes import pointers
+from ..terms.combination import dense
+from ..terms.parts import Array
+from .signed_squares import Tally
+
+U = 2.0**-53
+RANGE = 1 << 200  # of weights and counts, within which nothing overflows or underflows
+FLAT = 1e-9  # a pivot below this may be a zero
+
+
+def is_definite(matrix: Array, error: float) -> bool:
+    """Whether each real symmetric matrix within `error` of this one, in norm, is definite.
+
+    The diagonal should be near 1, or below.
+    """
+    n, shifted = len(matrix), matrix.copy()
+    shifted.flat[:: n + 1] -= error + 8 * (n + 2) * U * abs(matrix.diagonal()).sum() + 2.0**-500
+    factor, failed = lapack.dpotrf(shifted.T, overwrite_a=True, clean=False)
+    return not failed and bool(np.isfinite(factor.diagonal()).all())
+
+
+def flat_directions(matrix: Array) -> tuple[Array, Array, Array]:
+    """Columns that seem independent; the others; and for each of those, a vector.
+
+    The vector is 1 there, 0 at the rest of the others, and makes the form as small as it can be.
+    """
+    factor, order, rank, _ = lapack.dpstrf(matrix, tol=FLAT)
+    rank = rank if matrix.diagonal().max() > FLAT else 0
+    kept, rest = order[:rank] - 1, order[rank:] - 1
+    vectors = np.zeros((len(matrix), len(rest)))
+    vectors[rest, np.arange(len(rest))] = 1
+    if rank and len(rest):
+        vectors[kept] = -solve_triangular(
+            factor[:rank, :rank], factor[:rank, rank:], check_finite=False
+        )
+    return kept, rest, vectors
+
+
+def lowest(matrix: Array) -> tuple[float, Array]:
+    """The least eigenvalue, with its vector."""
+    values, vectors = eigh(matrix, subset_by_index=(0, 0), check_finite=False)
+    return float(values[0]), vectors[:, 0]
+
+
+class Rounded:
+    """A tally as float `rows`, each entry within 4u of its own size.
+
+    Column j is scaled by 2^`shifts`[j], so that its squares add up to about 1.
+    """
+
+    def __init__(self, tally: Tally) -> None:
+        squares = tally.weights.astype(float) * abs(tally.counts.astype(float))[tally.rows]
+        self.shifts = -(np.frexp(np.bincount(tally.columns, squares))[1] // 2)
+        values = np.ldexp(np.sqrt(squares), self.shifts[tally.columns])
+        self.rows: Any = csr_array((values, tally.columns, pointers(tally.lengths)))
+        self.signs = np.where(tally.negative, -1.0, 1.0)
+        self.slack = 4 * (sum(self.rows.shape) + 16) * U
+
+    @staticmethod
+    def fits(tally: Tally) -> bool:
+        return max(int(tally.weights.max()), abs(tally.counts).max()) < RANGE
+
+    def matrix(self) -> tuple[Array, float]:
+        """The dense matrix, and a bound on the norm of its error."""
+        rows = self.rows
+        if rows.shape[0] * rows.shape[1] ** 2 < 1 << 22:
+            rows = rows.toarray()
+            matrix = rows.T @ (rows * self.signs[:, None])
+        else:
+            signed = rows.copy()
+            signed.data *= np.repeat(self.signs, np.diff(rows.indptr))
+            matrix = dense(rows.T.tocsr() @ signed)
+        return matrix, self.slack * float((rows.T @ (rows @ np.ones(len(matrix)))).max())
+
+    def witness(self, vector: Array) -> dict[int, Fraction] | None:
+        """A short rational vector near this one, on which the form is surely negative."""
+        for whole in _roundings(vector):
+            value = self.signs @ (self.rows @ whole) ** 2
+            if value < -2 * self.slack * ((self.rows @ abs(whole)) ** 2).sum() - 2.0**-500:
+                used = np.flatnonzero(whole)
+                shifts = (self.shifts[used] - self.shifts[used].min()).tolist()
+                return {
+                    int(j): Fraction(int(whole[j]) << s) for j, s in zip(used, shifts, strict=True)
+                }
+        return None
+
+
+def _roundings(vector: Array) -> Iterator[Array]:
+    if np.isfinite(vector).all() and vector.any():
+        yield from (np.rint(vector / abs(vector).max() * 2.0**bits) for bits in (3, 8, 20, 50))

@@ -1,0 +1,1 @@
+"""How an operator is held: as a combination of sparse rows, vectors and matrices."""

@@ -1,0 +1,218 @@
+"""Sparse matrices of square roots, and the operators Σ m_c m_cᵀ over some of their rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import attrs
+import numpy as np
+
+from ... import scalars
+from ...scalars import Scalar
+from ...scalars.arrays import spans
+from .parts import Array, Entries, Label, Part, as_array, as_floats
+
+FEW = 64  # up to this many entries, Python's loops beat numpy's calls
+
+_root = lru_cache(maxsize=1 << 14, typed=True)(scalars.sqrt)
+
+
+@attrs.frozen(eq=False, repr=False, slots=False)
+class Amplitudes:
+    """A matrix in compressed rows, whose entries are the square roots of positive `weights`.
+
+    Columns index `basis` and increase within a row. `context` names a row, given its number.
+    """
+
+    basis: tuple[Label, ...]
+    indptr: Array
+    columns: Array
+    weights: Array
+    context: Callable[[int], Label] | None = None
+
+    @cached_property
+    def rational(self) -> bool:
+        if self.weights.dtype != object:
+            return self.weights.dtype.kind in "iu"
+        return set(map(type, self.weights)) <= {int, Fraction}
+
+    @cached_property
+    def exact(self) -> bool:
+        return self.rational or (self.weights.dtype == object and scalars.is_exact(self.weights))
+
+    @cached_property
+    def symbolic(self) -> bool:
+        plain = self.rational or self.weights.dtype != object
+        return not plain and any(map(scalars.is_symbolic, self.weights))
+
+    def vector(self, row: int) -> dict[Label, Scalar]:
+        """A row, as {label: amplitude}."""
+        span = slice(self.indptr[row], self.indptr[row + 1])
+        pairs = zip(self.columns[span].tolist(), self.weights[span].tolist(), strict=True)
+        return {self.basis[column]: _root(weight) for column, weight in pairs}
+
+
+def pointers(lengths: Array) -> Array:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def _summable(weights: Array) -> Array:
+    """The weights in a type that holds their sum."""
+    if weights.dtype.kind not in "iu":
+        return weights
+    safe = weights.itemsize < 8 or int(weights.max(initial=0)) * len(weights) < 1 << 63
+    return weights.astype(np.int64 if safe else object, copy=False)
+
+
+def add_by_column(columns: Array, weights: Array, width: int) -> tuple[Array, Array]:
+    """The columns that occur, in order, and the total weight of each."""
+    weights = _summable(weights)
+    if width > 8 * len(columns):
+        used, columns = np.unique(columns, return_inverse=True)
+    else:
+        used = np.arange(width)
+    sums = np.zeros(len(used), weights.dtype)
+    np.add.at(sums, columns, weights)
+    kept = np.flatnonzero(np.bincount(columns))
+    return used[kept], sums[kept]
+
+
+def _context(name: Callable[[int], Label], rows: range | Array, row: int) -> Label:
+    return name(int(rows[row]))
+
+
+class Rows(Part):
+    """Σ m_c m_cᵀ over a range, or an increasing array, of rows c."""
+
+    def __init__(self, matrix: Amplitudes, rows: range | Array) -> None:
+        self.matrix, self.rows, self.basis = matrix, rows, matrix.basis
+        self.memo: dict[Any, Any] = {}
+
+    @property
+    def exact(self) -> bool:
+        return self.matrix.exact
+
+    @property
+    def symbolic(self) -> bool:
+        return self.matrix.symbolic
+
+    def numbers(self) -> Array:
+        rows = self.rows
+        return np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows
+
+    def lengths(self) -> Array:
+        numbers = self.numbers()
+        lengths: Array = self.matrix.indptr[numbers + 1] - self.matrix.indptr[numbers]
+        return lengths.astype(np.int64)
+
+    def data(self) -> tuple[Array, Array]:
+        """The columns and the weights, row after row."""
+        matrix, rows = self.matrix, self.rows
+        span: Any
+        if isinstance(rows, range):
+            span = slice(matrix.indptr[rows.start], matrix.indptr[rows.stop])
+        else:
+            span = spans(matrix.indptr[rows], self.lengths())
+        return matrix.columns[span], matrix.weights[span]
+
+    def size(self) -> int:
+        return int((self.lengths() ** 2).sum())
+
+    def within(self, other: "Rows") -> bool:
+        """Whether the other has each of these rows."""
+        mine, theirs = self.rows, other.rows
+        if self.matrix is not other.matrix or mine[0] < theirs[0] or mine[-1] > theirs[-1]:
+            return False
+        if isinstance(theirs, range):
+            return True
+        return bool((theirs[np.searchsorted(theirs, self.numbers())] == self.numbers()).all())
+
+    @cached_property
+    def column_sums(self) -> tuple[Array, Array]:
+        """The columns in use, in order, and the total weight of each."""
+        return add_by_column(*self.data(), len(self.basis))
+
+    @cached_property
+    def labels(self) -> Sequence[Label]:
+        return [self.basis[column] for column in self.column_sums[0].tolist()]
+
+    def diagonal(self) -> Mapping[Label, Scalar]:
+        if len(self.rows) <= FEW:
+            columns, weights = self.data()
+            if len(columns) <= FEW:
+                sums: dict[int, Scalar] = {}
+                for column, weight in zip(columns.tolist(), weights.tolist(), strict=True):
+                    sums[column] = sums.get(column, 0) + weight
+                return {self.basis[column]: sums[column] for column in sorted(sums)}
+        return dict(zip(self.labels, self.column_sums[1].tolist(), strict=True))
+
+    def trace(self) -> Scalar:
+        if "trace" not in self.memo:
+            _, weights = self.data()
+            if weights.dtype == object:
+                self.memo["trace"] = scalars.total(weights)
+            else:
+                few = len(weights) <= FEW
+                self.memo["trace"] = sum(
+                    weights.tolist() if few else [_summable(weights).sum(keepdims=True).item()]
+                )
+        return self.memo["trace"]
+
+    @cached_property
+    def _local(self) -> tuple[Array, Array, Array]:
+        """For each entry, its row and its column among those in use, and its weight."""
+        columns, weights = self.data()
+        rows = np.repeat(np.arange(len(self.rows)), self.lengths())
+        return rows, np.searchsorted(self.column_sums[0], columns), weights
+
+    @cached_property
+    def _place(self) -> dict[Label, int]:
+        return {label: i for i, label in enumerate(self.labels)}
+
+    def _under(self, labels: Collection[Label]) -> Array:
+        """The positions of the entries in these columns."""
+        wanted = np.zeros(len(self.labels), dtype=bool)
+        wanted[[self._place[x] for x in labels if x in self._place]] = True
+        return np.flatnonzero(wanted.take(self._local[1]))
+
+    def entries(self, xs: Collection[Label], ys: Collection[Label]) -> Entries:
+        rows, columns, weights = self._local
+        left, right = self._under(xs), self._under(ys)
+        starts, stops = (rows[right].searchsorted(rows[left], side) for side in ("left", "right"))
+        sides = left.repeat(stops - starts), right[spans(starts, stops - starts)]  # in one row
+        pairs = Counter(
+            zip(*(x[at].tolist() for at in sides for x in (columns, weights)), strict=True)
+        )
+        terms = defaultdict(list)
+        for (i, a, j, b), count in pairs.items():
+            terms[self.labels[i], self.labels[j]].append(count * (a if a == b else _root(a * b)))
+        return {place: scalars.total(values) for place, values in terms.items()}
+
+    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+        from scipy.sparse import csr_array
+
+        _, columns, weights = self._local
+        data = np.sqrt(as_floats(weights, scale)), columns, pointers(self.lengths())
+        return csr_array(data, shape=(len(self.rows), len(self.labels))), np.ones(len(self.rows))
+
+    def subs(self, values: Mapping[Any, Any]) -> Part:
+        columns, weights = self.data()
+        weights = as_array(scalars.scalar(scalars.substitute(w, values)) for w in weights)
+        name, rows = self.matrix.context, self.rows
+        context = None if name is None else partial(_context, name, rows)
+        matrix = Amplitudes(self.basis, pointers(self.lengths()), columns, weights, context)
+        return Rows(matrix, range(len(rows)))
+
+    def traced(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> Part:
+        place, fibre = {label: i for i, label in enumerate(basis)}, dict[Any, int]()
+        table = [(place[x], fibre.setdefault(y, len(fibre))) for x, y in map(split, self.labels)]
+        rows, columns, weights = self._local
+        kept, rest = np.array(table).T[:, columns]
+        rows = rows * len(fibre) + rest
+        order = np.lexsort((kept, rows))
+        lengths = np.unique(rows, return_counts=True)[1]
+        matrix = Amplitudes(basis, pointers(lengths), kept[order], weights[order])
+        return Rows(matrix, range(len(lengths)))

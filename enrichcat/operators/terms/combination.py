@@ -1,0 +1,180 @@
+"""Real linear combinations of parts: operators, and the differences between them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ... import scalars
+from ...errors import InvalidInput
+from ...scalars import Scalar
+from ...scalars.arrays import spans
+from .amplitudes import Rows
+from .parts import Array, Entries, Label, Part
+
+Term: TypeAlias = tuple[Scalar, Part]
+
+
+class Combination(scalars.Holder):
+    """Σ coefficient · part, over `terms`."""
+
+    def __init__(self, terms: Sequence[Term]) -> None:
+        self.terms = terms
+
+    @staticmethod
+    def net(terms: Iterable[Term]) -> "Combination":
+        """The sum, in which each row of an amplitude matrix occurs at most once."""
+        groups: dict[Any, list[Any]] = defaultdict(list)
+        for term in terms:
+            groups[term[1].matrix if isinstance(term[1], Rows) else term[1]].append(term)
+        merged = chain.from_iterable(map(_merge, groups.values()))
+        return Combination([term for term in merged if term[0] != 0])
+
+    def __sub__(self, other: "Combination") -> "Combination":
+        return Combination.net([*self.terms, *((-c, part) for c, part in other.terms)])
+
+    @cached_property
+    def exact(self) -> bool:
+        return all(part.exact and scalars.is_exact(c) for c, part in self.terms)
+
+    @property
+    def _exact_(self) -> bool:
+        return self.exact
+
+    @cached_property
+    def symbolic(self) -> bool:
+        return any(part.symbolic or scalars.is_symbolic(c) for c, part in self.terms)
+
+    @cached_property
+    def place(self) -> Mapping[Label, int]:
+        """The labels outside which it is zero, numbered."""
+        labels = dict.fromkeys(chain.from_iterable(part.labels for _, part in self.terms))
+        return {label: i for i, label in enumerate(labels)}
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return list(self.place)
+
+    @cached_property
+    def diagonal(self) -> Mapping[Label, Scalar]:
+        return _add([(c, part.diagonal()) for c, part in self.terms])
+
+    def diagonal_on(self, labels: Collection[Label]) -> Mapping[Label, Scalar]:
+        """The diagonal at a few labels."""
+        diagonals = ((c, part.diagonal()) for c, part in self.terms)
+        return _add([(c, {x: own[x] for x in labels if x in own}) for c, own in diagonals])
+
+    def entries(self, xs: Collection[Label], ys: Collection[Label]) -> Entries:
+        return _add([(c, part.entries(xs, ys)) for c, part in self.terms])
+
+    def table(self, xs: Sequence[Label], ys: Sequence[Label] | None = None) -> list[list[Any]]:
+        """Rows xs and columns ys, as sympy expressions."""
+        ys = xs if ys is None else ys
+        entries = {at: scalars.to_sympy(x) for at, x in self.entries(xs, ys).items()}
+        zero = scalars.to_sympy(0)
+        return [[entries.get((x, y), zero) for y in ys] for x in xs]
+
+    def _numeric(self) -> Iterator[tuple[int, Scalar, Part]]:
+        """For each term: the sign and the size of its coefficient, and its part."""
+        if self.symbolic:
+            raise InvalidInput("this needs numbers: give the symbols values with subs first")
+        for c, part in self.terms:
+            sign = scalars.sign(c) if scalars.is_exact(c) else 1 if c > 0 else -1
+            yield sign, sign * c, part
+
+    def _floats(self, labels: Sequence[Label]) -> Iterator[tuple[Array, Any]]:
+        """For each term, the places of the labels that it has, and its entries there."""
+        place = {label: i for i, label in enumerate(labels)}
+        for sign, size, part in self._numeric():
+            places = np.array([place.get(x, -1) for x in part.labels], dtype=int)
+            kept = np.flatnonzero(places >= 0)
+            yield places[kept], sign * part.floats(size, kept)
+
+    def array(self, labels: Sequence[Label]) -> Array:
+        """The dense matrix of floats on these labels."""
+        total = np.zeros((len(labels),) * 2)
+        for places, block in self._floats(labels):
+            total = total.astype(np.result_type(total, block.dtype), copy=False)
+            total[np.ix_(places, places)] += dense(block)
+        return total
+
+    def sparse(self, labels: Sequence[Label]) -> Any:
+        """The sparse matrix of floats on these labels."""
+        from scipy.sparse import coo_array, csr_array
+
+        shape = len(labels), len(labels)
+        total: Any = csr_array(shape)
+        for places, block in self._floats(labels):
+            block = coo_array(block)
+            total += csr_array((block.data, (places[block.row], places[block.col])), shape)
+        return total
+
+    def factor(self, place: Mapping[Label, int]) -> tuple[Any, Array]:
+        """Sparse float rows F over the places, and signs s, such that this is Σ sᵢ Fᵢ Fᵢ*."""
+        from scipy.sparse import csr_array, vstack
+
+        blocks, signs = [csr_array((0, len(place)))], [np.zeros(0)]
+        for sign, size, part in self._numeric():
+            rows, own = part.factor(size)
+            places = np.array([place[x] for x in part.labels], dtype=int)
+            rows = csr_array(rows)
+            data = rows.data, places[rows.indices], rows.indptr
+            blocks.append(csr_array(data, shape=(len(own), len(place))))
+            signs.append(sign * own)
+        return vstack(blocks, format="csr"), np.concatenate(signs)
+
+
+def dense(matrix: Any) -> Array:
+    """A dense or sparse array as a dense one."""
+    return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
+
+
+def _add(terms: Sequence[tuple[Scalar, Mapping[Any, Scalar]]]) -> dict[Any, Scalar]:
+    sums = defaultdict(list)
+    for c, values in terms:
+        same = c == 1 and scalars.is_exact(c)
+        for key, x in values.items():
+            sums[key].append(x if same else c * x)
+    return {key: scalars.total(values) for key, values in sums.items()}
+
+
+def _merge(terms: list[Any]) -> list[Term]:
+    """Terms with one dense part, or with rows of one matrix."""
+    if len(terms) == 1:
+        return terms
+    first = terms[0][1]
+    if not isinstance(first, Rows):
+        return [(scalars.tidy(scalars.total(c for c, _ in terms)), first)]
+    if len(terms) == 2 and _apart(first.rows, terms[1][1].rows):
+        return terms
+    alike = defaultdict(list)
+    for c, part in terms:
+        alike[c, type(c)].append(part.rows)
+    groups = [(c, *np.unique(_joined(rows), return_counts=True)) for (c, _), rows in alike.items()]
+    rows = np.unique(np.concatenate([numbers for _, numbers, _ in groups]))
+    # Rows of one kind have had the same terms so far, and so share a coefficient.
+    kinds, coefficients = np.zeros(len(rows), dtype=np.int64), [scalars.scalar(0)]
+    for c, numbers, counts in groups:
+        places, base = np.searchsorted(rows, numbers), len(terms) + 1
+        pairs, new = np.unique(kinds[places] * base + counts, return_inverse=True)
+        kinds[places] = len(coefficients) + new
+        coefficients += [coefficients[pair // base] + pair % base * c for pair in pairs.tolist()]
+    order = np.argsort(kinds, kind="stable")
+    used, starts = np.unique(kinds[order], return_index=True)
+    return [
+        (scalars.tidy(coefficients[kind]), Rows(first.matrix, rows[order[start:stop]]))
+        for kind, (start, stop) in zip(used, pairwise([*starts, len(rows)]), strict=True)
+    ]
+
+
+def _apart(a: Any, b: Any) -> bool:
+    return bool(a[-1] < b[0] or b[-1] < a[0])
+
+
+def _joined(selections: list[Any]) -> Array:
+    ranges = [(rows.start, len(rows)) for rows in selections if isinstance(rows, range)]
+    arrays = [rows for rows in selections if not isinstance(rows, range)]
+    return np.concatenate([spans(*np.array(ranges, dtype=np.int64).reshape(-1, 2).T), *arrays])

@@ -1,0 +1,214 @@
+"""The parts that operators are sums of: rows of an amplitude matrix, vectors, or a matrix."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import scalars
+from ...scalars import Scalar
+
+Label: TypeAlias = Any
+Array: TypeAlias = NDArray[Any]
+Entries: TypeAlias = dict[tuple[Label, Label], Scalar]
+
+
+def as_array(values: Iterable[Scalar]) -> Array:
+    """Canonical scalars in a flat array: of floats, if one is a float and none has symbols."""
+    array = np.fromiter(values, dtype=object)
+    if scalars.is_exact(array) or any(map(scalars.is_symbolic, array)):
+        return array
+    floats = array.astype(complex)
+    return floats if floats.imag.any() else floats.real.copy()
+
+
+def as_floats(array: Array, scale: Scalar) -> Array:
+    """scale · array, rounded once if the array is exact."""
+    if array.dtype != object:
+        return np.asarray(array * float(scale))
+    floats: Array = (array * scale).astype(complex)
+    return floats if floats.imag.any() else floats.real
+
+
+class Part(ABC):
+    """A Hermitian operator on `basis`, which is zero outside `labels`."""
+
+    basis: tuple[Label, ...]
+
+    @property
+    @abstractmethod
+    def labels(self) -> Sequence[Label]: ...
+
+    @property
+    @abstractmethod
+    def exact(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def symbolic(self) -> bool: ...
+
+    @abstractmethod
+    def diagonal(self) -> Mapping[Label, Scalar]:
+        """Without its zeros."""
+
+    def trace(self) -> Scalar:
+        return scalars.total(self.diagonal().values())
+
+    @abstractmethod
+    def entries(self, xs: Collection[Label], ys: Collection[Label]) -> Entries:
+        """Those in rows xs and columns ys. Zeros may be left out."""
+
+    @abstractmethod
+    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+        """Float rows F over the labels, and signs s, with scale · self = Σ sᵢ Fᵢ Fᵢ*."""
+
+    def size(self) -> int:
+        """A bound on the number of non-zero entries."""
+        return len(self.labels) ** 2
+
+    def floats(self, scale: Scalar, kept: Array) -> Any:
+        """scale · self on the labels at these places, as a dense or a sparse array."""
+        rows = self.factor(scale)[0][:, kept]
+        return rows.T @ rows.conj()
+
+    @abstractmethod
+    def subs(self, values: Mapping[Any, Any]) -> "Part": ...
+
+    @abstractmethod
+    def traced(
+        self, split: Callable[[Label], tuple[Label, Hashable]], basis: tuple[Label, ...]
+    ) -> "Part":
+        """The partial trace, where `split` parts a label into what is kept and what is not."""
+
+
+class Dense(Part):
+    """A part held in an array whose columns are its basis."""
+
+    def __init__(self, basis: tuple[Label, ...], array: Array) -> None:
+        self.basis, self.array = basis, array
+
+    @property
+    def labels(self) -> Sequence[Label]:
+        return self.basis
+
+    @cached_property
+    def exact(self) -> bool:
+        return self.array.dtype == object and scalars.is_exact(self.array)
+
+    @cached_property
+    def symbolic(self) -> bool:
+        return self.array.dtype == object and any(map(scalars.is_symbolic, self.array.flat))
+
+    def diagonal(self) -> Mapping[Label, Scalar]:
+        return self._nonzero_diagonal
+
+    @cached_property
+    def _nonzero_diagonal(self) -> Mapping[Label, Scalar]:
+        pairs = zip(self.basis, self._diagonal(), strict=True)
+        return {x: value for x, value in pairs if not scalars.identical(value, 0)}
+
+    def entries(self, xs: Collection[Label], ys: Collection[Label]) -> Entries:
+        rows, columns = ([self._place[x] for x in zs if x in self._place] for zs in (xs, ys))
+        return {
+            (self.basis[i], self.basis[j]): value
+            for i, row in zip(rows, self._block(rows, columns).tolist(), strict=True)
+            for j, value in zip(columns, row, strict=True)
+            if value
+        }
+
+    @cached_property
+    def _place(self) -> dict[Label, int]:
+        return {label: i for i, label in enumerate(self.basis)}
+
+    @abstractmethod
+    def _diagonal(self) -> Iterable[Scalar]: ...
+
+    @abstractmethod
+    def _block(self, rows: list[int], columns: list[int]) -> Array: ...
+
+    def subs(self, values: Mapping[Any, Any]) -> Part:
+        array = as_array(scalars.substitute(x, values) for x in self.array.flat)
+        return type(self)(self.basis, array.reshape(self.array.shape))
+
+    def _fibres(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> list[Array]:
+        """For each value of what is traced out, its old places and their new ones."""
+        place, fibres = {label: i for i, label in enumerate(basis)}, defaultdict(list)
+        for i, (kept, rest) in enumerate(map(split, self.basis)):
+            fibres[rest].append((i, place[kept]))
+        return [np.array(pairs).T for pairs in fibres.values()]
+
+    def _zeros(self, *shape: int) -> Array:
+        return np.full(shape, Fraction(0), dtype=self.array.dtype)
+
+
+class Matrix(Dense):
+    """Explicit entries."""
+
+    def _diagonal(self) -> Iterable[Scalar]:
+        return map(scalars.scalar, self.array.diagonal())
+
+    def _block(self, rows: list[int], columns: list[int]) -> Array:
+        return self.array[np.ix_(rows, columns)]
+
+    def floats(self, scale: Scalar, kept: Array) -> Any:
+        return as_floats(self.array[np.ix_(kept, kept)], scale)
+
+    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+        matrix = as_floats(self.array, scale)
+        values, vectors = np.linalg.eigh(matrix)
+        kept = abs(values) > abs(values).max(initial=0) * len(values) * np.finfo(float).eps
+        rows = (vectors[:, kept] * np.sqrt(abs(values[kept]))).T
+        return rows * matrix.any(axis=0), np.sign(values[kept])
+
+    def traced(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> Part:
+        array = self._zeros(len(basis), len(basis))
+        for old, new in self._fibres(split, basis):
+            array[np.ix_(new, new)] += self.array[np.ix_(old, old)]
+        return Matrix(basis, as_array(map(scalars.scalar, array.flat)).reshape(array.shape))
+
+
+class Vectors(Dense):
+    """Σ v v* over the rows v of the array."""
+
+    def __init__(self, basis: tuple[Label, ...], array: Array) -> None:
+        super().__init__(basis, array)
+        if self.symbolic:
+            _ = self._conjugate  # it depends on the domain, which is the ambient one only now
+
+    @cached_property
+    def _conjugate(self) -> Array:
+        if self.array.dtype != object:
+            return self.array.conj()
+        return as_array(map(scalars.conjugate, self.array.flat)).reshape(self.array.shape)
+
+    def _diagonal(self) -> Iterable[Scalar]:
+        if self.array.dtype != object:
+            return list((abs(self.array) ** 2).sum(axis=0).tolist())
+        return map(_inner, self.array.T, self._conjugate.T)
+
+    def _block(self, rows: list[int], columns: list[int]) -> Array:
+        left, right = self.array.T[rows], self._conjugate.T[columns]
+        if self.array.dtype == object:
+            return np.array([[_inner(u, v) for v in right] for u in left], dtype=object)
+        block: Array = left @ right.T
+        return block
+
+    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+        return as_floats(self.array, 1) * float(scale) ** 0.5, np.ones(len(self.array))
+
+    def traced(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> Part:
+        fibres = self._fibres(split, basis)
+        array = self._zeros(len(fibres), len(self.array), len(basis))
+        for layer, (old, new) in zip(array, fibres, strict=True):
+            layer[:, new] = self.array[:, old]
+        return Vectors(basis, array.reshape(-1, len(basis)))
+
+
+def _inner(u: Array, v: Array) -> Scalar:
+    products = (a * b for a, b in zip(u, v, strict=True) if a != 0 and b != 0)
+    return scalars.total(x.expand() if hasattr(x, "expand") else x for x in products)

@@ -1,0 +1,273 @@
+"""Expressions as quotients of polynomials, in which equal things tend to look alike.
+
+The variables, or *generators*, are the symbols, square roots, i, and whatever else is not
+arithmetic. Roots and logarithms are first split over the factors of their arguments, wherever the
+signs of the factors are known. A root then occurs at most to the first power.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+import flint
+import sympy
+
+from ...errors import Undecided
+from ..kinds import WILD, traits
+from .constants import (
+    as_rational,
+    constant_sign,
+    coprime_base,
+    height,
+    is_real_constant,
+    multiplicity,
+)
+
+MAX_TERMS = 1_000_000  # in one product of polynomials
+MAX_WRITTEN = 1100  # terms of a polynomial that is written out, besides two for each generator
+MAX_WORK = 30_000_000  # terms in all the products of one ring
+
+Poly = Any  # flint.fmpq_mpoly
+Signs = frozenset[int]
+ANY: Signs = frozenset({-1, 0, 1})
+
+
+def _own_signs(x: Any) -> Signs:
+    """The signs that x may have, without knowing a domain."""
+    if not x.free_symbols:
+        return frozenset({constant_sign(x)}) if is_real_constant(x) else ANY
+    return frozenset({1}) if x.is_positive else ANY
+
+
+class Forms:
+    """One ring of polynomials for some expressions.
+
+    `squares` gives the square of each generator that is a root or i. The square involves only
+    later generators.
+    """
+
+    def __init__(self, expressions: Iterable[Any], signs: Callable[[Any], Signs] = _own_signs):
+        self._signs, self._work = signs, 0
+        self._splits: dict[Any, tuple[Any, list[tuple[Any, int]]]] = {}
+        self._radicands: dict[Any, None] = {}  # inner ones first
+        self._atoms: dict[Any, None] = {}
+        self._seen: set[Any] = set()
+        self._quotients: dict[Any, tuple[Poly, Poly]] = {}
+        for x in expressions:
+            self._visit(x)
+        rationals = [(key[0], c) for key, (c, _) in self._splits.items()]
+        self._base = {
+            kind: coprime_base(n for k, c in rationals if k is kind for n in (c.p, c.q))
+            for kind in (sympy.sqrt, sympy.log)
+        }
+        self._atoms |= dict.fromkeys(map(sympy.log, self._base[sympy.log]))
+        radicands = list(reversed(self._radicands))
+        radicands.sort(key=self._atoms.__contains__)
+        radicands += map(sympy.Integer, self._base[sympy.sqrt])
+        # A symbol under a root is the square of that root, and needs no generator of its own.
+        atoms = [a for a in self._atoms if a not in self._radicands]
+        self.generators = [*map(sympy.sqrt, radicands), *atoms]
+        self.ring = flint.fmpq_mpoly_ctx.get(("x", max(1, len(self.generators))), "lex")
+        self.variables = self.ring.gens()
+        self.one = self.ring.constant(1)
+        self._root = dict(zip(radicands, self.variables, strict=False))
+        self._atom = dict(zip(atoms, self.variables[len(radicands) :], strict=False))
+        self._atom |= {a: self._root[a] ** 2 for a in self._atoms if a in self._radicands}
+        self.squares: dict[int, Poly] = {}
+        if sympy.I in self._atom:
+            self.squares[self.generators.index(sympy.I)] = -self.one
+        for i, radicand in reversed(list(enumerate(radicands))):
+            if radicand not in self._atoms:
+                self.squares[i], denominator = self.quotient(radicand)
+                if not denominator.is_one():
+                    raise Undecided(f"there is no exact arithmetic for the root of {radicand}")
+
+    def _visit(self, x: Any) -> None:
+        if x.is_Rational or x in self._seen:
+            return
+        self._seen.add(x)
+        if x.is_Add or x.is_Mul or (x.is_Pow and x.exp.is_Integer):
+            for part in x.args:
+                self._visit(part)
+        elif (key := _splittable(x)) and (split := self._split(key[1])):
+            self._splits[key] = split
+            for factor, power in split[1]:
+                if key[0] is sympy.log:
+                    self._atoms[sympy.log(factor)] = None
+                    continue
+                self._visit(factor)
+                if power % 2:
+                    self._radicands[factor] = None
+        elif (expanded := sympy.expand_power_exp(x, deep=False)) != x:
+            self._visit(expanded)
+        else:
+            self._atoms[x] = None
+
+    def _split(self, x: Any) -> tuple[Any, list[tuple[Any, int]]] | None:
+        """x as a positive rational times powers of factors that are never negative."""
+        if x.is_Rational:
+            return (x, []) if x > 0 else None
+        inner = Forms([x], self._signs)
+        constant, factors = sympy.S.One, []
+        for poly, direction in zip(inner.quotient(x), (1, -1), strict=True):
+            content, irreducibles = poly.factor()
+            constant *= sympy.Rational(int(content.p), int(content.q)) ** direction
+            for irreducible, power in irreducibles:
+                factor = inner.expression(irreducible)
+                signs = self._signs(factor)
+                if signs >= {-1, 1} or factor.is_Pow or factor.is_Mul:
+                    return self._split_whole(x, inner)
+                flip = -1 if -1 in signs else 1
+                constant *= flip**power
+                factors.append((flip * factor, int(power) * direction))
+        return (constant, factors) if constant > 0 else None
+
+    def _split_whole(self, x: Any, inner: "Forms") -> tuple[Any, list[tuple[Any, int]]] | None:
+        numerator, denominator = inner.quotient(x)
+        whole = denominator.is_one() and -1 not in self._signs(x)
+        return (sympy.S.One, [(inner.expression(numerator), 1)]) if whole else None
+
+    def times(self, a: Poly, b: Poly) -> Poly:
+        """A product, within the limits of work."""
+        terms = len(a) * len(b)
+        self._work += terms + 20
+        if terms > MAX_TERMS or self._work > MAX_WORK:
+            raise Undecided(f"exact algebra passed its limit of {MAX_WORK:,} terms of work")
+        return a * b
+
+    def quotient(self, x: Any) -> tuple[Poly, Poly]:
+        """The numerator and denominator of an expression made of the parts of those given."""
+        if x not in self._quotients:
+            self._quotients[x] = self._convert(x)
+        return self._quotients[x]
+
+    def _convert(self, x: Any) -> tuple[Poly, Poly]:
+        if x.is_Rational:
+            return self.ring.constant(flint.fmpq(x.p, x.q)), self.one
+        if x in self._atom:
+            return self._atom[x], self.one
+        if x.is_Add:
+            a, b = 0 * self.one, self.one
+            for c, d in map(self.quotient, x.args):
+                a, b = (
+                    (a + c, b)
+                    if b == d
+                    else self._lowest(self.times(a, d) + self.times(c, b), self.times(b, d))
+                )
+            return self._lowest(a, b)
+        if x.is_Mul:
+            return self._product((self.quotient(part), 1) for part in x.args)
+        if x.is_Pow and x.exp.is_Integer:
+            return self._product([(self.quotient(x.base), int(x.exp))])
+        if (key := _splittable(x)) not in self._splits:
+            return self.quotient(sympy.expand_power_exp(x, deep=False))
+        constant, factors = self._splits[key]
+        for n in self._base[key[0]]:
+            if power := multiplicity(n, constant.p) - multiplicity(n, constant.q):
+                factors = [*factors, (sympy.Integer(n), power)]
+        if key[0] is sympy.log:
+            logs = (power * self._atom[sympy.log(f)] for f, power in factors)
+            return sum(logs, self.ring.constant(0)), self.one
+        parts = [(self.quotient(f), power // 2) for f, power in factors]
+        parts += [((self._root[f], self.one), 1) for f, power in factors if power % 2]
+        return self._product([(self._product(parts), x.exp.p)])
+
+    def _product(self, powers: Iterable[tuple[tuple[Poly, Poly], int]]) -> tuple[Poly, Poly]:
+        a = b = self.one
+        for (c, d), power in powers:
+            c, d, power = (c, d, power) if power >= 0 else (d, c, -power)
+            while power:
+                if power % 2:
+                    a, b = self.times(a, c), self.times(b, d)
+                if power := power // 2:
+                    c, d = self.reduce(self.times(c, c)), self.reduce(self.times(d, d))
+        return self._lowest(a, b)
+
+    def _lowest(self, a: Poly, b: Poly) -> tuple[Poly, Poly]:
+        a, b = self.reduce(a), self.reduce(b)
+        if b == 0:
+            raise Undecided("an expression divides by zero")
+        common = a.gcd(b) * b.leading_coefficient()
+        return (a, b) if common.is_one() else (a / common, b / common)
+
+    def reduce(self, poly: Poly) -> Poly:
+        """Replace the squares of roots by what they equal."""
+        degrees = poly.degrees()
+        for i in sorted(self.squares):
+            if degrees[i] > 1:
+                poly %= self.variables[i] ** 2 - self.squares[i]
+                degrees = poly.degrees()
+        return poly
+
+    def over_root(self, poly: Poly) -> tuple[int, Poly, Poly] | None:
+        """(i, a, b) with poly = a + b·r, for its outermost root r, which is generator i."""
+        degrees = poly.degrees()
+        i = min((i for i in self.squares if degrees[i] > 0), default=None)
+        return None if i is None else (i, poly.subs({i: 0}), poly.derivative(i))
+
+    def norm(self, i: int, a: Poly, b: Poly) -> Poly:
+        """(a + b·r)(a − b·r), for the root r that is generator i."""
+        return self.reduce(self.times(a, a) - self.times(self.times(b, b), self.squares[i]))
+
+    def inverse(self, poly: Poly) -> Poly | None:
+        """1/poly, where multiplying by conjugates leaves a rational other than 0."""
+        cofactor, poly = self.one, self.reduce(poly)
+        while parts := self.over_root(poly):
+            i, a, b = parts
+            cofactor = self.reduce(self.times(cofactor, a - b * self.variables[i]))
+            poly = self.norm(i, a, b)
+        return cofactor / poly if poly != 0 and poly.is_constant() else None
+
+    def expression(self, poly: Poly) -> Any:
+        """A polynomial as a sympy expression."""
+        if len(poly) > MAX_WRITTEN + 2 * len(self.generators):
+            raise Undecided(f"an expression passed the limit of {MAX_WRITTEN:,} terms")
+        return sympy.Add(*(self._term(powers, c) for powers, c in poly.terms()))
+
+    def _term(self, powers: Iterable[int], c: Any) -> Any:
+        factors = (g ** int(k) for g, k in zip(self.generators, powers, strict=False) if k)
+        return sympy.Mul(sympy.Rational(int(c.p), int(c.q)), *factors)
+
+    def algebraic_coefficients(self, poly: Poly) -> list[Any]:
+        """The coefficients of poly as a polynomial in its other generators."""
+        algebraic = [height(g) is not None for g in self.generators]
+        groups: dict[tuple[int, ...], list[Any]] = {}
+        for powers, c in poly.terms():
+            own = [k * is_algebraic for k, is_algebraic in zip(powers, algebraic, strict=False)]
+            rest = tuple(k - j for k, j in zip(powers, own, strict=False))
+            groups.setdefault(rest, []).append(self._term(own, c))
+        return [sympy.Add(*terms) for terms in groups.values()]
+
+
+def _splittable(x: Any) -> Any:
+    """(sqrt, b) for an odd power of √b, and (log, b) for log b."""
+    if x.is_Pow and x.exp.is_Rational and x.exp.q == 2:
+        return sympy.sqrt, x.base
+    return (sympy.log, x.args[0]) if isinstance(x, sympy.log) else None
+
+
+@lru_cache(maxsize=4096)
+def size(x: Any) -> int:
+    """The number of nodes in an expression."""
+    return 1 + sum(map(size, x.args))
+
+
+@lru_cache(maxsize=4096)
+def lowest_terms(x: Any) -> Any:
+    """x with common factors cancelled, if that is no longer than x."""
+    try:
+        if traits(x) & WILD and (rational := as_rational(x)) is not None:
+            return rational
+        forms = Forms([x])
+        a, b = forms.quotient(x)
+    except Undecided:
+        return x
+    if not x.free_symbols and len(forms.squares) <= 4 and (inverse := forms.inverse(b)):
+        a, b = forms.reduce(a * inverse), forms.one
+        if len(a) <= 4:
+            return forms.expression(a)
+    if len(a) + len(b) > min(size(x), MAX_WRITTEN):
+        return x
+    whole = 1 if b.is_one() else math.lcm(*(int(c.q) for c in a.coeffs() + b.coeffs()))
+    return min(forms.expression(a * whole) / forms.expression(b * whole), x, key=size)

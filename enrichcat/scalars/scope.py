@@ -1,0 +1,139 @@
+"""What an answer rests on: the domain that it was found on, and whether a float took part.
+
+Comparisons run on the *ambient* domain, which a scope sets. A scope also records what is noted
+while it is open, and passes that on to the scopes around it.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from fractions import Fraction
+from functools import reduce, wraps
+from operator import and_
+from typing import Any, Generic, TypeVar, cast
+
+from attrs import define, field
+
+from .domain import EVERYWHERE, Domain
+from .kinds import Holder, is_exact, is_symbolic
+
+T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+_PLAIN = frozenset({Fraction, int, bool, str})
+
+
+@define
+class Scope:
+    """The ambient `domain`, and a record of the values and the domains that were met on it."""
+
+    domain: Domain
+    outer: "Scope | None" = None
+    exact: bool = True
+    domains: dict[Domain, None] = field(factory=dict)
+    expressions: set[Any] = field(factory=set)  # those with symbols
+
+    def footing(self) -> Domain:
+        """Where all that was met is defined. Raises `InvalidInput` if that is nowhere."""
+        return reduce(and_, self.domains, self.domain).without_poles(self.expressions)
+
+    def record(self, value: object) -> None:
+        if isinstance(value, Scope):
+            self.exact &= value.exact
+            self.domains |= value.domains
+            self.expressions |= value.expressions
+            return
+        self.exact = self.exact and is_exact(value)
+        if isinstance(value, Holder):
+            if isinstance(value.domain, Domain) and value.domain:
+                self.domains[value.domain] = None
+        elif is_symbolic(value):
+            self.expressions.add(value)
+
+
+_SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)
+
+
+def ambient() -> Domain:
+    """The domain of the innermost scope."""
+    current = _SCOPE.get()
+    return EVERYWHERE if current is None else current.domain
+
+
+def note(*values: object) -> None:
+    """Record that these values took part, or all that took part in a scope that has closed."""
+    if (current := _SCOPE.get()) is not None:
+        for value in values:
+            if type(value) not in _PLAIN:
+                current.record(value)
+
+
+def noting(method: Method) -> Method:
+    """The method, with its owner, its arguments and its result noted at each call."""
+
+    @wraps(method)
+    def noted(*arguments: Any, **options: Any) -> Any:
+        result = method(*arguments, **options)
+        if _SCOPE.get() is not None:
+            note(result, *arguments)
+        return result
+
+    return cast(Method, noted)
+
+
+@contextmanager
+def _opened(domain: Domain, outer: Scope | None) -> Iterator[Scope]:
+    inner = Scope(domain, outer, domains={domain: None} if domain else {})
+    token = _SCOPE.set(inner)
+    try:
+        yield inner
+    finally:
+        _SCOPE.reset(token)
+        if outer is not None:
+            outer.record(inner)
+
+
+def scope(domain: Domain = EVERYWHERE) -> AbstractContextManager[Scope]:
+    """Compare on this domain, within the ambient one. This is for decisions that are not kept.
+
+    >>> with scope() as seen:
+    ...     note(0.5)
+    >>> seen.exact
+    False
+    """
+    return _opened(ambient() & domain, _SCOPE.get())
+
+
+def only(domain: Domain) -> AbstractContextManager[Scope]:
+    """Compare on just this domain, whoever is asking. This is for values that are kept."""
+    return _opened(domain, _SCOPE.get())
+
+
+def aside() -> AbstractContextManager[Scope]:
+    """A scope on the ambient domain whose record stays its own, unless it is noted later."""
+    return _opened(ambient(), None)
+
+
+class Memo(Generic[T]):
+    """A function's results, each found on one domain whoever asks first, and noted at each use.
+
+    Past `size` results the oldest is forgotten. A copy starts afresh.
+    """
+
+    def __init__(self, function: Callable[..., T], domain: Domain, size: int | None = None) -> None:
+        self.function, self.domain, self.size = function, domain, size
+        self._known: dict[Hashable, tuple[T, Scope]] = {}
+
+    def __call__(self, *arguments: Hashable) -> T:
+        key = (*arguments, *map(type, arguments))  # 1.0 is not 1
+        if (known := self._known.get(key)) is None:
+            with _opened(self.domain, None) as seen:
+                known = self.function(*arguments), seen
+            if len(self._known) == self.size:
+                del self._known[next(iter(self._known))]
+            self._known[key] = known
+        note(known[1])
+        return known[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Memo, (self.function, self.domain, self.size)

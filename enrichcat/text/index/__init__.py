@@ -1,0 +1,1 @@
+"""The arrays in which a corpus's phrases are looked up."""

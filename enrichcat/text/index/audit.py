@@ -1,0 +1,170 @@
+"""The array work behind the proof of Theorem 5.1: one pass over every phrase and extension.
+
+For each phrase it compares the stored weight, which gives 𝓛's homs, with the sum of the matrix
+entries in its rows, which is its operator's trace. For each one-word extension it checks that the
+longer phrase's rows are among the shorter's, so that the operators differ by a sum of squares.
+It trusts nothing about how the arrays were built.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ... import scalars
+from ...markers import Phrase
+from ...numerics.sorting import pick
+from ...numerics.threads import threaded
+from ...scalars import Scalar, arrays
+from ...scalars.arrays import Array
+from ..state import Audit
+from .forest import Forest
+from .shards import SHIFT, WORD, Level, Matrix, Shard
+
+Spell: TypeAlias = Callable[[int, int, Array], list[Phrase]]  # from a shard, a length and nodes
+
+KEPT = 10  # suspects of one kind in one level of a shard
+
+
+class _Flaw(Exception):
+    """The arrays do not describe phrases and operators at all."""
+
+
+class Finding(NamedTuple):
+    """The audit of one shard. Its suspects are a length and nodes."""
+
+    phrases: int = 0
+    arrows: int = 0
+    mass: Scalar = 0
+    miscounted: Sequence[tuple[int, Array]] = ()
+    unnested: Sequence[tuple[int, Array, Array]] = ()  # the shorter phrases, and the longer
+    flaw: str = ""
+
+
+Job: TypeAlias = Callable[[Shard], Any]
+Runner: TypeAlias = Callable[[Sequence[Job], Sequence[Shard]], list[Any]]  # each job on its shard
+
+
+def on_threads(jobs: Sequence[Job], shards: Sequence[Shard]) -> list[Any]:
+    return threaded(lambda i: jobs[i](shards[i]), range(len(jobs)), "Checking")
+
+
+def audit(forest: Forest, words: int, spell: Spell, runner: Runner) -> Audit:
+    firsts = [range(*limits) for limits in pairwise([*forest.firsts, words])]
+    if forest.firsts[0] != 0 or len(firsts) != len(forest.shards):
+        return Audit(0, 0, flaw="a shard is missing")
+    jobs = [partial(_examine, own, words, len(forest.continuations)) for own in firsts]
+    found: list[Finding] = runner(jobs, forest.shards)
+    flaws = [part.flaw for part in found if part.flaw]
+    if not scalars.equal(sum(part.mass for part in found), forest.total):
+        flaws.append("the weights do not add up to their total")
+    miscounted = [
+        s for i, part in enumerate(found) for at in part.miscounted for s in spell(i, *at)
+    ]
+    unnested = [
+        arrow
+        for i, part in enumerate(found)
+        for length, shorter, longer in part.unnested
+        for arrow in zip(spell(i, length, shorter), spell(i, length + 1, longer), strict=True)
+    ]
+    phrases, arrows = sum(part.phrases for part in found), sum(part.arrows for part in found)
+    return Audit(phrases, arrows, miscounted, unnested, flaws[0] if flaws else "")
+
+
+def _examine(firsts: range, words: int, continuations: int, shard: Shard) -> Finding:
+    try:
+        _inspect_matrix(shard.matrix, continuations)
+        _inspect_levels(shard, firsts, words)
+        return _compare(shard)
+    except _Flaw as flaw:
+        return Finding(flaw=str(flaw))
+
+
+def _compare(shard: Shard) -> Finding:
+    traces = arrays.sums(shard.matrix.weights, shard.matrix.indptr)
+    miscounted, unnested, arrows = [], [], 0
+    for length, level in enumerate(shard.levels, start=1):
+        selected = traces if level.postings is None else traces.take(level.postings)
+        if wrong := arrays.unequal(level.weights, arrays.sums(selected, level.bounds)):
+            miscounted.append((length, np.array(wrong[:KEPT])))
+    for length, parents in _extensions(shard):
+        arrows += len(parents)
+        if len(strays := _strays(shard.levels[length - 1], shard.levels[length], parents)[:KEPT]):
+            unnested.append((length, parents[strays], strays))
+    phrases = sum(len(level.keys) for level in shard.levels)
+    flaw = "" if arrays.positive(shard.matrix.weights) else "a weight is not positive"
+    return Finding(phrases, arrows, arrays.total(traces), miscounted, unnested, flaw)
+
+
+def _extensions(shard: Shard) -> Iterator[tuple[int, Array]]:
+    """A length, and for each phrase one word longer, the node of a phrase that it extends."""
+    others = np.zeros(len(shard.levels[0].keys), dtype=np.int64)
+    for length, (shorter, longer) in enumerate(pairwise(shard.levels), start=1):
+        parents = longer.keys >> SHIFT
+        yield length, parents
+        if longer.postings is not None:  # under anywhere, a phrase also grows at its other end
+            wanted = others.take(parents) << SHIFT | longer.keys & WORD
+            others = shorter.keys[:-1].searchsorted(wanted)
+            _need((shorter.keys.take(others) == wanted).all(), "part of a phrase is missing")
+            yield length, others
+
+
+def _strays(shorter: Level, longer: Level, parents: Array) -> Array:
+    """The longer phrases that select a row which their parent does not."""
+    if longer.postings is None:
+        early = longer.bounds[:-1] < pick(shorter.bounds, parents)
+        return np.flatnonzero(early | (longer.bounds[1:] > pick(shorter.bounds[1:], parents)))
+    held, wanted = _incidences(shorter, np.arange(len(shorter.keys))), _incidences(longer, parents)
+    sought = np.sort(wanted)  # searching in order stays in the cache
+    found = held.take(held[:-1].searchsorted(sought))
+    lacking = np.flatnonzero(np.isin(wanted, sought[found != sought]))
+    return np.unique(longer.bounds.searchsorted(lacking, side="right") - 1)
+
+
+def _incidences(level: Level, names: Array) -> Array:
+    """A key for each phrase and each of its rows, with the phrase under the given name."""
+    assert level.postings is not None
+    return np.repeat(names << SHIFT, np.diff(level.bounds)) | level.postings
+
+
+def _inspect_matrix(matrix: Matrix, width: int) -> None:
+    indptr, columns, weights = matrix
+    _need(len(columns) == len(weights) and _partitions(indptr, len(weights)), "rows overlap")
+    _need(_sets(columns, indptr, width), "a row's continuations are out of order")
+
+
+def _inspect_levels(shard: Shard, firsts: range, words: int) -> None:
+    rows, parents = len(shard.matrix.indptr) - 1, 1
+    for keys, weights, bounds, postings in shard.levels:
+        _need(0 < len(keys) == len(weights) == len(bounds) - 1, "a level's arrays differ in length")
+        _need(_increasing(keys), "phrases are out of order")
+        _need(keys[0] >= 0 and keys[-1] >> SHIFT < parents, "a phrase extends nothing")
+        _need((keys & WORD).max() < words, "a word is not in the vocabulary")
+        _need(_partitions(bounds, rows if postings is None else len(postings)), "phrases overlap")
+        _need(postings is None or _sets(postings, bounds, rows), "a phrase's rows are out of order")
+        parents = len(keys)
+    roots = shard.levels[0].keys
+    _need(roots.item(0) in firsts and roots.item(-1) in firsts, "a word is in the wrong shard")
+
+
+def _increasing(values: Array) -> bool:
+    return bool((values[1:] > values[:-1]).all())
+
+
+def _partitions(bounds: Array, size: int) -> bool:
+    return bool(len(bounds) > 1 and bounds[0] == 0 and bounds[-1] == size and _increasing(bounds))
+
+
+def _sets(values: Array, bounds: Array, limit: int) -> bool:
+    """Do the values increase from each bound to the next, and stay below the limit?"""
+    fine = np.ones(len(values) + 1, dtype=bool)
+    fine[1:-1] = values[1:] > values[:-1]
+    fine[bounds] = True
+    return bool(fine.all() and values.min() >= 0 and values.max() < limit)
+
+
+def _need(condition: object, flaw: str) -> None:
+    if not condition:
+        raise _Flaw(flaw)

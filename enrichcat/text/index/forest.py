@@ -1,0 +1,129 @@
+"""A forest: a distribution as a sequence of shards, and the ways to grow one."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from attrs import frozen
+
+from ...errors import TooLarge
+from ...numerics.sorting import pick, ranks
+from ...numerics.threads import threaded
+from ...scalars import Scalar, arrays
+from ...scalars.arrays import Array
+from .shards import Shard
+
+SHARD = 2**17  # sequences in a shard, so that sorting one stays in the processor's cache
+MAX_SHARDS = 256
+STRETCH = 2**16  # positions shared out at a time: an offset in one takes 16 bits
+MAX_CELLS = 10**9  # sequences times their length, indexed in one process
+
+
+class Table(NamedTuple):
+    """Weighted sequences: the word numbers at each site, and the weights."""
+
+    columns: Sequence[Array]
+    weights: Array
+
+
+@frozen(eq=False)
+class Forest:
+    shards: Sequence[Shard]
+    firsts: Sequence[int]  # shard i has the first words from firsts[i] up to firsts[i + 1]
+    continuations: Array  # sorted: row j has the words at the open sites for column j
+    total: Scalar
+
+    @classmethod
+    def from_table(
+        cls, table: Table, reading: Sequence[int], open_sites: Sequence[int], *, whole: bool = False
+    ) -> "Forest":
+        """Contexts are read at the ``reading`` sites in turn. ``whole`` asks for a single shard."""
+        opened = [table.columns[site] for site in open_sites]
+        rank, examples = ranks(opened)
+        columns = [*(table.columns[site] for site in reading), rank]
+
+        def shard(rows: Array) -> Shard:
+            return Shard.build([pick(c, rows) for c in columns], table.weights.take(rows))
+
+        shards, firsts = _sharded(columns[0], None, shard, 1 if whole else MAX_SHARDS)
+        continuations = np.stack([column[examples] for column in opened], axis=1)
+        return cls(shards, firsts, continuations, arrays.total(table.weights))
+
+    @classmethod
+    def from_padded(cls, tokens: Array, length: int) -> "Forest":
+        """The windows of padded lines, read backwards, with the last site open.
+
+        A window that ends in START would span two lines. Every other word ends some window, so
+        a continuation's column is its word's number less one.
+        """
+        ends = tokens[length - 1 :]
+
+        def shard(windows: Array) -> Shard:
+            columns = np.empty((length, len(windows)), dtype=np.int32)
+            for start in range(0, len(windows), 2**13):  # few enough to stay in the cache
+                part = slice(start, start + 2**13)
+                for column, site in zip(
+                    columns, [*range(length - 2, -1, -1), length - 1], strict=True
+                ):
+                    tokens[site:].take(windows[part], out=column[part], mode="wrap")
+            columns[-1] -= 1
+            return Shard.build(list(columns), None)
+
+        shards, firsts = _sharded(tokens[length - 2 : -1], ends, shard, MAX_SHARDS)
+        continuations = np.arange(1, tokens[-1] + 1, dtype=np.int32)[:, None]
+        return cls(shards, firsts, continuations, int(np.count_nonzero(ends)))
+
+    def table(self) -> Table:
+        """The distinct sequences, for a forest that reads backwards with the last site open."""
+        parts = zip(*(shard.sequences() for shard in self.shards), strict=True)
+        *backwards, last = map(np.concatenate, parts)
+        weights = arrays.join([shard.matrix.weights for shard in self.shards])
+        return Table([*backwards[::-1], self.continuations[last, 0]], weights)
+
+
+def admit(sequences: int, length: int) -> None:
+    if sequences * length > MAX_CELLS:
+        raise TooLarge(
+            f"{sequences:,} sequences of length {length} pass the limit of {MAX_CELLS:,} words "
+            "in one process: lower the length, or build on a cluster"
+        )
+
+
+def cuts(sample: Array, count: int) -> list[int]:
+    """Words that cut a sample of first words into about ``count`` equal ranges, none empty."""
+    ordered = np.sort(sample)
+    inner = ordered[np.arange(1, count) * len(ordered) // count]
+    return [0, *np.unique(inner[inner > ordered[0]]).tolist()]
+
+
+def _sharded(
+    words: Array, ends: Array | None, shard: Callable[[Array], Shard], most: int
+) -> tuple[list[Shard], list[int]]:
+    """Share out positions by their words, leaving any whose end is START, and make the shards."""
+    count = min(most, 1 + len(words) // SHARD)
+    step = slice(None, None, 1 + len(words) // 2**14)
+    sample = words[step] if ends is None else words[step][ends[step] != 0]
+    firsts = cuts(sample, count) if len(sample) else [0]
+    tags = np.arange(len(firsts) + 1, dtype=np.uint32) * STRETCH
+    tag = np.repeat(tags[:-1], np.diff([*firsts, words.max() + 1]))
+    starts, offsets = np.arange(0, len(words), STRETCH), np.arange(STRETCH, dtype=np.uint32)
+
+    def divide(start: int) -> list[Array]:
+        """One stretch's offsets for each shard, by sorting them under their shards' tags."""
+        part = slice(start, start + STRETCH)
+        keys = pick(tag, words[part])
+        keys |= offsets[: len(keys)]
+        keys = keys if ends is None else keys[ends[part] != 0]
+        keys.sort()
+        bounds, kept = keys.searchsorted(tags).tolist(), keys.astype(np.uint16)
+        return [kept[a:b] for a, b in pairwise(bounds)]
+
+    def gather(share: Sequence[Array]) -> Shard:
+        positions = np.repeat(starts, list(map(len, share)))
+        positions += np.concatenate(share)
+        return shard(positions)
+
+    shares = list(zip(*threaded(divide, starts.tolist(), "Sharing out"), strict=True))
+    # END's shard is the last and the largest, so it goes first, while memory is free.
+    return threaded(gather, shares[::-1], "Indexing")[::-1], firsts

@@ -1,0 +1,205 @@
+"""A corpus's phrases under a built-in containment, looked up in a forest."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import accumulate, chain, pairwise
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ... import scalars
+from ...markers import Phrase
+from ...operators import Amplitudes, PositiveOperator
+from ...scalars import Domain, Scalar
+from ...scalars.arrays import Array
+from ..containment import ANYWHERE, PREFIX, Containment
+from ..reading.vocabulary import Vocabulary
+from ..state import Audit, Branches, PhraseIndex
+from .audit import Runner, audit, on_threads
+from .catalogue import ABSENT, Catalogue
+from .forest import Forest
+from .shards import SHIFT
+
+FEW = 32  # phrases below which arrays cost more to set up than they save
+
+
+class Place(NamedTuple):
+    shard: int
+    length: int
+    node: int
+
+
+class TrieIndex(PhraseIndex):
+    def __init__(
+        self, forest: Forest, vocabulary: Vocabulary, containment: Containment, domain: Domain
+    ) -> None:
+        self.forest, self.vocabulary, self.containment = forest, vocabulary, containment
+        self.total, self.domain = forest.total, domain
+        self._step = 1 if containment is PREFIX else -1  # the direction of reading
+        self.runner: Runner = on_threads
+        self._amplitudes: dict[int, Amplitudes] = {}
+
+    def locate(self, s: Phrase) -> Place | None:
+        words = list(map(self.vocabulary.number, s[:: self._step]))
+        shard = bisect_right(self.forest.firsts, words[0]) - 1
+        node, found = self.forest.shards[shard].find(words)
+        return Place(shard, len(s), int(node)) if found else None
+
+    def phrases(self, shard: int, length: int, nodes: Array) -> list[Phrase]:
+        """The phrases at some nodes."""
+        return self.vocabulary.decode(self.forest.shards[shard].words(length, nodes)[:: self._step])
+
+    def weight(self, place: Place | None) -> Scalar:
+        if place is None:
+            return 0
+        return self.forest.shards[place.shard].levels[place.length - 1].weights.item(place.node)
+
+    def rows(self, place: Place) -> range | Array:
+        return self.forest.shards[place.shard].levels[place.length - 1].rows(place.node)
+
+    def weights(self, phrases: Sequence[Phrase]) -> list[Scalar]:
+        if len(phrases) < FEW:
+            return [self.weight(self.locate(s)) for s in phrases]
+        lengths = np.fromiter(map(len, phrases), dtype=int, count=len(phrases))
+        words = self.vocabulary.encode(chain.from_iterable(phrases)).astype(np.int64)
+        starts = np.cumsum(lengths) - (lengths if self._step == 1 else 1)
+        shards = np.searchsorted(self.forest.firsts, words[starts], side="right") - 1
+        order = np.lexsort((words[starts], lengths, shards))
+        apart = np.flatnonzero(np.diff(shards[order]) | np.diff(lengths[order])) + 1
+        weights = np.zeros(len(phrases), dtype=object)
+        for group in np.split(order, apart):
+            shard, length = self.forest.shards[shards[group[0]]], lengths[group[0]]
+            at = starts[group]
+            nodes, found = shard.find([words[at + k * self._step] for k in range(length)])
+            weights[group[found]] = shard.levels[length - 1].weights[nodes[found]]
+        return list(weights.tolist())
+
+    @cached_property
+    def basis(self) -> tuple[Any, ...]:
+        """The continuations: words for one open site, tuples for several."""
+        sites = self.forest.continuations.T
+        if len(sites) == 1:
+            return tuple(self.vocabulary.spell(sites[0]))
+        return tuple(self.vocabulary.decode(sites))
+
+    def amplitudes(self, shard: int) -> Amplitudes:
+        if shard not in self._amplitudes:
+            indptr, columns, weights = self.forest.shards[shard].matrix
+            context = partial(self._context, shard)
+            self._amplitudes[shard] = Amplitudes(self.basis, indptr, columns, weights, context)
+        return self._amplitudes[shard]
+
+    def over(self, shard: int, rows: range | Array, weight: Scalar) -> PositiveOperator:
+        """The sum of the squares of some rows, over a weight."""
+        scale = scalars.divide(1, weight)
+        return PositiveOperator.from_rows(self.amplitudes(shard), rows, scale, self.domain)
+
+    def operator(self, s: Phrase, normalized: bool) -> PositiveOperator | None:
+        if (place := self.locate(s)) is None:
+            return None
+        weight = self.weight(place) if normalized else self.total
+        return self.over(place.shard, self.rows(place), weight)
+
+    def extensions(self, s: Phrase) -> list[Phrase]:
+        place = self.locate(s)
+        if place is None or len(s) == len(self.forest.shards[place.shard].levels):
+            return []
+        children = self.forest.shards[place.shard].children(len(s), place.node)
+        longer = self.phrases(place.shard, len(s) + 1, children)
+        if self.containment is not ANYWHERE:
+            return longer
+        size = len(s) + 1
+        runs = {c[i : i + size] for c in self.contexts(s) for i in range(len(c) - len(s))}
+        return sorted({*longer, *(t for t in runs if t[:-1] == s)})
+
+    def contexts(self, s: Phrase) -> list[Phrase]:
+        place = self.locate(s)
+        return [] if place is None else self.row_contexts(place.shard, self.rows(place))
+
+    def row_contexts(self, shard: int, rows: range | Array | None = None) -> list[Phrase]:
+        return self.vocabulary.decode(self.forest.shards[shard].contexts(rows)[:: self._step])
+
+    def random_context(self, random: Random) -> Phrase:
+        shard = random.randrange(len(self.forest.shards))
+        row = random.randrange(len(self.forest.shards[shard].matrix.indptr) - 1)
+        return self._context(shard, row)
+
+    def _context(self, shard: int, row: int) -> Phrase:
+        return self.row_contexts(shard, range(row, row + 1))[0]
+
+    def objects(self) -> Sequence[Phrase]:
+        return self._objects
+
+    @cached_property
+    def _objects(self) -> Sequence[Phrase]:
+        return Phrases(self)
+
+    def branches(self) -> Branches | None:
+        edges = (
+            (longer.weights, shorter.weights.take(longer.keys >> SHIFT))
+            for shard in self.forest.shards
+            for shorter, longer in pairwise(shard.levels)
+        )
+        return None if self.containment is ANYWHERE else (len(self._objects), edges)
+
+    def catalogue(self) -> Catalogue:
+        return self._catalogue
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        shards = self.forest.shards
+        words = np.full((len(self._objects), len(shards[0].levels)), ABSENT, dtype=np.int32)
+        weights, sizes, rows, done, offset = [], [], [], 0, 0
+        for shard in shards:
+            own = np.arange(len(shard.matrix.indptr) - 1, dtype=np.int32)
+            for length, level in enumerate(shard.levels, start=1):
+                columns = shard.words(length, np.arange(count := len(level.keys)))
+                words[done : done + count, :length] = np.stack(columns[:: self._step], axis=1)
+                weights.append(level.weights)
+                sizes.append(np.diff(level.bounds))
+                rows.append(offset + (own if level.postings is None else level.postings))
+                done += count
+            offset += len(own)
+        selections = np.concatenate(sizes), np.concatenate(rows)
+        matrices = [shard.matrix for shard in shards]
+        return Catalogue(
+            self.vocabulary, words, np.concatenate(weights), selections, matrices, self.total
+        )
+
+    def audit(self) -> Audit:
+        return audit(self.forest, len(self.vocabulary), self.phrases, self.runner)
+
+
+class Phrases(Sequence[Phrase]):
+    """Every phrase of an index, shortest first, spelled out only on demand."""
+
+    def __init__(self, index: TrieIndex) -> None:
+        self._index = index
+        shards = index.forest.shards
+        self._depth = len(shards[0].levels)
+        self._parts = [(i, k + 1) for k in range(self._depth) for i in range(len(shards))]
+        self._sizes = [len(shards[i].levels[length - 1].keys) for i, length in self._parts]
+        self._starts = [0, *accumulate(self._sizes)]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, position: Any) -> Any:
+        chosen = range(len(self))[position]
+        if isinstance(chosen, range):
+            return [self[i] for i in chosen]
+        part = bisect_right(self._starts, chosen) - 1
+        return self._index.phrases(*self._parts[part], np.array([chosen - self._starts[part]]))[0]
+
+    def __iter__(self) -> Iterator[Phrase]:
+        for part, size in zip(self._parts, self._sizes, strict=True):
+            for start in range(0, size, 2**14):
+                yield from self._index.phrases(*part, np.arange(start, min(size, start + 2**14)))
+
+    def __contains__(self, s: object) -> bool:
+        return isinstance(s, tuple) and 0 < len(s) <= self._depth and bool(self._index.locate(s))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} phrases>"

@@ -1,0 +1,119 @@
+"""Sequences and weights as users give them, checked and numbered."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from math import inf
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from ... import scalars
+from ...errors import InvalidInput, TooLarge, Undecided
+from ...markers import Phrase, Word, spell
+from ...scalars import Domain, Scalar, arrays
+from ..index.forest import Table, admit
+from .lines import Lines
+from .splitting import Splitter
+from .vocabulary import Vocabulary
+
+MAX_LENGTH = 128
+MAX_SYMBOLS = 4096  # in a generic corpus
+
+
+def checked_length(length: int) -> int:
+    try:
+        length = index(length)
+    except TypeError:
+        raise InvalidInput(f"length is a whole number, not {length!r}") from None
+    if length < 2:
+        raise InvalidInput(f"length must be at least 2, for a context and its sequel, not {length}")
+    if length > MAX_LENGTH:
+        raise TooLarge(f"length {length} is past the limit of {MAX_LENGTH}")
+    return length
+
+
+def phrases(items: Iterable[tuple[str, Any]], splitter: Splitter) -> Iterator[tuple[str, Phrase]]:
+    """Each item as a phrase, beside its place, which an error names."""
+    for place, item in items:
+        try:
+            yield place, splitter.phrase(item)
+        except InvalidInput as error:
+            raise InvalidInput(f"{place}: {error}") from None
+
+
+def numbered(items: Iterable[Any], what: str = "line") -> Iterator[tuple[str, Any]]:
+    if isinstance(items, bytes) or not isinstance(items, Iterable):
+        raise InvalidInput(f"{items!r:.40} is not text, nor a collection of texts")
+    if isinstance(items, Mapping):
+        raise InvalidInput("a mapping's values would be lost: use from_weights, or pass its keys")
+    return ((f"{what} {number}", item) for number, item in enumerate(items, start=1))
+
+
+def equally_long(sequences: Iterable[tuple[str, Phrase]]) -> Iterator[Phrase]:
+    first, length = "", 0
+    for place, sequence in sequences:
+        if not first:
+            first, length = place, len(sequence)
+            try:
+                checked_length(length)
+            except InvalidInput as error:
+                raise type(error)(f"{place}: {error}") from None
+        if len(sequence) != length:
+            raise InvalidInput(
+                f"sequences must have one length: {place} has {len(sequence)} words, "
+                f"and {first} has {length}"
+            )
+        yield sequence
+
+
+def tabulate(
+    sequences: Iterable[Phrase], weights: Sequence[Scalar] | None = None
+) -> tuple[Vocabulary, Table]:
+    lines = Lines.from_words(sequences)
+    [(words, lengths)] = lines.blocks
+    if not len(lengths):
+        raise InvalidInput("a corpus needs at least one sequence of positive weight")
+    admit(len(lengths), int(lengths[0]))
+    packed = np.ones(len(lengths), dtype=np.int32) if weights is None else arrays.pack(weights)
+    return lines.vocabulary, Table(list(words.reshape(len(lengths), -1).T.copy()), packed)
+
+
+def weight(sequence: Phrase, value: Any) -> Scalar:
+    """A weight is a finite real number that is not negative, or an expression in symbols."""
+    if not scalars.is_symbolic(value):
+        if not scalars.is_real(value) or scalars.scalar(value) == inf:
+            raise InvalidInput(
+                f"the weight of {spell(sequence)!r} is {value!r}, not a finite number"
+            )
+        if scalars.sign(value) < 0:
+            raise InvalidInput(f"the weight of {spell(sequence)!r} is negative: {value}")
+    return scalars.scalar(value)
+
+
+def symbols(words: Sequence[Word], length: int) -> dict[Phrase, Scalar]:
+    """A positive symbol for each sequence, named after it if that is safe, or else numbered."""
+    from sympy import Symbol
+
+    if (count := len(words) ** checked_length(length)) > MAX_SYMBOLS:
+        raise TooLarge(f"that needs {count:,} symbols, past the limit of {MAX_SYMBOLS:,}")
+    every = list(product(words, repeat=length))
+    names = ["".join(map(str, s)) for s in every]
+    if len(set(names)) < count or not all(name.isascii() and name.isalnum() for name in names):
+        names = list(map(str, range(count)))
+    return {s: Symbol(f"p_{name}", positive=True) for s, name in zip(every, names, strict=True)}
+
+
+def vanishes(weight: Scalar) -> bool:
+    try:
+        return scalars.is_zero(weight)
+    except Undecided:
+        return False
+
+
+def domain(weights: Sequence[Scalar]) -> Domain:
+    """Where the weights are all positive."""
+    if sum(w for w in weights if isinstance(w, float)) == inf:
+        raise TooLarge("the weights add up to more than a float holds: scale them down")
+    symbolic = list(filter(scalars.is_symbolic, weights))
+    return Domain.where_positive(symbolic) if symbolic else scalars.EVERYWHERE

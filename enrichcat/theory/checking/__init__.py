@@ -1,0 +1,1 @@
+"""The checker, and the routes that it may take."""
