@@ -1,8 +1,10 @@
 """The errors that enrichcat raises."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVarTuple
+
+Ts = TypeVarTuple("Ts")
 
 
 class EnrichcatError(Exception):
@@ -40,6 +42,14 @@ class Undecided(EnrichcatError):
     def __init__(self, reason: str, values: Mapping[Any, Any] | None = None) -> None:
         super().__init__(reason)
         self.values = values
+
+
+def surely(test: Callable[[*Ts], bool], *arguments: *Ts) -> bool:
+    """Whether ``test(*arguments)`` is known to hold: False where it is undecided."""
+    try:
+        return test(*arguments)
+    except Undecided:
+        return False
 
 
 class MissingDependency(EnrichcatError, ImportError):
