@@ -52,8 +52,8 @@ def draw(
 
     Example: enrichcat draw book.txt king --kind functor -o king.svg
     """
-    from ..display.files import picture_format
     from ..display.order import MAX_OBJECTS
+    from ..drawing.files import picture_format
 
     *sources, typed = arguments
     if not sources or _is_path(typed):

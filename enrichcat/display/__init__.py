@@ -1,6 +1,8 @@
 """Pictures: diagrams by Graphviz, and plots by matplotlib. Each has ``save(path)``."""
 
-from .diagrams import Diagram, draw_category, draw_functor, inline_svg
+from ..drawing import inline_svg
+from ..drawing.dot import Diagram
+from .diagrams import draw_category, draw_functor
 from .magnitude import plot_magnitude
 from .plots import plot_operator, plot_spectrum
 from .tensors import draw_density, draw_phrase, draw_state

@@ -5,9 +5,9 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 from warnings import catch_warnings, filterwarnings
 
+from ..drawing import files
 from ..errors import require
 from ..escape import plain
-from . import files
 
 if not TYPE_CHECKING:
     require("matplotlib", "draw")

@@ -3,8 +3,8 @@
 from heapq import nlargest
 from typing import TYPE_CHECKING, Any
 
+from ..drawing.style import BLUE, GREY, INK, checked_limit, name, value
 from ..errors import InvalidInput
-from .style import BLUE, GREY, INK, checked_limit, name, value
 
 if TYPE_CHECKING:
     from ..operators import PositiveOperator

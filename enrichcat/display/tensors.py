@@ -7,9 +7,9 @@ and a leg that ends in a word is fixed at that word.
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ..drawing.style import BLUE, GREY, INK, ORANGE, PALE, PEACH, name
 from ..errors import InvalidInput
 from ..markers import Word
-from .style import BLUE, GREY, INK, ORANGE, PALE, PEACH, name
 
 if TYPE_CHECKING:
     from ..text import State, TextCategory

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat.cli.demo import ANIMALS
-from enrichcat.display import draw_category, draw_functor, inline_svg, order
+from enrichcat.display import draw_category, draw_functor, order
+from enrichcat.drawing import hasse, inline_svg
 
 from .pictures import AWKWARD, arrows, needs_dot, shown, texts
 
@@ -33,17 +34,17 @@ class Divides(ec.Preorder):
 def test_the_drawn_arrows_generate_the_category(base, graph):
     category = ec.FiniteCategory.free(graph, base=base)
     objects = list(category.objects())
-    homs, places = order.arrows(category, objects), range(len(objects))
-    drawn = {arrow: homs[arrow] for arrow in order.hasse(base, homs)}
+    homs, places = hasse.arrows(category, objects), range(len(objects))
+    drawn = {arrow: homs[arrow] for arrow in hasse.hasse(base, homs)}
     closure = ec.FiniteCategory.free({(i, i): base.unit for i in places} | drawn, base=base)
-    assert order.arrows(closure, places) == homs
+    assert hasse.arrows(closure, places) == homs
 
 
 @given(st.lists(st.integers(1, 40), unique=True))
 def test_a_poset_is_drawn_by_its_covers(numbers):
-    homs = order.arrows(Divides(numbers), numbers)
+    homs = hasse.arrows(Divides(numbers), numbers)
     implied = {(a, c) for (a, b), (x, c) in product(homs, homs) if b == x}
-    assert set(order.hasse(ec.TRUTH, homs)) == set(homs) - implied
+    assert set(hasse.hasse(ec.TRUTH, homs)) == set(homs) - implied
 
 
 @needs_dot
