@@ -15,13 +15,14 @@ from ..operators import PositiveOperator
 from ..scalars import EVERYWHERE, Domain, Scalar, arrays
 from ..theory import Preorder
 from .containment import SUFFIX, built_in
-from .index.counting import Tally
-from .index.forest import Forest, Table, admit
+from .index.counting import Counts
+from .index.forest import Forest
 from .index.scan import ScanIndex
 from .index.views import Views
 from .reading import sequences
 from .reading import sources as reading
 from .reading.lines import Lines
+from .reading.sequences import Sequences, admit
 from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
@@ -55,7 +56,7 @@ class Corpus(State):
     def from_table(
         cls,
         vocabulary: Vocabulary,
-        table: Table,
+        table: Sequences,
         splitter: Splitter = AT_SPACES,
         boundary: str | None = None,
         domain: Domain = EVERYWHERE,
@@ -192,7 +193,7 @@ class Corpus(State):
         """The number of distinct sequences."""
         return sum(len(shard.matrix.weights) for shard in self.forest.shards)
 
-    def table(self) -> Table:
+    def table(self) -> Sequences:
         """The distinct sequences as word numbers, sorted by their contexts read backwards."""
         return self.forest.table()
 
@@ -234,7 +235,7 @@ class Corpus(State):
         domain = self.domain.subs(values)
         columns, weights = self.table()
         with scalars.scope(domain):
-            table = Table(
+            table = Sequences(
                 columns, arrays.pack([scalars.substitute(w, values) for w in weights.tolist()])
             )
         return self.from_table(self.vocabulary, table, self.splitter, self.boundary, domain)
@@ -256,7 +257,7 @@ class Corpus(State):
         a, b = (vocabulary.encode(corpus.vocabulary.words) for corpus in (self, other))
         pairs = zip(ours.columns, theirs.columns, strict=True)
         columns = [np.concatenate([a[x], b[y]]) for x, y in pairs]
-        table = Table(columns, arrays.join([ours.weights, theirs.weights]))
+        table = Sequences(columns, arrays.join([ours.weights, theirs.weights]))
         boundary = self.boundary if self.boundary == other.boundary else "mixed"
         return self.from_table(
             vocabulary, table, self.splitter, boundary, self.domain & other.domain
@@ -290,4 +291,4 @@ class Corpus(State):
         """One look at each sequence, which costs far less than another index."""
         if UNSEEN in map(self.vocabulary.number, s):
             return False
-        return bool(Tally(self.vocabulary, self.table(), open_sites).rows(s, containment).any())
+        return bool(Counts(self.vocabulary, self.table(), open_sites).rows(s, containment).any())

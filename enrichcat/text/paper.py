@@ -17,7 +17,7 @@ from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .corpus import Corpus
 from .functor import DensityFunctor
-from .index.counting import Tally
+from .index.counting import Counts
 
 # One case may add up thousands of operators, so the budgets are smaller than the checker's own.
 SMALL, BUDGET, SAMPLES = 2_000, 40_000, 200  # phrases; cases up to that size; cases past it
@@ -55,7 +55,7 @@ def _statements(text: TextCategory) -> Iterator[tuple[str, Checkable]]:
 
     first = [law for law in hat.laws() if law.name == "trace"]
     if isinstance(corpus := text.state, Corpus):
-        tally = Tally(corpus.vocabulary, corpus.table(), text.open_sites)
+        tally = Counts(corpus.vocabulary, corpus.table(), text.open_sites)
         yield "Proposition 2.1", _Ambiance(corpus.reduced_density(text.open_sites), tally)
         born = lambda s: (rho(s).born(), tally.distribution(s, text.containment))  # noqa: E731
         first.append(Law("the diagonal is the distribution of continuations", born, _alike))
@@ -94,7 +94,7 @@ class _Ambiance(Checkable):
     says something about every pair, and for every value of the symbols.
     """
 
-    def __init__(self, density: PositiveOperator, tally: Tally) -> None:
+    def __init__(self, density: PositiveOperator, tally: Counts) -> None:
         self._density, self._tally, self.domain = density, tally, density.domain
 
     def objects(self) -> Iterable[Any]:

@@ -11,8 +11,9 @@ import numpy as np
 
 from ...markers import Word
 from ...scalars.arrays import Array
-from ..index.forest import Forest, admit
+from ..index.forest import Forest
 from ..reading.lines import Lines
+from ..reading.sequences import admit
 from ..reading.splitting import Splitter
 
 CHUNK = 2 * 10**7  # windows times their length

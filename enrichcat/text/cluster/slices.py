@@ -14,7 +14,7 @@ import numpy as np
 from ...numerics.sorting import argsort
 from ...scalars import arrays
 from ...scalars.arrays import Array
-from ..index.shards import SHIFT, Level, Matrix, Shard
+from ..index.shards import SHIFT, Level, Shard, Weights
 
 Cut: TypeAlias = tuple[int, ...]
 
@@ -44,7 +44,7 @@ def glue(slices: Sequence[Shard]) -> Shard:
     if len(slices) == 1:
         return slices[0]
     indptrs, columns, weights = zip(*(each.matrix for each in slices), strict=True)
-    matrix = Matrix(_end_to_end(indptrs), np.concatenate(columns), arrays.join(weights))
+    matrix = Weights(_end_to_end(indptrs), np.concatenate(columns), arrays.join(weights))
     levels, offsets = [], [0] * len(slices)
     for parts in zip(*(each.levels for each in slices), strict=True):
         level, offsets = _glue_level(parts, offsets)

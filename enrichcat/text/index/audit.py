@@ -21,7 +21,7 @@ from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ..state import Audit
 from .forest import Forest
-from .shards import SHIFT, WORD, Level, Matrix, Shard
+from .shards import SHIFT, WORD, Level, Shard, Weights
 
 Spell: TypeAlias = Callable[[int, int, Array], list[Phrase]]  # from a shard, a length and nodes
 
@@ -129,7 +129,7 @@ def _incidences(level: Level, names: Array) -> Array:
     return np.repeat(names << SHIFT, np.diff(level.bounds)) | level.postings
 
 
-def _inspect_matrix(matrix: Matrix, width: int) -> None:
+def _inspect_matrix(matrix: Weights, width: int) -> None:
     indptr, columns, weights = matrix
     _need(len(columns) == len(weights) and _partitions(indptr, len(weights)), "rows overlap")
     _need(_sets(columns, indptr, width), "a row's continuations are out of order")

@@ -13,7 +13,7 @@ from ...markers import Phrase
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ..reading.vocabulary import Vocabulary
-from .shards import Matrix
+from .shards import Weights
 
 MARGIN = 1e-6  # relative; a sum of 10⁹ positive floats is off by less than a fifth of it
 ABSENT = -1  # the number of a word past the end of a phrase
@@ -26,7 +26,7 @@ class Catalogue:
         words: Array,
         weights: Array,
         selections: tuple[Array, Array],
-        matrices: Sequence[Matrix],
+        matrices: Sequence[Weights],
         total: Scalar,
     ) -> None:
         """A phrase has a row of ``words``, a weight, and its share of the ``selections``.

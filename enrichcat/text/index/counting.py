@@ -13,12 +13,14 @@ from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ...theory import Preorder
 from ..containment import PREFIX, SUFFIX, built_in
+from ..reading.sequences import Sequences
 from ..reading.vocabulary import Vocabulary
-from .forest import Table
 
 
-class Tally:
-    def __init__(self, vocabulary: Vocabulary, table: Table, open_sites: tuple[int, ...]) -> None:
+class Counts:
+    def __init__(
+        self, vocabulary: Vocabulary, table: Sequences, open_sites: tuple[int, ...]
+    ) -> None:
         self._vocabulary, self._weights = vocabulary, table.weights
         self._open = [table.columns[site] for site in open_sites]
         self._closed = [c for site, c in enumerate(table.columns) if site not in open_sites]

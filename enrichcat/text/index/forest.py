@@ -2,29 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from attrs import frozen
 
-from ...errors import TooLarge
 from ...numerics.sorting import pick, ranks
 from ...numerics.threads import threaded
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
+from ..reading.sequences import Sequences
 from .shards import Shard
 
 SHARD = 2**17  # sequences in a shard, so that sorting one stays in the processor's cache
 MAX_SHARDS = 256
 STRETCH = 2**16  # positions shared out at a time: an offset in one takes 16 bits
-MAX_CELLS = 10**9  # sequences times their length, indexed in one process
-
-
-class Table(NamedTuple):
-    """Weighted sequences: the word numbers at each site, and the weights."""
-
-    columns: Sequence[Array]
-    weights: Array
 
 
 @frozen(eq=False)
@@ -36,7 +27,12 @@ class Forest:
 
     @classmethod
     def from_table(
-        cls, table: Table, reading: Sequence[int], open_sites: Sequence[int], *, whole: bool = False
+        cls,
+        table: Sequences,
+        reading: Sequence[int],
+        open_sites: Sequence[int],
+        *,
+        whole: bool = False,
     ) -> "Forest":
         """Contexts are read at the ``reading`` sites in turn. ``whole`` asks for a single shard."""
         opened = [table.columns[site] for site in open_sites]
@@ -74,20 +70,12 @@ class Forest:
         continuations = np.arange(1, tokens[-1] + 1, dtype=np.int32)[:, None]
         return cls(shards, firsts, continuations, int(np.count_nonzero(ends)))
 
-    def table(self) -> Table:
+    def table(self) -> Sequences:
         """The distinct sequences, for a forest that reads backwards with the last site open."""
         parts = zip(*(shard.sequences() for shard in self.shards), strict=True)
         *backwards, last = map(np.concatenate, parts)
         weights = arrays.join([shard.matrix.weights for shard in self.shards])
-        return Table([*backwards[::-1], self.continuations[last, 0]], weights)
-
-
-def admit(sequences: int, length: int) -> None:
-    if sequences * length > MAX_CELLS:
-        raise TooLarge(
-            f"{sequences:,} sequences of length {length} pass the limit of {MAX_CELLS:,} words "
-            "in one process: lower the length, or build on a cluster"
-        )
+        return Sequences([*backwards[::-1], self.continuations[last, 0]], weights)
 
 
 def cuts(sample: Array, count: int) -> list[int]:

@@ -32,7 +32,7 @@ class Level(NamedTuple):
         return range(start, stop) if self.postings is None else self.postings[start:stop]
 
 
-class Matrix(NamedTuple):
+class Weights(NamedTuple):
     """The squared amplitudes as compressed rows: a row a context, a column a continuation."""
 
     indptr: Array
@@ -43,7 +43,7 @@ class Matrix(NamedTuple):
 @frozen(eq=False)
 class Shard:
     levels: Sequence[Level]  # the last has a node for each row
-    matrix: Matrix
+    matrix: Weights
 
     @classmethod
     def build(cls, columns: Sequence[Array], weights: Array | None) -> "Shard":
@@ -63,7 +63,7 @@ class Shard:
 
         entries = np.flatnonzero(begins_entry)
         indptr = np.flatnonzero(pick(begins[-1], entries))
-        matrix = Matrix(indptr.astype(np.int32), pick(columns[-1], entries[:-1]), weigh(entries))
+        matrix = Weights(indptr.astype(np.int32), pick(columns[-1], entries[:-1]), weigh(entries))
         # From whole contexts up to single words. Each level's runs begin where some below it do.
         starts, levels = pick(entries, indptr), []
         bounds = _counting(len(indptr).bit_length())[: len(indptr)]

@@ -8,8 +8,9 @@ from attrs import evolve
 from ...operators import PositiveOperator
 from ...scalars import Domain
 from ..containment import ANYWHERE, PREFIX, SUFFIX, Containment
+from ..reading.sequences import Sequences
 from ..reading.vocabulary import Vocabulary
-from .forest import Forest, Table
+from .forest import Forest
 from .substrings import with_runs
 from .trie import TrieIndex
 
@@ -43,7 +44,7 @@ class Views:
         """The reduced density over the contexts that have these word numbers at these sites."""
         if len(opened) == self._length:  # ψ is one row, under a context that says nothing
             columns, weights = self._forest.table()
-            table = Table([*columns, np.zeros_like(columns[0])], weights)
+            table = Sequences([*columns, np.zeros_like(columns[0])], weights)
             index = self._index(Forest.from_table(table, [-1], opened, whole=True), SUFFIX)
             return index.over(0, range(1), index.total)
         index = self.trie(SUFFIX, opened, whole=True)

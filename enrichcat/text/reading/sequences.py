@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
 from operator import index
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,13 +12,29 @@ from ... import scalars
 from ...errors import InvalidInput, TooLarge, Undecided
 from ...markers import Phrase, Word, spell
 from ...scalars import Domain, Scalar, arrays
-from ..index.forest import Table, admit
+from ...scalars.arrays import Array
 from .lines import Lines
 from .splitting import Splitter
 from .vocabulary import Vocabulary
 
 MAX_LENGTH = 128
 MAX_SYMBOLS = 4096  # in a generic corpus
+MAX_CELLS = 10**9  # sequences times their length, indexed in one process
+
+
+class Sequences(NamedTuple):
+    """Weighted sequences: the word numbers at each site, and the weights."""
+
+    columns: Sequence[Array]
+    weights: Array
+
+
+def admit(sequences: int, length: int) -> None:
+    if sequences * length > MAX_CELLS:
+        raise TooLarge(
+            f"{sequences:,} sequences of length {length} pass the limit of {MAX_CELLS:,} words "
+            "in one process: lower the length, or build on a cluster"
+        )
 
 
 def checked_length(length: int) -> int:
@@ -69,14 +85,14 @@ def equally_long(sequences: Iterable[tuple[str, Phrase]]) -> Iterator[Phrase]:
 
 def tabulate(
     sequences: Iterable[Phrase], weights: Sequence[Scalar] | None = None
-) -> tuple[Vocabulary, Table]:
+) -> tuple[Vocabulary, Sequences]:
     lines = Lines.from_words(sequences)
     [(words, lengths)] = lines.blocks
     if not len(lengths):
         raise InvalidInput("a corpus needs at least one sequence of positive weight")
     admit(len(lengths), int(lengths[0]))
     packed = np.ones(len(lengths), dtype=np.int32) if weights is None else arrays.pack(weights)
-    return lines.vocabulary, Table(list(words.reshape(len(lengths), -1).T.copy()), packed)
+    return lines.vocabulary, Sequences(list(words.reshape(len(lengths), -1).T.copy()), packed)
 
 
 def weight(sequence: Phrase, value: Any) -> Scalar:

@@ -13,7 +13,7 @@ from ...scalars import Domain
 from ...scalars.arrays import Array
 from ..corpus import Corpus
 from ..index.forest import Forest
-from ..index.shards import Level, Matrix, Shard
+from ..index.shards import Level, Shard, Weights
 from ..reading.sources import Source
 from ..reading.splitting import Splitter, Tokenizer
 from ..reading.vocabulary import Vocabulary
@@ -111,7 +111,7 @@ def _shard(file: Reader, i: int) -> Shard:
     with file.parsing():
         entry = file.directory["shards"][i]
         levels = _Lazy(partial(_arrays, file, Level, level) for level in entry["levels"])
-        return Shard(levels, _arrays(file, Matrix, entry["matrix"]))
+        return Shard(levels, _arrays(file, Weights, entry["matrix"]))
 
 
 class _Lazy(Sequence[T]):
