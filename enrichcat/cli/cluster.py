@@ -41,7 +41,7 @@ class Cluster(NamedTuple):
 
 def is_running_text(sources: Sequence[str], reading: Reading) -> bool:
     """Only that can be read by a cluster."""
-    from ..text.storage import is_saved
+    from ..text.reading.sources import is_saved
 
     return not reading.sequences and not any(map(is_saved, sources))
 

@@ -51,12 +51,13 @@ def compare(
         "reading": how,
     }
     examples = ", ".join(quoted(text, c) for c in shared[:EXAMPLES])
-    lead = ", such as " if len(shared) > EXAMPLES else ": " if shared else ""
+    if shared:
+        examples = f", such as {examples}" if len(shared) > EXAMPLES else f": {examples}"
     lines = [
         sentence,
         *table([("from", "to", *HOMS.values()), there.row, back.row]),
         f"The fidelity of their densities is {figures.figure('fidelity')}.",
-        f"They share {counted(len(shared), 'context')}{lead}{examples}.",
+        f"They share {counted(len(shared), 'context')}{examples}.",
         *there.lines,
         *back.lines,
         *figures.notes(),

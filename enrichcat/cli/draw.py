@@ -13,6 +13,8 @@ from .phrases import parse, phrase_data, quoted
 from .sources import SOURCES_HELP, Containment, Reading, account, spare
 
 if TYPE_CHECKING:
+    from ..display import Diagram
+    from ..display.canvas import Plot
     from ..text import TextCategory
 
 Kind = Literal["category", "functor", "operator", "spectrum", "tensor", "state"]
@@ -55,13 +57,13 @@ def draw(
     from ..display.order import MAX_OBJECTS
     from ..drawing.files import picture_format
 
-    *sources, typed = arguments
-    if not sources or _is_path(typed):
-        sources = arguments
+    typed = arguments[-1]
+    has_phrase = len(arguments) > 1 and not _is_path(typed)
+    sources = arguments[:-1] if has_phrase else arguments
     file_format = picture_format(output)
     spare(sources, output)
     text = reading.text(sources, containment)
-    s = None if sources is arguments else parse(text, typed)
+    s = parse(text, typed) if has_phrase else None
     if s and kind == "state":
         raise InvalidInput("--kind state draws the whole text, and takes no phrase")
     if not s and kind in ("category", "functor") and len(text.listed_objects()) > MAX_OBJECTS:
@@ -87,10 +89,11 @@ def _is_path(argument: str) -> bool:
 
 def _commonest(text: "TextCategory") -> Phrase:
     words = [(word,) for word in text.state.known_words()]
-    return max(zip(words, text.index.weights(words), strict=True), key=lambda pair: pair[1])[0]
+    weights = text.index.weights(words)
+    return words[weights.index(max(weights))]
 
 
-def _picture(text: "TextCategory", s: Phrase | None, kind: Kind, **limit: int) -> Any:
+def _picture(text: "TextCategory", s: Phrase | None, kind: Kind, **limit: Any) -> "Diagram | Plot":
     from .. import display
     from ..text import Corpus, DensityFunctor
 

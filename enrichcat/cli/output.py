@@ -76,7 +76,7 @@ def counted(count: int, noun: str) -> str:
     >>> counted(1, "word"), counted(1200, "word")
     ('1 word', '1,200 words')
     """
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class Figures:

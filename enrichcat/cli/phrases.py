@@ -35,7 +35,8 @@ def parse(text: "TextCategory", typed: str) -> Phrase:
         start = 0
         for found in re.finditer(pattern, typed):
             yield from splitter(typed[start : found.start()])
-            yield from splitter(found[0][1:]) if found[1] else [Marker[found[2]]]
+            backslashes, marker = found.groups()
+            yield from splitter(found[0][1:]) if backslashes else [Marker[marker]]
             start = found.end()
         yield from splitter(typed[start:])
 
@@ -60,7 +61,7 @@ def cell(text: "TextCategory", phrase: Phrase) -> str:
     return bare if bare == bare.strip() else quoted(text, phrase)
 
 
-def word_data(word: Any) -> Any:
+def word_data(word: Word) -> str | dict[str, str]:
     return {"marker": word.name} if isinstance(word, Marker) else word
 
 
@@ -68,11 +69,11 @@ def phrase_data(text: "TextCategory", phrase: Phrase) -> dict[str, Any]:
     return {"phrase": written(text, phrase), "words": list(map(word_data, phrase))}
 
 
-def vector_data(vector: dict[Any, Any]) -> list[dict[str, Any]]:
+def vector_data(vector: dict[Word, Any]) -> list[dict[str, Any]]:
     return [{"word": word_data(word), "coefficient": number(x)} for word, x in vector.items()]
 
 
-def combination(text: "TextCategory", vector: dict[Any, Any], limit: int) -> str:
+def combination(text: "TextCategory", vector: dict[Word, Any], limit: int) -> str:
     """A vector as a sum of words, the largest terms first."""
     terms = sorted(vector.items(), key=lambda term: -abs(float(term[1])))
     shown = [

@@ -13,7 +13,7 @@ from ..errors import InvalidInput
 from .output import counted, number
 
 if TYPE_CHECKING:
-    from ..text import Corpus, TextCategory
+    from ..text import Corpus, State, TextCategory
 
 SOURCES_HELP = "Text files, .gz files, folders, saved corpora, or - for standard input."
 
@@ -58,7 +58,7 @@ class Reading(NamedTuple):
     def corpus(self, sources: Sequence[str]) -> "Corpus":
         """The sum of the sources. Text beside a saved corpus is read as that was."""
         from ..text import Corpus
-        from ..text.storage import is_saved
+        from ..text.reading.sources import is_saved
 
         names = list(filter(is_saved, sources))
         texts = [source for source in sources if source not in names]
@@ -116,8 +116,11 @@ def _settings(corpus: "Corpus") -> dict[str, Any]:
     }
 
 
-def account(corpus: Any, containment: str | None = None) -> tuple[dict[str, Any], str]:
+def account(corpus: "State", containment: str | None = None) -> tuple[dict[str, Any], str]:
     """How the text was read: as data, and in a sentence."""
+    from ..text import Corpus
+
+    assert isinstance(corpus, Corpus)  # the command line makes no other state
     words, total = len(corpus.vocabulary) - 2, corpus.total
     data = {**_settings(corpus), "vocabulary": words, "total": number(total)}
     noun = "window" if corpus.boundary else "sequence"

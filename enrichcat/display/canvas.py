@@ -37,6 +37,7 @@ class Plot(Figure):
         return label
 
     def render(self, format: str) -> bytes:
+        """The picture as ``"svg"``, ``"png"`` or ``"pdf"``."""
         stream, metadata = BytesIO(), UNDATED.get(format)
         with rc_context(SETTINGS), catch_warnings():
             filterwarnings("ignore", "Glyph .* missing")  # the box in its place says as much

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .. import scalars
 from ..errors import InvalidInput, NoMagnitude
+from ..scalars import Scalar
 from ..semantics.magnitudes import magnitude_function
 from ..theory import EnrichedCategory
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 WIDE = 50  # the ratio of the last t to the first, past which the axis is logarithmic
 
 
-def plot_magnitude(category: EnrichedCategory, ts: Iterable[Any] | None = None) -> "Plot":
+def plot_magnitude(category: EnrichedCategory, ts: Iterable[Scalar] | None = None) -> "Plot":
     """The magnitude against t, by default from 0.1 to 10. Where there is none, there is a gap."""
     from .canvas import Plot
 
@@ -41,7 +42,7 @@ def plot_magnitude(category: EnrichedCategory, ts: Iterable[Any] | None = None) 
     return plot
 
 
-def _number(x: Any) -> float:
+def _number(x: Scalar) -> float:
     if scalars.is_symbolic(x) or not scalars.is_real(x):
         raise InvalidInput(f"a plot needs real numbers, without symbols, not {x!s:.60}")
     return float(x)

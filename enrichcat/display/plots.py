@@ -1,5 +1,6 @@
 """An operator as a heat map, and its spectrum as bars."""
 
+from collections.abc import Sequence
 from heapq import nlargest
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +8,9 @@ from ..drawing.style import BLUE, GREY, INK, checked_limit, name, value
 from ..errors import InvalidInput
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+
     from ..operators import PositiveOperator
     from .canvas import Plot
 
@@ -39,10 +43,11 @@ def plot_operator(operator: "PositiveOperator", *, limit: int = 20, title: str =
     plot.colorbar(cells, shrink=0.8).outline.set_visible(False)
     axes.set(aspect="equal", ylim=(n, 0), frame_on=False)
     axes.tick_params(length=0)
-    middles, names = np.arange(n) + 0.5, list(map(name, labels))
+    middles, names = [i + 0.5 for i in range(n)], list(map(name, labels))
     _ticks(plot, axes.xaxis, middles, names, **(SLANTED if max(map(len, names)) > 2 else {}))
     _ticks(plot, axes.yaxis, middles, names)
-    for i, j in np.argwhere(matrix).tolist() if n <= ANNOTATED else ():
+    annotated = np.argwhere(matrix).tolist() if n <= ANNOTATED else []
+    for i, j in annotated:
         exact = value(matrix[i, j] if moduli else operator[labels[i], labels[j]])
         shown = exact if len(exact) <= 6 else f"{matrix[i, j]:.2g}"
         colour = "white" if abs(matrix[i, j]) > 0.45 * top else INK
@@ -79,14 +84,14 @@ def _numeric(operator: "PositiveOperator") -> "PositiveOperator":
     return operator
 
 
-def _leading(vector: dict[Any, Any]) -> str:
+def _leading(vector: dict[Any, complex]) -> str:
     """
     >>> _leading({"a": 0.6, "b": -0.8})
     '− 0.80 |b⟩ + 0.60 |a⟩'
     """
     terms = nlargest(LEADING, vector.items(), key=lambda term: round(abs(term[1]), 9))
-    text = " ".join([*(_term(x, name(y)) for y, x in terms), *["…"] * (len(vector) > LEADING)])
-    return text.removeprefix("+ ")
+    text = " ".join(_term(x, name(y)) for y, x in terms).removeprefix("+ ")
+    return f"{text} …" if len(vector) > LEADING else text
 
 
 def _term(x: complex, label: str) -> str:
@@ -96,11 +101,13 @@ def _term(x: complex, label: str) -> str:
     return f"{factor} |{label}⟩"
 
 
-def _ticks(plot: "Plot", axis: Any, places: Any, names: list[str], **style: Any) -> None:
+def _ticks(
+    plot: "Plot", axis: "Axis", places: Sequence[float], names: list[str], **style: Any
+) -> None:
     for tick in axis.set_ticks(places, names, **style):
         plot.literal(tick.label1)
 
 
-def _title(plot: "Plot", axes: Any, title: str, notes: list[str]) -> None:
+def _title(plot: "Plot", axes: "Axes", title: str, notes: list[str]) -> None:
     note = f"({', '.join(notes)})" if notes else ""
     plot.literal(axes.set_title(f"{title} {note}".strip(), fontsize=11))

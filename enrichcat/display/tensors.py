@@ -49,7 +49,7 @@ def draw_phrase(text: "TextCategory", phrase: Any) -> "Plot":
     length, opened = text.state.length, text.open_sites
     closed = [site for site in range(length) if site not in opened]
     if text.containment in (SUFFIX, PREFIX):
-        places = closed[-len(s) :] if text.containment is SUFFIX else closed[: len(s)]
+        places = closed[-len(s) :] if text.containment == SUFFIX else closed[: len(s)]
         return _density(length, opened, dict(zip(places, s, strict=True))).plot
     sketch = _density(length, opened, {})
     sketch.box(closed[0], closed[-1], 0, ORANGE, PEACH)

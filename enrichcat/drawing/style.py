@@ -8,18 +8,13 @@ from ..errors import InvalidInput, TooLarge
 from ..escape import plain
 from ..markers import spell
 
-INK, GREY, PALE, BLUE, ORANGE, PEACH = (
-    "#1f2933",
-    "#7b8794",
-    "#e8f0f9",
-    "#2f6db5",
-    "#d1600f",
-    "#fde9d7",
-)
+INK, GREY = "#1f2933", "#7b8794"
+BLUE, PALE = "#2f6db5", "#e8f0f9"
+ORANGE, PEACH = "#d1600f", "#fde9d7"
 LONGEST = 60  # characters of a label
 
 
-def name(thing: Any) -> str:
+def name(thing: object) -> str:
     """A word, a phrase or any other object, as one short line.
 
     >>> name(("black", "dog")), name(("a", " ", "b")), name(frozenset("ba"))

@@ -1,11 +1,12 @@
 """A corpus: a distribution π on sequences of one length, and its state ψ = Σ √π(x)·x."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
+from attrs import frozen
 
 from .. import scalars
 from ..errors import InvalidInput
@@ -19,18 +20,28 @@ from .index.counting import Counts
 from .index.forest import Forest
 from .index.scan import ScanIndex
 from .index.views import Views
-from .reading import sequences
-from .reading import sources as reading
+from .reading import sequences, sources
 from .reading.lines import Lines
-from .reading.sequences import Sequences, admit
+from .reading.sequences import Placed, Sequences, admit
 from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
 from .state import PhraseIndex, State
+from .storage import layout
+
+Wording: TypeAlias = str | Iterable[Word]  # a string to split, or its words
 
 AT_SPACES = Splitter("whitespace")
 
 
+@runtime_checkable
+class SupportsItems(Protocol):
+    """A mapping, or something like one, such as a pandas Series."""
+
+    def items(self) -> Iterable[tuple[Wording, Scalar]]: ...
+
+
+@frozen(eq=False, repr=False, slots=False)
 class Corpus(State):
     """Weighted sequences. Make one with ``from_sequences``, ``from_text``, ``read`` and the like.
 
@@ -38,22 +49,23 @@ class Corpus(State):
     {('big', 'mountain'): 2, ('cold', 'winter'): 1}
     """
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        forest: Forest,
-        length: int,
-        splitter: Splitter,
-        boundary: str | None = None,
-        domain: Domain = EVERYWHERE,
-    ) -> None:
-        """The forest reads contexts backwards, with the last site open."""
-        self.vocabulary, self.forest, self.length = vocabulary, forest, length
-        self.splitter, self.boundary, self.domain = splitter, boundary, domain
-        self._views = Views(vocabulary, forest, length, domain)
+    vocabulary: Vocabulary
+    forest: Forest  # it reads contexts backwards, with the last site open
+    length: int
+    splitter: Splitter
+    boundary: str | None = None
+    domain: Domain = EVERYWHERE
+
+    @cached_property
+    def _views(self) -> Views:
+        return Views(self.vocabulary, self.forest, self.length, self.domain)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy builds its own views."""
+        return {name: value for name, value in vars(self).items() if name != "_views"}
 
     @classmethod
-    def from_table(
+    def _from_table(
         cls,
         vocabulary: Vocabulary,
         table: Sequences,
@@ -67,10 +79,10 @@ class Corpus(State):
 
     @classmethod
     def from_sequences(
-        cls, items: Iterable[Any], *, tokenize: Tokenizer = "whitespace"
+        cls, items: Iterable[Wording], *, tokenize: Tokenizer = "whitespace"
     ) -> "Corpus":
         """Each string or list of words is one sequence, and counts once. Blanks are skipped."""
-        lines = reading.lines(reading.text_blocks([items])) if isinstance(items, str) else items
+        lines = sources.lines(sources.text_blocks([items])) if isinstance(items, str) else items
         return cls._from_places(sequences.numbered(lines), Splitter(tokenize), "the sequences")
 
     @classmethod
@@ -79,37 +91,38 @@ class Corpus(State):
     ) -> "Corpus":
         """Each line of the files is one sequence."""
         places = (
-            sequences.numbered(reading.lines(reading.file_blocks(path, encoding)), f"{path}, line")
-            for path in reading.files(paths)
+            sequences.numbered(sources.lines(sources.file_blocks(path, encoding)), f"{path}, line")
+            for path in sources.files(paths)
         )
         return cls._from_places(
-            chain.from_iterable(places), Splitter(tokenize), reading.named(paths)
+            chain.from_iterable(places), Splitter(tokenize), sources.named(paths)
         )
 
     @classmethod
-    def _from_places(
-        cls, items: Iterable[tuple[str, Any]], splitter: Splitter, name: str
-    ) -> "Corpus":
+    def _from_places(cls, items: Iterable[Placed], splitter: Splitter, name: str) -> "Corpus":
         trimmed = ((at, splitter.fold(x).strip() if isinstance(x, str) else x) for at, x in items)
         filled = ((place, s) for place, s in sequences.phrases(trimmed, splitter) if s)
         if not (first := next(filled, None)):
             raise InvalidInput(f"there is no word in {name}: a corpus needs at least one sequence")
         checked = sequences.equally_long(chain([first], filled))
-        return cls.from_table(*sequences.tabulate(checked), splitter)
+        return cls._from_table(*sequences.tabulate(checked), splitter)
 
     @classmethod
-    def from_weights(cls, weights: Mapping[Any, Any]) -> "Corpus":
+    def from_weights(cls, weights: SupportsItems) -> "Corpus":
         """π in proportion to the weights: integers, fractions, floats or expressions in symbols."""
-        if not hasattr(weights, "items"):
+        if not isinstance(weights, SupportsItems):
             raise InvalidInput("from_weights needs a mapping from sequences to their weights")
-        keys, values = [key for key, _ in weights.items()], [w for _, w in weights.items()]
-        places = sequences.phrases(((f"{key!r:.60}", key) for key in keys), AT_SPACES)
-        pairs = zip(sequences.equally_long(places), values, strict=True)
-        checked = [(s, sequences.weight(s, w)) for s, w in pairs]
-        kept = [(s, w) for s, w in checked if not sequences.vanishes(w)]
-        positive = [w for _, w in kept]
-        domain = sequences.domain(positive)
-        return cls.from_table(*sequences.tabulate((s for s, _ in kept), positive), domain=domain)
+        given = list(weights.items())
+        places = ((f"{key!r:.60}", key) for key, _ in given)
+        phrases = sequences.equally_long(sequences.phrases(places, AT_SPACES))
+        kept, positive = [], []
+        with scalars.only(EVERYWHERE):
+            for s, (_, value) in zip(phrases, given, strict=True):
+                if not sequences.vanishes(weight := sequences.weight(s, value)):
+                    kept.append(s)
+                    positive.append(weight)
+            domain = sequences.domain(positive)
+            return cls._from_table(*sequences.tabulate(kept, positive), domain=domain)
 
     @classmethod
     def generic(cls, words: Iterable[Word], length: int) -> "Corpus":
@@ -118,13 +131,15 @@ class Corpus(State):
         A string gives its words, or its letters if it has only one word.
         """
         if isinstance(words, str):
-            words = split if len(split := AT_SPACES(words)) > 1 else list(words.strip())
-        return cls.from_weights(sequences.symbols(sorted(set(AT_SPACES.phrase(words))), length))
+            split = AT_SPACES(words)
+            words = split if len(split) > 1 else list(words.strip())
+        alphabet = sorted(set(AT_SPACES.phrase(words)))
+        return cls.from_weights(sequences.symbols(alphabet, length))
 
     @classmethod
     def from_text(
         cls,
-        text: str | Iterable[Any],
+        text: str | Iterable[Wording],
         length: int = 5,
         *,
         tokenize: Tokenizer = "words",
@@ -132,13 +147,14 @@ class Corpus(State):
     ) -> "Corpus":
         """Count every window of each padded line: of a string, of strings, or of lists of words."""
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
-        boundary = reading.checked_boundary(boundary)
+        boundary = sources.checked_boundary(boundary)
         items = [text] if isinstance(text, str) else [x for _, x in sequences.numbered(text)]
-        if all(isinstance(item, str) for item in items):
-            lines = Lines.from_text(reading.units(reading.text_blocks(items), boundary), splitter)
+        strings = [item for item in items if isinstance(item, str)]
+        if len(strings) == len(items):
+            lines = Lines.from_text(sources.units(sources.text_blocks(strings), boundary), splitter)
         else:
             split = (s for _, s in sequences.phrases(sequences.numbered(items), splitter))
-            lines = Lines.from_words(reading.joined(split, boundary))
+            lines = Lines.from_words(sources.joined(split, boundary))
             splitter = splitter.agreeing(lines.vocabulary.words[1:-1])
         return cls._from_lines(lines, length, splitter, boundary, "the text")
 
@@ -153,8 +169,8 @@ class Corpus(State):
     ) -> "Corpus":
         """As ``from_text``, on files, ``.gz`` files, folders, and ``-`` for standard input."""
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
-        boundary = reading.checked_boundary(boundary)
-        units, name = reading.file_units(paths, encoding, boundary), reading.named(paths)
+        boundary = sources.checked_boundary(boundary)
+        units, name = sources.file_units(paths, encoding, boundary), sources.named(paths)
         return cls._from_lines(Lines.from_text(units, splitter), length, splitter, boundary, name)
 
     @classmethod
@@ -174,15 +190,14 @@ class Corpus(State):
 
         A file cannot hold a function: if one split the text, pass it again as ``tokenize``.
         """
-        from .storage import load
-
-        return load(path, tokenize=tokenize)
+        return cls(*layout.read(path, tokenize))
 
     def save(self, path: Source) -> None:
         """Write the corpus whole or not at all, and only over another saved corpus."""
-        from .storage import save
-
-        save(self, path)
+        parts = layout.Parts(
+            self.vocabulary, self.forest, self.length, self.splitter, self.boundary, self.domain
+        )
+        layout.write(parts, self.forest.shards, path)
 
     @property
     def total(self) -> Scalar:
@@ -207,7 +222,7 @@ class Corpus(State):
     def amplitudes(self) -> dict[Phrase, Scalar]:
         """ψ, as {sequence: √π}."""
         amplitude = cache(lambda weight: scalars.sqrt(scalars.divide(weight, self.total)))
-        with scalars.scope(self.domain):
+        with scalars.only(self.domain):
             return {s: amplitude(weight) for s, weight in self.weights().items()}
 
     def projector(self) -> PositiveOperator:
@@ -230,15 +245,15 @@ class Corpus(State):
             raise InvalidInput(f"a site holds one word, not {spell(words)!r}")
         return self.vocabulary.number(words[0])
 
-    def subs(self, values: Mapping[Any, Any]) -> "Corpus":
+    def subs(self, values: Mapping[Any, Scalar]) -> "Corpus":
         """The corpus with values for its symbols. They must keep the weights positive."""
-        domain = self.domain.subs(values)
+        with scalars.only(EVERYWHERE):
+            domain = self.domain.subs(values)
         columns, weights = self.table()
-        with scalars.scope(domain):
-            table = Sequences(
-                columns, arrays.pack([scalars.substitute(w, values) for w in weights.tolist()])
-            )
-        return self.from_table(self.vocabulary, table, self.splitter, self.boundary, domain)
+        with scalars.only(domain):
+            substituted = [scalars.substitute(w, values) for w in weights.tolist()]
+            table = Sequences(columns, arrays.pack(substituted))
+            return self._from_table(self.vocabulary, table, self.splitter, self.boundary, domain)
 
     def __add__(self, other: "Corpus") -> "Corpus":
         """The corpus whose weights are the sums."""
@@ -249,28 +264,34 @@ class Corpus(State):
             ("ways of splitting", self.splitter, other.splitter),
         ):
             if one != two:
-                both = f"{one} and {'another ' * (str(one) == str(two))}{two}"
+                both = f"{one} and another {two}" if str(one) == str(two) else f"{one} and {two}"
                 raise InvalidInput(f"cannot add corpora with different {what}: {both}")
         admit(len(self) + len(other), self.length)
         vocabulary = Vocabulary.of(self.vocabulary.words + other.vocabulary.words)
-        ours, theirs = self.table(), other.table()
-        a, b = (vocabulary.encode(corpus.vocabulary.words) for corpus in (self, other))
-        pairs = zip(ours.columns, theirs.columns, strict=True)
-        columns = [np.concatenate([a[x], b[y]]) for x, y in pairs]
+        ours, theirs = self._numbered_in(vocabulary), other._numbered_in(vocabulary)
+        columns = [np.concatenate(pair) for pair in zip(ours.columns, theirs.columns, strict=True)]
         table = Sequences(columns, arrays.join([ours.weights, theirs.weights]))
         boundary = self.boundary if self.boundary == other.boundary else "mixed"
-        return self.from_table(
+        return self._from_table(
             vocabulary, table, self.splitter, boundary, self.domain & other.domain
         )
+
+    def _numbered_in(self, vocabulary: Vocabulary) -> Sequences:
+        numbers = vocabulary.encode(self.vocabulary.words)
+        columns, weights = self.table()
+        return Sequences([numbers[column] for column in columns], weights)
 
     def __eq__(self, other: object) -> bool:
         """The same sequences with the same weights."""
         if not isinstance(other, Corpus):
             return NotImplemented
-        if (self.length, self.vocabulary.words) != (other.length, other.vocabulary.words):
+        if self is other:  # spares a pass over the whole corpus
+            return True
+        if (self.length, self.vocabulary) != (other.length, other.vocabulary):
             return False
-        (ours, v), (theirs, w) = self.table(), other.table()
-        return all(map(np.array_equal, (*ours, v), (*theirs, w)))
+        ours, theirs = self.table(), other.table()
+        same_words = all(map(np.array_equal, ours.columns, theirs.columns))
+        return same_words and np.array_equal(ours.weights, theirs.weights)
 
     def __hash__(self) -> int:
         return hash((self.length, len(self.vocabulary)))
@@ -280,7 +301,7 @@ class Corpus(State):
         return f"<Corpus: sequences of length {self.length} over {words:,} words>"
 
     def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> PhraseIndex:
-        if known := built_in(containment):
+        if (known := built_in(containment)) is not None:
             return self._views.trie(known, open_sites, whole=False)
         return ScanIndex(self._views.trie(SUFFIX, open_sites, whole=True), containment)
 

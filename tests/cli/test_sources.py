@@ -108,9 +108,10 @@ def test_saved_corpora_and_text_merge(shell):
 def test_text_cannot_follow_every_saved_corpus(shell):
     (ec.Corpus.from_text("a") + ec.Corpus.from_text("b", boundary="file")).save("mixed")
     ec.Corpus.from_text("a", tokenize=str.split).save("own")
+    ec.Corpus.from_text("b", tokenize=str.split).save("other")
     assert "mixes boundaries" in shell.error("check", "mixed", "animals.txt")
     assert "split by a function" in shell.error("check", "own", "animals.txt")
-    assert "split and another split" in shell.error("check", "own", "own")
+    assert "split and another split" in shell.error("check", "own", "other")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])

@@ -225,7 +225,7 @@ def test_one_wrong_count_is_a_counterexample(client, output):
     weights = shard.levels[2].weights.copy()
     weights[1234] += 1
     levels = [*shard.levels[:2], shard.levels[2]._replace(weights=weights), shard.levels[3]]
-    corpus.forest = evolve(corpus.forest, shards=[evolve(shard, levels=levels)])
+    corpus = evolve(corpus, forest=evolve(corpus.forest, shards=[evolve(shard, levels=levels)]))
     corpus.save(output)
     loaded = ec.Corpus.load(output)
     assert (report := cluster.check(client, loaded)) == proof(loaded)

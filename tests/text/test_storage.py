@@ -15,8 +15,10 @@ from hypothesis import strategies as st
 import enrichcat as ec
 from enrichcat.errors import DamagedCorpus, InvalidInput
 from enrichcat.text.index import forest
-from enrichcat.text.storage import container, is_saved, load, save, values
+from enrichcat.text.reading.sources import is_saved
+from enrichcat.text.storage import container, values
 
+load, save = ec.Corpus.load, ec.Corpus.save
 KEPT = Path(__file__).parent / "data" / "version-1.corpus"
 PROSE = topics["types"] + topics["specialnames"]
 

@@ -22,18 +22,17 @@ import numpy as np
 from ...errors import EnrichcatError, InvalidInput, TooLarge
 from ...markers import Word
 from ...progress import track
-from ...scalars import arrays
+from ...scalars import EVERYWHERE, arrays
 from ...scalars.arrays import Array
 from ..corpus import Corpus
 from ..index.forest import Forest
 from ..index.shards import Shard
-from ..reading import sequences
-from ..reading import sources as reading
+from ..reading import sequences, sources
 from ..reading.sources import Source
 from ..reading.splitting import Splitter, Tokenizer
 from ..reading.vocabulary import Vocabulary
 from ..storage.container import destination, draft_beside, failing
-from ..storage.layout import load, write
+from ..storage.layout import Parts, write
 from .chunks import Chunk, chunks
 from .slices import Cut, cuts, divide, glue
 from .tasks import Client, Future, results, working
@@ -63,25 +62,27 @@ def build(
 ) -> Corpus:
     """As ``Corpus.read``, saved at ``output`` and loaded. The workers must see its folder."""
     splitter, length = Splitter(tokenize), sequences.checked_length(length)
-    boundary = reading.checked_boundary(boundary)
-    units = reading.lines(reading.file_units(paths, encoding, boundary))
+    boundary = sources.checked_boundary(boundary)
+    units = sources.lines(sources.file_units(paths, encoding, boundary))
     with _scratch(output) as folder, working(client):
-        tables, summaries, stride = [], [], max(1, SLICE // length // SAMPLES)
+        stride = max(1, SLICE // length // SAMPLES)
+        tables, summaries = [], []
         for chunk in _spooled(chunks(units, splitter, length), folder):
             counted = client.submit(_count, chunk, splitter, length, stride)
             summaries.append(client.submit(getitem, counted, 0))
             tables.append(client.submit(getitem, counted, 1))
         vocabulary, numberings, total, sample = _merge(summaries)
         if not total:
-            raise InvalidInput(f"there is no word in {reading.named(paths)}")
+            raise InvalidInput(f"there is no word in {sources.named(paths)}")
         # A shorter text gets thinner slices: more workers share them, and a query verifies less.
-        at = cuts(sample, np.clip(sample.shape[1] // SLICES, SAMPLES // 16, SAMPLES))
+        step = np.clip(sample.shape[1] // SLICES, SAMPLES // 16, SAMPLES)
+        at = cuts(sample, step)
         slices = _slices(client, _shuffle(client, tables, numberings, at))
         continuations = np.arange(1, len(vocabulary), dtype=np.int32)[:, None]
         forest = Forest((), [cut[0] for cut in at if len(cut) == 1], continuations, total)
-        corpus = Corpus(vocabulary, forest, length, splitter, boundary)
-        write(corpus, _shards(slices, at, total), output)
-    return load(output, tokenize=tokenize)
+        parts = Parts(vocabulary, forest, length, splitter, boundary, EVERYWHERE)
+        write(parts, _shards(slices, at, total), output)
+    return Corpus.load(output, tokenize=tokenize)
 
 
 @contextmanager
@@ -155,8 +156,8 @@ def _slice(pieces: Sequence[Array]) -> Shard:
 
 def _shards(slices: Iterator[Shard], at: Sequence[Cut], total: int) -> Iterator[Shard]:
     """Glue the slices, and end by comparing their weight with the input's windows."""
-    weight = 0
-    for start, stop in pairwise([*(i for i, cut in enumerate(at) if len(cut) == 1), len(at)]):
+    weight, starts = 0, [i for i, cut in enumerate(at) if len(cut) == 1]
+    for start, stop in pairwise([*starts, len(at)]):
         shard = glue(list(islice(slices, stop - start)))
         weight += arrays.total(shard.matrix.weights)
         yield shard

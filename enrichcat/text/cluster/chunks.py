@@ -36,10 +36,11 @@ class Chunk(NamedTuple):
         admit(windows, length)
         (*contexts, words), counts = Forest.from_padded(lines.padded(length), length).table()
         table = np.stack([*reversed(contexts), words, counts])
-        end = len(lines.vocabulary) - 1
-        for padded, site, marker in ((self.starts, -3, 0), (self.ends, -2, end)):
-            if not padded:
-                table, windows = table[:, table[site] != marker], windows - (length - 1)
+        earliest, continuation, start, end = -3, -2, 0, len(lines.vocabulary) - 1
+        if not self.starts:
+            table, windows = table[:, table[earliest] != start], windows - (length - 1)
+        if not self.ends:
+            table, windows = table[:, table[continuation] != end], windows - (length - 1)
         return lines.vocabulary.words, windows, table
 
 

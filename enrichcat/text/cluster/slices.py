@@ -29,7 +29,10 @@ def cuts(sample: Array, step: int) -> list[Cut]:
     """
     ordered = sample[:, argsort(list(sample))[::step]]
     marks = dict.fromkeys(map(tuple, ordered.T.tolist()))
-    return [(0,), *(b if a[0] == b[0] else b[:1] for a, b in pairwise(marks))]
+    at: list[Cut] = [(0,)]
+    for before, mark in pairwise(marks):
+        at.append(mark if mark[0] == before[0] else mark[:1])  # a new word is cut at its start
+    return at
 
 
 def divide(contexts: Array, at: Sequence[Cut]) -> list[slice]:

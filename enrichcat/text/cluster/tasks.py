@@ -32,10 +32,8 @@ def connect(
     distributed = require("distributed", "dask")
     if scheduler is not None and (workers, memory) != (None, "auto"):
         raise InvalidInput("a scheduler has its own workers: leave out their number and memory")
-    with (
-        _local(workers, memory) if scheduler is None else nullcontext(_reached(scheduler)) as at,
-        distributed.Client(at, set_as_default=False) as client,
-    ):
+    cluster = _local(workers, memory) if scheduler is None else nullcontext(_reached(scheduler))
+    with cluster as address, distributed.Client(address, set_as_default=False) as client:
         yield client
 
 
@@ -58,7 +56,7 @@ def _reached(address: str) -> str:
 
 
 @contextmanager
-def _local(workers: int | None, memory: str | int) -> Iterator[Any]:
+def _local(workers: int | None, memory: str | int) -> Iterator[object]:
     from dask.utils import parse_bytes
     from distributed import LocalCluster
 

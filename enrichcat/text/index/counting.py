@@ -1,13 +1,14 @@
 """Counting straight from the sequences, with no index: a second opinion on what an index says."""
 
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_, or_
 from typing import Any
 
 import numpy as np
 
 from ... import scalars
-from ...markers import Phrase
+from ...markers import Phrase, Word
 from ...numerics.sorting import ranks
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
@@ -27,17 +28,20 @@ class Counts:
 
     def rows(self, s: Phrase, containment: Preorder) -> Array:
         """Which sequences have a context that contains s."""
-        if not (order := built_in(containment)):
+        if (order := built_in(containment)) is None:
             return np.array([containment.leq(s, c) for c in self._contexts], dtype=bool)
         words, last = self._vocabulary.encode(s), len(self._closed) - len(s)
-        offsets = [0] if order is PREFIX else [last] if order is SUFFIX else range(last + 1)
-        holding: Array = np.logical_or.reduce([_equal(self._closed[i:], words) for i in offsets])
-        return holding
+        if order == PREFIX:
+            return _equal(self._closed, words)
+        if order == SUFFIX:
+            return _equal(self._closed[last:], words)
+        return reduce(or_, (_equal(self._closed[i:], words) for i in range(last + 1)))
 
-    def distribution(self, s: Phrase, containment: Preorder) -> dict[Any, Scalar]:
+    def distribution(self, s: Phrase, containment: Preorder) -> dict[Word | Phrase, Scalar]:
         """π(y|s) for each continuation y."""
         rows = np.flatnonzero(self.rows(s, containment))
-        weights, whole = defaultdict[Any, Scalar](int), arrays.total(self._weights[rows])
+        whole = arrays.total(self._weights[rows])
+        weights: dict[Word | Phrase, Scalar] = defaultdict(int)
         for y, weight in zip(self.continuations(rows), self._weights[rows].tolist(), strict=True):
             weights[y] += weight
         return {y: scalars.divide(weight, whole) for y, weight in weights.items()}
@@ -78,5 +82,6 @@ class Counts:
         return self._vocabulary.decode(self._closed)
 
 
-def _equal(columns: list[Array], words: Array) -> Any:
-    return np.logical_and.reduce([c == word for c, word in zip(columns, words, strict=False)])
+def _equal(columns: list[Array], words: Array) -> Array:
+    """Which rows begin with these words."""
+    return reduce(and_, map(np.equal, columns, words))

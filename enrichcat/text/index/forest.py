@@ -54,14 +54,13 @@ class Forest:
         a continuation's column is its word's number less one.
         """
         ends = tokens[length - 1 :]
+        sites = [*reversed(range(length - 1)), length - 1]
 
         def shard(windows: Array) -> Shard:
             columns = np.empty((length, len(windows)), dtype=np.int32)
             for start in range(0, len(windows), 2**13):  # few enough to stay in the cache
                 part = slice(start, start + 2**13)
-                for column, site in zip(
-                    columns, [*range(length - 2, -1, -1), length - 1], strict=True
-                ):
+                for column, site in zip(columns, sites, strict=True):
                     tokens[site:].take(windows[part], out=column[part], mode="wrap")
             columns[-1] -= 1
             return Shard.build(list(columns), None)

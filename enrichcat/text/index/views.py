@@ -19,23 +19,25 @@ class Views:
     def __init__(self, vocabulary: Vocabulary, forest: Forest, length: int, domain: Domain) -> None:
         self._vocabulary, self._forest, self._length = vocabulary, forest, length
         self._domain = domain
-        self._built: dict[tuple[str, tuple[int, ...], bool], TrieIndex] = {}
-        self._built[SUFFIX.name, (length - 1,), False] = self._index(forest, SUFFIX)
+        # By containment, open sites, and whether there must be a single shard.
+        self._built: dict[tuple[str, tuple[int, ...], bool], TrieIndex] = {
+            (SUFFIX.name, (length - 1,), False): self._index(forest, SUFFIX)
+        }
 
     def _index(self, forest: Forest, containment: Containment) -> TrieIndex:
         return TrieIndex(forest, self._vocabulary, containment, self._domain)
 
     def _reading(self, containment: Containment, opened: tuple[int, ...]) -> list[int]:
         closed = [site for site in range(self._length) if site not in opened]
-        return closed if containment is PREFIX else closed[::-1]
+        return closed if containment == PREFIX else closed[::-1]
 
     def trie(self, containment: Containment, opened: tuple[int, ...], *, whole: bool) -> TrieIndex:
         """``whole`` asks for a single shard."""
-        whole = whole or containment is ANYWHERE
+        whole = whole or containment == ANYWHERE
         if (key := (containment.name, opened, whole)) not in self._built:
             reading = self._reading(containment, opened)
             forest = Forest.from_table(self._forest.table(), reading, opened, whole=whole)
-            if containment is ANYWHERE:
+            if containment == ANYWHERE:
                 forest = evolve(forest, shards=[with_runs(forest.shards[0])])
             self._built[key] = self._index(forest, containment)
         return self._built[key]

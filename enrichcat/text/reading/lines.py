@@ -13,7 +13,7 @@ from ...markers import Word
 from ...numerics.sorting import changes
 from ...numerics.threads import threaded
 from ...scalars.arrays import Array, spans
-from . import sources as reading
+from . import sources
 from .interning import Cutter
 from .sources import Blocks
 from .splitting import SEPARATORS, Splitter
@@ -49,10 +49,10 @@ class Lines:
     def from_text(cls, texts: Blocks, splitter: Splitter) -> "Lines":
         try:
             if callable(splitter.tokenize):
-                lines = reading.lines(texts)
+                lines = sources.lines(texts)
                 return cls.from_words(splitter(x) for x in lines if splitter.fold(x).strip())
             split = _characters if splitter.tokenize == "characters" else _words
-            return split(reading.batched(texts), splitter)
+            return split(sources.batched(texts), splitter)
         except UnicodeEncodeError:
             raise InvalidInput("the text holds a lone surrogate: it was decoded wrongly") from None
 
@@ -62,20 +62,21 @@ class Lines:
 
     def padded(self, length: int) -> Array:
         """The lines that have a word, end to end, each between ``length - 1`` of either marker."""
-        markers = np.array([0, -1, len(self.vocabulary) - 1], dtype=np.int32)
+        start, blank, end = 0, -1, len(self.vocabulary) - 1
+        pattern = np.array([start, blank, end], dtype=np.int32)  # a line has a run of each
         sizes = [len(w) + 2 * (length - 1) * np.count_nonzero(n) for w, n in self.blocks]
         ends = np.cumsum(sizes)
         tokens = np.empty(ends[-1], dtype=np.int32)
 
         def pad(i: int) -> None:
             words, lengths = self.blocks[i]
-            if len(words) and (words.min() == markers[0] or words.max() == markers[2]):
+            if len(words) and (words.min() == start or words.max() == end):
                 raise InvalidInput("running text is padded for you: leave START and END out of it")
             runs = np.full((np.count_nonzero(lengths), 3), length - 1)
             runs[:, 1] = lengths[lengths > 0]
             part = tokens[ends[i] - sizes[i] : ends[i]]
-            part[:] = np.repeat(np.tile(markers, len(runs)), runs.ravel())
-            part[part < 0] = words
+            part[:] = np.repeat(np.tile(pattern, len(runs)), runs.ravel())
+            part[part == blank] = words
 
         threaded(pad, range(len(sizes)), "Padding")
         return tokens
@@ -112,17 +113,18 @@ def _words(texts: Blocks, splitter: Splitter) -> Lines:
             return Block(words.take(starts.take(own)).take(numbers), lengths)
         own = own.take(numbers)
         counts = sizes.take(own)
-        ends = np.append(0, np.cumsum(counts))[np.append(0, np.cumsum(lengths))]
-        return Block(words.take(spans(starts.take(own), counts)), np.diff(ends))
+        words_before = np.append(0, np.cumsum(counts))  # each piece
+        pieces_before = np.append(0, np.cumsum(lengths))  # each line
+        spelled = words.take(spans(starts.take(own), counts))
+        return Block(spelled, np.diff(words_before[pieces_before]))
 
     return Lines(vocabulary, threaded(spell, range(len(blocks)), "Splitting"))
 
 
 def _split(pieces: list[str], splitter: Splitter) -> tuple[Vocabulary, Block]:
     """The words of each piece. Most pieces are ASCII letters and digits, and so a word already."""
-    plain = np.fromiter(map(str.isalnum, pieces), bool) & np.fromiter(
-        map(str.isascii, pieces), bool
-    )
+    plain = np.fromiter(map(str.isalnum, pieces), bool)
+    plain &= np.fromiter(map(str.isascii, pieces), bool)
     others = [splitter.split(piece) for piece in compress(pieces, (~plain).tolist())]
     sizes = np.ones(len(pieces), dtype=int)
     sizes[~plain] = list(map(len, others))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
 from operator import index
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from ...scalars.arrays import Array
 from .lines import Lines
 from .splitting import Splitter
 from .vocabulary import Vocabulary
+
+Placed: TypeAlias = tuple[str, object]  # an item, after its place in the input
 
 MAX_LENGTH = 128
 MAX_SYMBOLS = 4096  # in a generic corpus
@@ -49,7 +51,7 @@ def checked_length(length: int) -> int:
     return length
 
 
-def phrases(items: Iterable[tuple[str, Any]], splitter: Splitter) -> Iterator[tuple[str, Phrase]]:
+def phrases(items: Iterable[Placed], splitter: Splitter) -> Iterator[tuple[str, Phrase]]:
     """Each item as a phrase, beside its place, which an error names."""
     for place, item in items:
         try:
@@ -58,7 +60,7 @@ def phrases(items: Iterable[tuple[str, Any]], splitter: Splitter) -> Iterator[tu
             raise InvalidInput(f"{place}: {error}") from None
 
 
-def numbered(items: Iterable[Any], what: str = "line") -> Iterator[tuple[str, Any]]:
+def numbered(items: Iterable[object], what: str = "line") -> Iterator[Placed]:
     if isinstance(items, bytes) or not isinstance(items, Iterable):
         raise InvalidInput(f"{items!r:.40} is not text, nor a collection of texts")
     if isinstance(items, Mapping):
@@ -92,10 +94,11 @@ def tabulate(
         raise InvalidInput("a corpus needs at least one sequence of positive weight")
     admit(len(lengths), int(lengths[0]))
     packed = np.ones(len(lengths), dtype=np.int32) if weights is None else arrays.pack(weights)
-    return lines.vocabulary, Sequences(list(words.reshape(len(lengths), -1).T.copy()), packed)
+    columns = words.reshape(len(lengths), -1).T.copy()
+    return lines.vocabulary, Sequences(list(columns), packed)
 
 
-def weight(sequence: Phrase, value: Any) -> Scalar:
+def weight(sequence: Phrase, value: Scalar) -> Scalar:
     """A weight is a finite real number that is not negative, or an expression in symbols."""
     if not scalars.is_symbolic(value):
         if not scalars.is_real(value) or scalars.scalar(value) == inf:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import StringIO, TextIOWrapper
 from itertools import chain, groupby
 from os import PathLike, fspath
+from os.path import realpath
 from pathlib import Path
 from typing import IO, TypeAlias, TypeVar
 
@@ -20,6 +21,7 @@ Blocks: TypeAlias = Iterable[str]  # each is some lines, with a line end between
 
 BOUNDARIES = ("line", "paragraph", "file")
 BATCH = 2**19  # characters
+MAGIC = b"\x89enrichcat\0\n"  # begins a saved corpus, and is not text in any usual encoding
 
 
 def files(sources: Sequence[Source]) -> Iterator[str]:
@@ -57,6 +59,23 @@ def named(sources: Sequence[Source]) -> str:
     return ", ".join("standard input" if source == "-" else str(source) for source in sources[:3])
 
 
+def is_saved(path: Source) -> bool:
+    """Does a file begin as a saved corpus does? It may still be damaged. Pipes are not read."""
+    try:
+        if path == "-" or not real_path(path).is_file():
+            return False
+        with open(path, "rb") as stream:
+            return stream.read(len(MAGIC)) == MAGIC
+    except OSError:
+        return False
+
+
+def real_path(path: Source) -> Path:
+    if not isinstance(path, str | PathLike) or "\0" in str(path):
+        raise InvalidInput(f"{path!r:.40} is not a path")
+    return Path(realpath(path))
+
+
 def file_blocks(path: str, encoding: str) -> Iterator[str]:
     """The text of a file, of a ``.gz`` file, or of standard input for ``-``."""
     name = named([path])
@@ -81,8 +100,6 @@ def file_blocks(path: str, encoding: str) -> Iterator[str]:
 
 
 def _not_text(path: str, message: str) -> InvalidInput:
-    from ..storage import is_saved
-
     if is_saved(path):
         message = f"{path} is a saved corpus: name it as a source itself (Corpus.load in Python)"
     return InvalidInput(message)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, TypeAlias
+from typing import TypeAlias
 from unicodedata import normalize
 
 from attrs import field, frozen
@@ -39,10 +39,10 @@ def word(item: object) -> Word:
 
 
 @cache
-def _word_pattern() -> Any:
+def _word_finder() -> Callable[[str], list[str]]:
     import regex
 
-    return regex.compile(_WORD)
+    return regex.compile(_WORD).findall
 
 
 def _tokenizer(tokenize: Tokenizer) -> Tokenizer:
@@ -66,7 +66,8 @@ class Splitter:
         if self.tokenize == "words":
             return nfc(nfc(text).lower().replace("’", "'").replace("\xad", ""))
         if self.tokenize == "characters":
-            return " ".join(f".{nfc(text)}.".split())[1:-1]  # a phrase may end in a space
+            guarded = f".{nfc(text)}."  # so that a space at either end survives
+            return " ".join(guarded.split())[1:-1]
         return nfc(text)
 
     def __call__(self, text: str) -> Phrase:
@@ -80,9 +81,9 @@ class Splitter:
             return tuple(text)
         if self.tokenize == "whitespace":
             return tuple(text.split())
-        return tuple(_word_pattern().findall(text))
+        return tuple(_word_finder()(text))
 
-    def phrase(self, phrase: Any) -> Phrase:
+    def phrase(self, phrase: object) -> Phrase:
         """A phrase, from a string to split or from its words."""
         if isinstance(phrase, str):
             return self(phrase)

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import count, repeat
 
 import numpy as np
+from attrs import field, frozen
 
 from ...markers import END, START, Phrase, Word
 from ...scalars.arrays import Array
@@ -13,10 +14,15 @@ from ...scalars.arrays import Array
 UNSEEN = 2**31 - 1  # the number of every other word
 
 
+def _between_markers(words: Iterable[str]) -> tuple[Word, ...]:
+    return (START, *words, END)
+
+
+@frozen(repr=False)
 class Vocabulary:
-    def __init__(self, words: Iterable[str]) -> None:
-        """The words must be distinct and sorted."""
-        self.words: tuple[Word, ...] = (START, *words, END)
+    """Made from words that are distinct and sorted."""
+
+    words: tuple[Word, ...] = field(converter=_between_markers)
 
     @classmethod
     def of(cls, words: Iterable[Word]) -> "Vocabulary":

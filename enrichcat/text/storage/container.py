@@ -17,31 +17,13 @@ from typing import IO, Any, TypeAlias
 from zlib import crc32
 
 from ...errors import DamagedCorpus, InvalidInput
-from ..reading.sources import Source
+from ..reading.sources import MAGIC, Source, is_saved, real_path
 
-MAGIC = b"\x89enrichcat\0\n"  # not text in any usual encoding
 VERSION = 1
 HEADER = Struct("<12sIQQI")  # magic, version, and the directory's span
 ALIGNMENT = 64
 
 Span: TypeAlias = tuple[int, int, int]  # offset, size, CRC-32
-
-
-def is_saved(path: Source) -> bool:
-    """Does a file begin as a saved corpus does? It may still be damaged. Pipes are not read."""
-    try:
-        if path == "-" or not _path(path).is_file():
-            return False
-        with open(path, "rb") as stream:
-            return stream.read(len(MAGIC)) == MAGIC
-    except OSError:
-        return False
-
-
-def _path(path: Source) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise InvalidInput(f"{path!r:.40} is not a path")
-    return Path(os.path.realpath(path))
 
 
 @contextmanager
@@ -55,7 +37,7 @@ def failing(action: str) -> Iterator[None]:
 
 def destination(path: Source) -> Path:
     """The file that a save would make or replace, with links followed."""
-    target = _path(path)
+    target = real_path(path)
     if target.is_dir() or not os.path.basename(path):
         raise InvalidInput(f"{os.fspath(path)!r} is a folder, not a saved corpus: name a file")
     if os.path.lexists(target) and not is_saved(target):
@@ -76,11 +58,11 @@ class Writer:
         self._stream.write(bytes(-self._stream.tell() % ALIGNMENT))
         return self._stream.tell(), self._stream.write(content), crc32(content)
 
-    def json(self, value: Any) -> Span:
+    def json(self, value: object) -> Span:
         text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
         return self.part(text.encode("utf-8", "surrogatepass"))
 
-    def finish(self, directory: Any) -> None:
+    def finish(self, directory: object) -> None:
         span = self.json(directory)
         self._stream.seek(0)
         self._stream.write(HEADER.pack(MAGIC, VERSION, *span))
@@ -106,7 +88,7 @@ def writing(path: Source) -> Iterator[Writer]:
 
 class Reader:
     def __init__(self, path: Source) -> None:
-        self.path, self._name = _path(path), path
+        self.path, self._name = real_path(path), path
         with failing(f"read {path}"):
             if not self.path.is_file():
                 self.path.stat()

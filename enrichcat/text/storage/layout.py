@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from operator import call
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
+from attrs import frozen
 
 from ...errors import InvalidInput
 from ...scalars import Domain
 from ...scalars.arrays import Array
-from ..corpus import Corpus
 from ..index.forest import Forest
 from ..index.shards import Level, Shard, Weights
 from ..reading.sources import Source
@@ -25,29 +25,38 @@ T = TypeVar("T")
 MACHINE_TYPES = {name: np.dtype(name).newbyteorder("<") for name in ("int32", "int64", "float64")}
 
 
-def save(corpus: Corpus, path: Source) -> None:
-    """Write one file. It replaces a saved corpus once it is complete, and nothing else."""
-    write(corpus, corpus.forest.shards, path)
+class Parts(NamedTuple):
+    """What a corpus is made of, in the order that it takes them."""
+
+    vocabulary: Vocabulary
+    forest: Forest
+    length: int
+    splitter: Splitter
+    boundary: str | None
+    domain: Domain
 
 
-def write(corpus: Corpus, shards: Iterable[Shard], path: Source) -> None:
-    """Save a corpus whose shards come one at a time."""
-    forest, splitter = corpus.forest, corpus.splitter
+def write(parts: Parts, shards: Iterable[Shard], path: Source) -> None:
+    """Write one file. The shards are given apart from their forest, and may come one at a time."""
+    vocabulary, forest, length, splitter, boundary, domain = parts
     with writing(path) as file:
 
-        def put(shard: Shard) -> Any:
-            levels = [[_put(file, array) for array in level[:3]] for level in shard.levels]
+        def put(shard: Shard) -> object:
+            levels = [
+                [_put(file, array) for array in (level.keys, level.weights, level.bounds)]
+                for level in shard.levels
+            ]
             return {"levels": levels, "matrix": [_put(file, array) for array in shard.matrix]}
 
         function = callable(splitter.tokenize)
         file.finish(
             {
-                "length": corpus.length,
+                "length": length,
                 "tokenize": {"function": str(splitter)} if function else splitter.tokenize,
-                "boundary": corpus.boundary,
+                "boundary": boundary,
                 "total": values.encode(forest.total),
-                "domain": list(map(values.encode, corpus.domain.conditions)),
-                "words": file.json(corpus.vocabulary.words[1:-1]),
+                "domain": list(map(values.encode, domain.conditions)),
+                "words": file.json(vocabulary.words[1:-1]),
                 "continuations": _put(file, forest.continuations[:, 0]),
                 "firsts": list(map(int, forest.firsts)),
                 "shards": list(map(put, shards)),
@@ -55,7 +64,7 @@ def write(corpus: Corpus, shards: Iterable[Shard], path: Source) -> None:
         )
 
 
-def load(path: Source, *, tokenize: Tokenizer | None = None) -> Corpus:
+def read(path: Source, tokenize: Tokenizer | None) -> Parts:
     """Map a saved corpus. ``tokenize`` hands back the function that split it, if one did."""
     file = Reader(path)
     with file.parsing():
@@ -68,28 +77,33 @@ def load(path: Source, *, tokenize: Tokenizer | None = None) -> Corpus:
         vocabulary = Vocabulary(file.json(about["words"]))
         domain = Domain.where_positive(map(values.decode, about["domain"]))
         how = about["tokenize"]
-        splitter = Splitter(how if isinstance(how, str) else _Absent(how["function"]))
+        splitter = Splitter(how if isinstance(how, str) else _Absent(how["function"], file.header))
     if tokenize is not None:
         if isinstance(how, str) and tokenize != how:
             raise InvalidInput(f"{path} was split with tokenize={how!r}, which cannot be changed")
         splitter = Splitter(tokenize)
-    return Corpus(vocabulary, forest, length, splitter, boundary, domain)
+    return Parts(vocabulary, forest, length, splitter, boundary, domain)
 
 
+@frozen
 class _Absent:
     """Stands for a tokenizer that stayed behind, so that no string is split another way."""
 
-    def __init__(self, name: str) -> None:
-        self.__name__ = name
+    name: str
+    header: bytes  # of its file, since two functions may share a name
+
+    @property
+    def __name__(self) -> str:
+        return self.name
 
     def __call__(self, text: str) -> NoReturn:
         raise InvalidInput(
-            f"this corpus was split by the function {self.__name__}, which a file cannot hold: "
+            f"this corpus was split by the function {self.name}, which a file cannot hold: "
             "pass it to Corpus.load as tokenize=, or give phrases as tuples of words"
         )
 
 
-def _put(file: Writer, array: Array) -> Any:
+def _put(file: Writer, array: Array) -> object:
     if (kind := array.dtype.name) in MACHINE_TYPES:
         return [kind, *file.part(np.ascontiguousarray(array, MACHINE_TYPES[kind]).data)]
     return ["json", *file.json(list(map(values.encode, array.tolist())))]
@@ -129,7 +143,7 @@ class _Lazy(Sequence[T]):
     def __iter__(self) -> Iterator[T]:
         return map(call, self._makers)
 
-    def __reduce__(self) -> Any:
+    def __reduce__(self) -> tuple[object, ...]:
         return tuple, (tuple(self),)
 
 
