@@ -2,11 +2,14 @@
 
 import doctest
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import enrichcat as ec
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -34,6 +37,24 @@ def test_links_lead_somewhere():
             assert (page.parent / link).exists(), f"{page.name} links to {link}"
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return runpy.run_path(ROOT / "docs/reference.py")
+
+
+def test_the_reference_is_current(reference):
+    written = reference["PAGE"].read_text(encoding="utf-8")
+    assert written == reference["page"](), "run python docs/reference.py"
+
+
+def test_the_reference_has_every_name_and_no_example(reference):
+    page = reference["page"]()
+    headings = re.findall(r"^### (.+)", page, re.MULTILINE)
+    assert {*ec.__all__, *ec.display.__all__} - {*headings} == {"display"}
+    assert "- `classmethod from_text(text: " in page
+    assert ">>>" not in page
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)

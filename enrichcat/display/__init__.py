@@ -1,6 +1,6 @@
 """Pictures: diagrams by Graphviz, and plots by matplotlib. Each has ``save(path)``."""
 
-from ..drawing import inline_svg
+from ..drawing import inline_svg as inline_svg
 from ..drawing.dot import Diagram
 from .diagrams import draw_category, draw_functor
 from .magnitude import plot_magnitude
@@ -14,7 +14,6 @@ __all__ = [
     "draw_functor",
     "draw_phrase",
     "draw_state",
-    "inline_svg",
     "plot_magnitude",
     "plot_operator",
     "plot_spectrum",

@@ -61,7 +61,7 @@ class Corpus(State):
         return Views(self.vocabulary, self.forest, self.length, self.domain)
 
     def __getstate__(self) -> dict[str, object]:
-        """A copy builds its own views."""
+        # A copy builds its own views.
         return {name: value for name, value in vars(self).items() if name != "_views"}
 
     @classmethod
@@ -309,7 +309,7 @@ class Corpus(State):
         return [word for word in self.vocabulary.words if isinstance(word, str)]
 
     def knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool:
-        """One look at each sequence, which costs far less than another index."""
+        # One look at each sequence, which costs far less than another index.
         if UNSEEN in map(self.vocabulary.number, s):
             return False
         return bool(Counts(self.vocabulary, self.table(), open_sites).rows(s, containment).any())
