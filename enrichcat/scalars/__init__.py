@@ -18,7 +18,7 @@ from .arithmetic import (
 )
 from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign
 from .domain import EVERYWHERE, Domain
-from .kinds import Holder, Scalar, is_exact, is_number, is_symbolic, scalar, to_sympy
+from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
 from .scope import Memo, Scope, ambient, aside, note, noting, only, scope
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "equal",
     "exp",
     "fingerprint",
+    "fits_float",
     "identical",
     "is_exact",
     "is_number",

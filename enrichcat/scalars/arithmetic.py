@@ -1,6 +1,7 @@
 """Operations that keep exact numbers exact, and give a `Fraction` where the answer is rational."""
 
 import math
+import operator
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -9,6 +10,7 @@ from ..errors import InvalidInput
 from .kinds import (
     WILD,
     Scalar,
+    fits_float,
     is_exact,
     is_expression,
     is_symbolic,
@@ -36,15 +38,16 @@ def tidy(x: Scalar) -> Scalar:
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
-    """The sum, in time linear in the number of terms."""
-    values = list(values)
-    if len(values) == 1:
-        return scalar(values[0])
-    if not any(map(is_expression, values)):
-        return scalar(sum(values))
-    import sympy
+    """The sum. A long one is added in pairs, so that denominators and rounding grow late."""
+    terms = list(values)
+    if len(terms) > 1 and any(map(is_expression, terms)):
+        import sympy
 
-    return scalar(sympy.Add(*map(to_sympy, values)))
+        return scalar(sympy.Add(*map(to_sympy, terms)))
+    while len(terms) > 8:
+        odd_one = [terms.pop()] if len(terms) % 2 else []
+        terms = [*map(operator.add, terms[::2], terms[1::2]), *odd_one]
+    return scalar(terms[0] if len(terms) == 1 else sum(terms))
 
 
 def fingerprint(x: Scalar) -> int | None:
@@ -134,7 +137,7 @@ def power(a: Scalar, t: Scalar) -> Scalar:
     whole = type(t) is Fraction and t.denominator == 1
     if is_expression(a) or is_expression(t) or (is_exact((a, t)) and not whole):
         return scalar(to_sympy(a) ** to_sympy(t))
-    if type(a) is Fraction and type(t) is float and a > 0 and not 1e-300 < a < 1e300:
+    if type(a) is Fraction and type(t) is float and a > 0 and not fits_float(a):
         return math.exp(t * (math.log(a.numerator) - math.log(a.denominator)))  # a is no float
     return scalar(a**t)
 

@@ -51,9 +51,13 @@ def sums(weights: Array, bounds: Array) -> Array:
     return np.add.reduceat(weights, bounds[:-1])
 
 
+def has_symbols(values: Array) -> bool:
+    return values.dtype == object and any(map(is_symbolic, values.tolist()))
+
+
 def approximate(weights: Array, total: Scalar) -> Array:
     """Each weight over the total, as a float that is right to its last few bits."""
-    if is_symbolic(total) or (weights.dtype == object and any(map(is_symbolic, weights))):
+    if is_symbolic(total) or has_symbols(weights):
         raise InvalidInput("this needs numbers for weights: give the symbols values with subs()")
     if weights.dtype == object:
         shares = np.array([float(divide(weight, total)) for weight in weights.tolist()])

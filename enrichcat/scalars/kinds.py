@@ -103,6 +103,11 @@ def is_number(x: object) -> bool:
     return True
 
 
+def fits_float(x: Scalar) -> bool:
+    """Whether x is of a size that floats hold to full precision, with some room. 0 is not."""
+    return bool(1e-300 < abs(x) < 1e300)
+
+
 def is_symbolic(x: Any) -> bool:
     """Whether x is an expression with free symbols."""
     return is_expression(x) and bool(traits(x) & SYMBOL)

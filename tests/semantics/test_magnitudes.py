@@ -12,6 +12,7 @@ import enrichcat as ec
 from enrichcat import COST, FiniteCategory, NoMagnitude, magnitude
 from enrichcat.display import plot_magnitude
 from enrichcat.scalars import Domain
+from enrichcat.semantics.magnitudes import magnitude_function
 from enrichcat.strategies import corpora, finite_categories, preorders
 
 t, q, d = sympy.symbols("t q d", positive=True)
@@ -61,15 +62,20 @@ def test_bipartite_graph():
     assert sympy.cancel(magnitude(bipartite(q)) - (5 - 7 * q) / ((1 + q) * (1 - 2 * q**2))) == 0
     assert magnitude(bipartite(F(1, 2))) == 2
     assert magnitude(bipartite(sympy.sqrt(3) / 2)) == 48 * sympy.sqrt(3) - 82
-    near = 0.5**0.5 + 1e-9
-    assert magnitude(bipartite(near)) == pytest.approx(float(magnitude(bipartite(F(near)))), 1e-5)
+
+
+@pytest.mark.parametrize("gap", [1e-4, 1e-9, 1e-14, 0])
+def test_floats_beside_a_pole(gap):
+    near = bipartite(0.5**0.5 + gap)
+    assert magnitude(near) == pytest.approx(float(by_definition(near)), rel=1e-9)
 
 
 @pytest.mark.parametrize(
     "arguments",
     [
         (bipartite(1 / sympy.sqrt(2)),),
-        (bipartite(0.5**0.5),),
+        (bipartite(F(1, 2)), 0.5),
+        (bipartite(0.25), 0.25),
         (bipartite(F(1, 2)), F(1, 2)),
         (bipartite(F(1, 8)), F(1, 6)),
         (bipartite(sympy.sqrt(3 + 2 * sympy.sqrt(2)) / (2 + sympy.sqrt(2))),),
@@ -224,3 +230,49 @@ def test_a_symbol_may_share_its_name_with_the_variable_of_a_root():
     root, domain = sympy.CRootOf(x**5 + x**3 + x - 1, 0), Domain.where_positive([x, 1 - x])
     value = magnitude(FiniteCategory("ab", [[1, root], [x, 1]], domain=domain))
     assert sympy.cancel(value - (2 - root - x) / (1 - root * x)) == 0
+
+
+def willerton(kind):
+    """K₆ without the edges of a triangle. Its magnitude tends to 6/5 as it shrinks to a point."""
+    return table(
+        [[kind((a != b) * (1 + (max(a, b) < 3))) for b in range(6)] for a in range(6)], COST
+    )
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_floats_near_a_singular_matrix(kind):
+    space = magnitude_function(willerton(kind))
+    for scale in [*np.geomspace(1e-18, 1, 200).tolist(), 1e-300]:
+        assert space(scale) == pytest.approx(6 / (1 + 4 * math.exp(-scale)), rel=1e-9)
+
+
+@pytest.mark.parametrize("hom", [1 - F(1, 10**20), 1 - F(1, 10**9), 0.999, F(1, 3)])
+def test_floats_where_substitution_cancels(hom):
+    """Layers of four objects between a least and a greatest, whose Möbius function is huge."""
+    layers = [0, *np.repeat(range(1, 91), 4).tolist(), 91]
+    homs = [
+        [hom if x < y else int(a == b) for b, y in enumerate(layers)] for a, x in enumerate(layers)
+    ]
+    z = F(hom)
+    expected = (1 - (1 - z) ** 2 * (1 - 4 * z) ** 90) / z
+    assert magnitude(table(homs), 1.0) == pytest.approx(float(expected), rel=1e-9)
+
+
+def test_floats_past_the_limit_of_precision_are_refused():
+    x = np.random.default_rng(0).random(1100)
+    with pytest.raises(ec.TooLarge, match="rounding would spoil"):
+        magnitude(table(np.abs(x - x[:, None]), COST), 1e-18)
+
+
+@pytest.mark.parametrize(
+    ("weights", "scale", "expected"),
+    [
+        ((10**17, 1), 1e17, 3 - math.exp(-1)),
+        ((10**30, 1), 1e30, 3 - math.exp(-1)),
+        ((1e150, 1e-250), 0.0025, 1.9),
+        ((10**400, 1), 0.0025, 1.9),
+    ],
+)
+def test_forests_whose_homs_round_badly(weights, scale, expected):
+    corpus = ec.Corpus.from_weights(dict(zip(["a u x", "b u x"], weights, strict=True)))
+    assert magnitude(ec.TextCategory(corpus), scale) == pytest.approx(expected, rel=1e-9)

@@ -1,9 +1,5 @@
-"""Exact algebra on a matrix of polynomials in symbols and roots: pivots, minors and squares.
+"""Exact algebra on a matrix of polynomials in symbols and roots: pivots, minors and squares."""
 
-Bareiss's elimination keeps each entry a minor of the matrix, so nothing grows more than it must.
-"""
-
-import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import combinations
@@ -14,7 +10,8 @@ import sympy
 from ... import scalars
 from ...errors import Undecided
 from ...scalars import Scalar
-from ...scalars.exact.polynomials import Poly, Signs
+from ...scalars.exact.elimination import eliminated
+from ...scalars.exact.polynomials import Poly, Signs, content
 from ...scalars.exact.signs import forms_on, possible, rationalized
 
 MAX_FIELD_ROOTS = 6  # with this many roots of integers and nothing else, every entry is reduced
@@ -43,7 +40,7 @@ class Algebra:
             common = -common if signs == {-1} else common * self._conjugate(common)
         self.denominator = common
         self.rows = [[forms.times(a, common / b) for a, b in row] for row in quotients]
-        self.left = list(range(len(table)))
+        self.left = list(range(len(table)))  # the places in the table of the rows that are left
         self.pivots: list[Poly] = [forms.one]
         self.columns: list[dict[int, Poly]] = []
         roots = (g for g in forms.generators if g is sympy.I or (g**2).is_Integer)
@@ -71,27 +68,27 @@ class Algebra:
     def eliminate(self, fit: Callable[[Poly], bool]) -> None:
         """Take pivots, the shortest first, for as long as one is fit."""
         while True:
-            diagonal = sorted(self.left, key=lambda i: len(self.rows[i][i]))
-            if (k := next((i for i in diagonal if fit(self.rows[i][i])), None)) is None:
+            diagonal = sorted(enumerate(_diagonal(self.rows)), key=lambda item: len(item[1]))
+            if (k := next((i for i, entry in diagonal if fit(entry)), None)) is None:
                 return
             self._pivot_on(k)
 
     def _pivot_on(self, k: int) -> None:
         rows, forms, previous = self.rows, self.forms, self.pivots[-1]
-        self.columns.append({i: rows[i][k] for i in self.left})
+        self.columns.append({i: row[k] for i, row in zip(self.left, rows, strict=True)})
         self.pivots.append(rows[k][k])
-        self.left.remove(k)
+        del self.left[k]
         inverse = forms.inverse(previous) if self.field else None
-        for i in self.left:
-            for j in self.left:
-                x = forms.times(rows[k][k], rows[i][j]) - forms.times(rows[i][k], rows[k][j])
-                rows[i][j] = forms.reduce(forms.times(x, inverse)) if self.field else x / previous
+
+        def over_previous(x: Poly) -> Poly:
+            return forms.reduce(forms.times(x, inverse)) if self.field else x / previous
+
+        self.rows = list(eliminated(rows, k, k, over_previous, forms.times))
 
     def rest(self) -> Polys:
         """A positive multiple of what is left after positive pivots, without its zero rows."""
-        rows = self.rows
-        used = [i for i in self.left if not all(self.is_zero(rows[i][j]) for j in self.left)]
-        return [[self.forms.reduce(rows[i][j]) for j in used] for i in used]
+        used = [i for i, row in enumerate(self.rows) if not all(map(self.is_zero, row))]
+        return [[self.forms.reduce(self.rows[i][j]) for j in used] for i in used]
 
     def characteristic(self, rows: Polys) -> Iterator[tuple[Poly, Polys]]:
         """For k = 1, 2, …: eₖ, the sum of the principal minors of size k, and the matrix Nₖ.
@@ -101,15 +98,13 @@ class Algebra:
         forms, span = self.forms, range(len(rows))
         zero = 0 * forms.one
         step = [[forms.one if i == j else zero for j in span] for i in span]
+
+        def entry(row: list[Poly], j: int) -> Poly:
+            return forms.reduce(sum((forms.times(row[m], step[m][j]) for m in span), zero))
+
         for k in span:
-            product = [
-                [
-                    forms.reduce(sum((forms.times(row[m], step[m][j]) for m in span), zero))
-                    for j in span
-                ]
-                for row in rows
-            ]
-            e = sum((product[i][i] for i in span), zero) / (k + 1)
+            product = [[entry(row, j) for j in span] for row in rows]
+            e = sum(_diagonal(product), zero) / (k + 1)
             yield e, step
             step = [[(e if i == j else zero) - product[i][j] for j in span] for i in span]
 
@@ -117,14 +112,16 @@ class Algebra:
         """Expressions of which none is negative exactly where the matrix is positive."""
         self.eliminate(lambda pivot: self.signs(pivot) == {1})
         rest = self.rest()
-        diagonal = [row[i] for i, row in enumerate(rest)]
-        if any(self.signs(x) == {-1} for x in diagonal):
+        if any(self.signs(x) == {-1} for x in _diagonal(rest)):
             return [sympy.S.NegativeOne]
         if len(rest) > MAX_MINORS:
             return [self.value(e) for e, _ in self.characteristic(rest)]
         subsets = (s for k in range(len(rest)) for s in combinations(range(len(rest)), k + 1))
         minors = ([[rest[i][j] for j in s] for i in s] for s in subsets)
-        return [self.value([*self.characteristic(minor)][-1][0]) for minor in minors]
+        return [self.value(self._determinant(minor)) for minor in minors]
+
+    def _determinant(self, rows: Polys) -> Poly:
+        return [e for e, _ in self.characteristic(rows)][-1]
 
     def rank(self) -> int | None:
         """Of a positive matrix. None unless it is shown to be the same on the whole domain."""
@@ -142,13 +139,14 @@ class Algebra:
             column = {i: forms.reduce(x) for i, x in column.items() if not self.is_zero(x)}
             common = reduce(lambda a, b: a.gcd(b), column.values())
             common = common if self._has_conjugate(common) else forms.one
-            size = [c for x in column.values() for c in (x / common).coeffs()]
-            common = (
-                common * math.gcd(*(int(c.p) for c in size)) / math.lcm(*(int(c.q) for c in size))
-            )
+            common *= content([x / common for x in column.values()])
             below = forms.reduce(self.pivots[k] * self.pivots[k + 1] * self.denominator)
             above = forms.reduce(common * (self._conjugate(common) if forms.generators else common))
             if self.field:
                 above, below = above * forms.inverse(below), forms.one
             weight = scalars.divide(self.value(above), self.value(below))
             yield weight, {i: scalars.scalar(self.value(x / common)) for i, x in column.items()}
+
+
+def _diagonal(rows: Polys) -> list[Poly]:
+    return [row[i] for i, row in enumerate(rows)]

@@ -240,6 +240,22 @@ class Forms:
         return [sympy.Add(*terms) for terms in groups.values()]
 
 
+def content(polys: Iterable[Poly]) -> Any:
+    """The greatest rational of which every coefficient is a whole multiple."""
+    coefficients = [c for poly in polys for c in poly.coeffs()]
+    numerator = math.gcd(*(int(c.p) for c in coefficients))
+    return flint.fmpq(numerator, math.lcm(*(int(c.q) for c in coefficients)))
+
+
+def on_balls(poly: Poly, values: list[Any]) -> Any:
+    """A ball around the value of poly, given one around each generator's."""
+    total = flint.acb(0)
+    for powers, c in poly.terms():
+        factors = (x ** int(k) for x, k in zip(values, powers, strict=True) if k)
+        total += math.prod(factors, start=flint.acb(c))
+    return total
+
+
 def _splittable(x: Any) -> Any:
     """(sqrt, b) for an odd power of √b, and (log, b) for log b."""
     if x.is_Pow and x.exp.is_Rational and x.exp.q == 2:

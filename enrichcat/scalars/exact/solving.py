@@ -1,6 +1,5 @@
 """Solving in one symbol: where inequalities hold, and the roots of a polynomial."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby, takewhile
@@ -15,7 +14,7 @@ from ..kinds import to_sympy
 from .cells import cells, real_zeros
 from .constants import ball
 from .points import allowed, sign_at
-from .polynomials import Forms, Poly
+from .polynomials import Forms, Poly, on_balls
 from .signs import Conditions, forms_on, possible, related
 
 
@@ -128,18 +127,8 @@ def _algebraic_roots(forms: Forms, poly: Poly, i: int, limit: int) -> list[Any] 
             found = []
             for root in candidates:
                 values = [ball(root if j == i else g) for j, g in enumerate(forms.generators)]
-                zeros = (_evaluate(each, values).contains(0) for each in derivatives)
+                zeros = (on_balls(each, values).contains(0) for each in derivatives)
                 found += [root for _ in takewhile(bool, zeros)]
         if len(found) == len(derivatives):
             return found
     return None
-
-
-def _evaluate(poly: Poly, values: list[Any]) -> Any:
-    terms = (
-        math.prod(
-            (x ** int(k) for x, k in zip(values, powers, strict=True) if k), start=flint.acb(c)
-        )
-        for powers, c in poly.terms()
-    )
-    return sum(terms)

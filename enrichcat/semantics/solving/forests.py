@@ -5,8 +5,6 @@ A category that vouches for its generating arrows may offer them as a forest, th
 (children, parents), with the hom child/parent on each edge.
 """
 
-import math
-import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
@@ -15,11 +13,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ... import scalars
-from ...scalars import Scalar
-from ...scalars.arrays import Array
+from ...scalars import TOLERANCE, Scalar, fits_float
+from ...scalars.arrays import Array, has_symbols
+from ...scalars.kinds import is_expression
 from ...theory.accelerators.shortcuts import has_shortcut
+from .floats import ROUNDING, is_accurate
 
 Branches: TypeAlias = tuple[int, Iterable[tuple[Array, Array]]]
+Edges: TypeAlias = list[tuple[Array, Array]]
 
 SHORT = 100  # terms of a formula, up to which it is put in lowest terms
 HALF = 32  # bits of a key, which packs a parent and a child
@@ -31,32 +32,75 @@ def branches_of(category: Any) -> Branches | None:
 
 
 def forest_magnitude(branches: Branches, t: Scalar) -> Scalar:
-    size, terms, keys = branches[0], [], []
-    others: Counter[Any] = Counter()
-    floats = not (scalars.is_exact(t) or scalars.is_symbolic(t))
-    for children, parents in branches[1]:
-        kinds = {children.dtype.kind, parents.dtype.kind}
-        if "O" not in kinds and (floats or "f" in kinds) and not scalars.is_symbolic(t):
-            terms.append(float(np.sum((children / parents) ** float(t))))
-        elif kinds == {"i"} and parents.max(initial=0) < 2 ** (HALF - 1):
+    size, edges = branches[0], list(branches[1])
+    weights = [array for pair in edges for array in pair]
+    if scalars.is_exact((t, weights)) or scalars.is_symbolic(t) or any(map(has_symbols, weights)):
+        return tidy_if_short(size - scalars.total(_terms(edges, t)))
+    value = _in_floats(size, edges, float(t))
+    return _in_balls(size, edges, t) if value is None else value
+
+
+def tidy_if_short(x: Scalar) -> Scalar:
+    return x if is_expression(x) and len(x.args) > SHORT else scalars.tidy(x)
+
+
+def _in_floats(size: int, edges: Edges, t: float) -> float | None:
+    total = 0.0
+    for children, parents in edges:
+        homs = np.asarray(children / parents, float)
+        if children.dtype.kind != "i" and not fits_float(homs.min(initial=1)):
+            return None
+        total += float(np.sum(homs**t))
+    error = ROUNDING * (t + 8) * total  # the power magnifies the rounding of a hom
+    return size - total if t < 1 / TOLERANCE and is_accurate(size - total, error) else None
+
+
+def _in_balls(size: int, edges: Edges, t: Scalar) -> float:
+    from .balls import enclosure, narrowed, refusal
+
+    counts = _counted(edges)
+
+    def magnitude() -> Any:
+        scale = enclosure(t)
+        powers = (n * (enclosure(a) / enclosure(b)) ** scale for (a, b, _), n in counts.items())
+        return size - sum(powers)
+
+    if (value := narrowed(magnitude, len(counts))) is None:
+        raise refusal(t)
+    return value
+
+
+def _counted(edges: Edges) -> Counter[tuple[Scalar, Scalar, type]]:
+    """How often each child's and parent's weights occur. The type tells 1.0 from 1."""
+    return Counter(
+        (child, parent, type(child))
+        for children, parents in edges
+        for child, parent in zip(children.tolist(), parents.tolist(), strict=True)
+    )
+
+
+def _terms(edges: Edges, t: Scalar) -> list[Scalar]:
+    """Few terms that add up to Σ hom^t. Small integers are counted in arrays."""
+    terms, keys, others = [], [], []
+    for children, parents in edges:
+        whole = children.dtype.kind == parents.dtype.kind == "i"
+        if whole and parents.max(initial=0) < 2 ** (HALF - 1):
             proper = np.flatnonzero(children != parents)
-            size -= len(children) - len(proper)
+            terms.append(len(children) - len(proper))  # the homs that are 1
             keys.append(parents.take(proper).astype(np.int64) << HALF | children.take(proper))
         else:
-            pairs = zip(children.tolist(), parents.tolist(), strict=True)
-            others.update((child, parent, type(child)) for child, parent in pairs)
+            others.append((children, parents))
     if keys:
         distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-        edges = distinct & (2**HALF - 1), distinct >> HALF, counts
+        children, parents = distinct & (2**HALF - 1), distinct >> HALF
         if isinstance(t, Fraction) and t.denominator == 1:
-            terms += _by_parent(*edges, t.numerator)
+            terms += _by_parent(children, parents, counts, t.numerator)
         else:
-            terms += _by_ratio(*edges, t)
-    families = defaultdict(list)
-    for (child, parent, _), count in others.items():
+            terms += _by_ratio(children, parents, counts, t)
+    families = defaultdict(list)  # siblings share a denominator, and often cancel it
+    for (child, parent, _), count in _counted(others).items():
         families[parent].append(count * scalars.power(scalars.divide(child, parent), t))
-    value = scalars.scalar(size - add([*terms, *map(add, families.values())]))
-    return float(value) if floats and not scalars.is_symbolic(value) else value
+    return terms + [tidy_if_short(scalars.total(family)) for family in families.values()]
 
 
 def _by_parent(children: Array, parents: Array, counts: Array, t: int) -> list[Scalar]:
@@ -72,18 +116,3 @@ def _by_ratio(children: Array, parents: Array, counts: Array, t: Scalar) -> list
     for *ratio, count in np.stack([children // common, parents // common, counts], 1).tolist():
         ratios[ratio[0], ratio[1]] += count
     return [count * scalars.power(Fraction(*ratio), t) for ratio, count in ratios.items()]
-
-
-def add(terms: list[Scalar]) -> Scalar:
-    """A long sum. Fractions are added in pairs, so that their denominators grow late."""
-    kinds = set(map(type, terms))
-    if not kinds <= {int, Fraction, float}:
-        import sympy
-
-        total = sympy.Add(*map(scalars.to_sympy, terms))
-        return scalars.tidy(total) if len(sympy.Add.make_args(total)) <= SHORT else total
-    if float in kinds:
-        return math.fsum(terms)
-    while len(terms) > 2:
-        terms = [*map(operator.add, terms[::2], terms[1::2]), *terms[len(terms) // 2 * 2 :]]
-    return sum(terms)

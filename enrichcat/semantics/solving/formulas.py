@@ -4,11 +4,10 @@ Powers become monomials in new variables, and the elimination runs on polynomial
 may be related, so a polynomial counts as non-zero only once its true value is shown to be.
 """
 
-import math
 from collections import defaultdict
 from contextlib import suppress
 from functools import reduce
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import flint
@@ -19,12 +18,13 @@ from ... import scalars
 from ...errors import TooLarge, Undecided
 from ...scalars import Scalar
 from ...scalars.exact.constants import ball, coprime_base
+from ...scalars.exact.elimination import eliminated
 from ...scalars.exact.points import samples
-from ...scalars.exact.polynomials import Forms, Poly
+from ...scalars.exact.polynomials import Forms, Poly, content, on_balls
 from ...scalars.kinds import replaced
 from ...theory.accelerators.tables import Table, object_array
 from . import weightings
-from .forests import add
+from .forests import tidy_if_short
 
 MAX_OBJECTS = 100  # of a dense system in formulas
 MAX_VARIABLES = 64  # symbols, and unrelated roots and powers, in a dense system
@@ -41,7 +41,8 @@ def in_formulas(table: Table, entries: list[Scalar]) -> Scalar | None:
         sums = any(x.has(sympy.Add) for x in monomials)
         tidy = np.frompyfunc(scalars.tidy if sums else sympy.expand, 1, 1)
         w = weightings.substituted(table, object_array(monomials).take, tidy)
-        return scalars.scalar(scalars.to_sympy(add(w.tolist())).xreplace(meaning))
+        total = tidy_if_short(scalars.total(w.tolist()))
+        return scalars.scalar(scalars.to_sympy(total).xreplace(meaning))
     weightings.require_few(table, MAX_OBJECTS, "formulas")
     return _Elimination(entries).run(table.dense().tolist())
 
@@ -137,7 +138,7 @@ class _Elimination:
         if len(poly := self.forms.reduce(self._sparse(poly))) == 0:
             return True
         with flint.ctx.workprec(BITS):
-            if not all(_evaluate(poly, point).contains(0) for point in self.points):
+            if not all(on_balls(poly, point).contains(0) for point in self.points):
                 return False
         try:
             return scalars.is_zero(self._value(poly))
@@ -146,23 +147,25 @@ class _Elimination:
                 raise
             return False  # it is not zero at those values
 
+    def _pivot(self, rows: list[list[Poly]]) -> tuple[int, int] | None:
+        """The place of an entry that is not zero, off the border."""
+        cells = product(range(len(rows) - 1), repeat=2)
+        return next(((i, j) for i, j in cells if not self._vanishes(rows[i][j])), None)
+
+    def _step(self, rows: list[list[Poly]], i: int, j: int, previous: Poly) -> list[list[Poly]]:
+        rest = []
+        for row in eliminated(rows, i, j, lambda x: x / previous):
+            _require_within(max(map(len, row)), MAX_TERMS, "terms")
+            rest.append(row)
+        return rest
+
     def run(self, codes: list[list[int]]) -> Scalar | None:
         one, previous = self.forms.one, self._dense(self.forms.one)
         rows = [*map(self._row, codes), [*[one] * len(codes), one - one]]
         rows = [list(map(self._dense, row)) for row in rows]
-        while True:
-            cells = ((i, j) for i in range(len(rows) - 1) for j in range(len(rows) - 1))
-            if (
-                cell := next((c for c in cells if not self._vanishes(rows[c[0]][c[1]])), None)
-            ) is None:
-                break
-            top = rows.pop(cell[0])
-            pivot = top.pop(cell[1])
-            for row in rows:
-                lead = row.pop(cell[1])
-                row[:] = [(pivot * x - lead * y) / previous for x, y in zip(row, top, strict=True)]
-                _require_within(max(map(len, row)), MAX_TERMS, "terms")
-            previous = pivot
+        while (cell := self._pivot(rows)) is not None:
+            i, j = cell
+            rows, previous = self._step(rows, i, j, previous), rows[i][j]
         *coweights, corner = rows.pop()
         if not all(map(self._vanishes, [*coweights, *(row[-1] for row in rows)])):
             return None
@@ -178,16 +181,8 @@ class _Elimination:
 
 def _whole(polys: list[Poly]) -> list[Poly]:
     """A multiple of these, in which every coefficient is an integer."""
-    scale = math.lcm(*(int(c.q) for poly in polys for c in poly.coeffs()))
+    scale = content(polys).q
     return [poly * scale for poly in polys]
-
-
-def _evaluate(poly: Poly, point: list[Any]) -> Any:
-    terms = (
-        math.prod((x**k for x, k in zip(point, powers, strict=True) if k), start=flint.acb(c))
-        for powers, c in poly.terms()
-    )
-    return sum(terms)
 
 
 def _require_within(count: int, limit: int, what: str) -> None:

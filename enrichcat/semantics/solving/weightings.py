@@ -1,22 +1,20 @@
-"""Solving Zw = 1 and Zᵀv = 1 in numbers. The sum of w comes back, or None if either is missing."""
+"""Solving Zw = 1 by substitution where Z is triangular, and in fractions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from ... import scalars
 from ...errors import TooLarge
-from ...scalars import TOLERANCE, Scalar
+from ...scalars import Scalar
 from ...scalars.arrays import Array
-from ...theory.accelerators.tables import Table
+from ...theory.accelerators.tables import Table, object_array
 
 MAX_FRACTIONS = 1_000  # objects of a dense system in fractions
-REFINEMENTS = 12
-EPSILON = float(np.finfo(float).eps)
 
 Entries = Callable[[Array], Array]  # the entries of Z that some codes of a table stand for
-Solver = Callable[[Array, int], Array]  # x from Zx, or from Zᵀx if the flag is set
 
 
 def is_triangular(table: Table, entries: Entries) -> bool:
@@ -34,7 +32,8 @@ def substituted(table: Table, entries: Entries, tidy: Entries = np.asarray) -> A
     degrees = np.diff(table.starts)
     order = np.argsort(degrees, kind="stable")
     w = np.zeros(len(order), entries(table.codes[:0]).dtype)
-    for objects in filter(len, np.split(order, np.flatnonzero(np.diff(degrees[order])) + 1)):
+    levels = np.split(order, np.flatnonzero(np.diff(degrees[order])) + 1)
+    for objects in filter(len, levels):
         arrows = table.starts[objects, None] + np.arange(degrees[objects[0]])
         w[objects] = tidy(1 - (entries(table.codes[arrows]) * w[table.cols[arrows]]).sum(axis=1))
     return w
@@ -49,6 +48,10 @@ def require_few(table: Table, limit: int, kind: str) -> None:
 
 
 def in_fractions(table: Table, entries: list[Fraction]) -> Scalar | None:
+    """The sum of a weighting, or None if that or a coweighting is missing."""
+    plain = object_array(x.numerator if x.denominator == 1 else x for x in entries)
+    if is_triangular(table, plain.take):
+        return scalars.total(substituted(table, plain.take).tolist())
     import flint
 
     require_few(table, MAX_FRACTIONS, "fractions")
@@ -58,7 +61,8 @@ def in_fractions(table: Table, entries: list[Fraction]) -> Scalar | None:
     def weights(M: Any) -> list[Any] | None:
         reduced, rank = flint.fmpq_mat([[*row, 1] for row in M.tolist()]).rref()
         rows = reduced.tolist()[:rank]
-        return [row[-1] for row in rows] if any(rows[-1][:-1]) else None
+        consistent = any(rows[-1][:-1])  # the last equation is not 0 = 1
+        return [row[-1] for row in rows] if consistent else None
 
     try:
         w = Z.solve(flint.fmpq_mat(size, 1, [1] * size)).entries()
@@ -67,62 +71,3 @@ def in_fractions(table: Table, entries: list[Fraction]) -> Scalar | None:
             return None
     total: Any = sum(w)
     return Fraction(int(total.p), int(total.q))
-
-
-def in_floats(Z: Array) -> float | None:
-    """Try the cheapest factorisation first, and trust only the residuals in double precision."""
-    from scipy.linalg import issymmetric
-
-    symmetric = issymmetric(Z)
-    for solve in _solvers(Z, symmetric):
-        w = _refined(Z, solve, 0)
-        v = w if symmetric or w is None else _refined(Z.T, solve, 1)
-        if w is not None and v is not None:
-            return float(w.sum() + v @ (1 - Z @ w))  # the error is of second order
-    return _by_singular_values(Z)
-
-
-def _solvers(Z: Array, symmetric: bool) -> Iterator[Solver]:
-    from scipy.linalg import lapack
-
-    for method in ("po", "ge") if symmetric else ("ge",):
-        for prefix, kind in (("s", np.float32), ("d", np.float64)):
-            A = Z.astype(kind).T  # as LAPACK stores it, which makes it the transpose
-            factor, solve = (getattr(lapack, f"{prefix}{method}{x}") for x in ("trf", "trs"))
-            if method == "po":
-                *parts, failed = factor(A, lower=1, clean=0, overwrite_a=1)
-            else:
-                *parts, failed = factor(A, overwrite_a=1)
-
-            def solver(b: Array, flag: int, solve: Any = solve, parts: Any = parts) -> Array:
-                option = {"lower": 1} if len(parts) == 1 else {"trans": 1 - flag}
-                return np.asarray(solve(*parts, b, **option)[0])
-
-            if not failed:
-                yield solver
-
-
-def _refined(Z: Array, solve: Solver, flag: int) -> Array | None:
-    """A weighting, unless it is so large that rounding alone could have made it one."""
-    w, residual, error = np.zeros(len(Z)), np.ones(len(Z)), 1.0
-    for _ in range(REFINEMENTS):
-        w += solve(residual, flag)
-        if not (rounding := EPSILON * np.abs(w).sum()) <= TOLERANCE:
-            break
-        residual = 1 - Z @ w
-        error, before = np.abs(residual).max(), error
-        if error <= 16 * rounding:
-            return w
-        if error > before / 2:
-            break
-    return None
-
-
-def _by_singular_values(Z: Array) -> float | None:
-    """Both exist when the vector of ones has no part in either kernel."""
-    U, sigma, Vt = np.linalg.svd(Z)
-    left, right = U.sum(axis=0), Vt.sum(axis=1)
-    kept = sigma > len(Z) * EPSILON * sigma[0]
-    if max(np.linalg.norm(side[~kept]) for side in (left, right)) > TOLERANCE * len(Z) ** 0.5:
-        return None
-    return float(np.sum(left[kept] * right[kept] / sigma[kept]))
