@@ -1,5 +1,6 @@
 """Users' words, made safe to print in a terminal and to paste into LaTeX."""
 
+import re
 import unicodedata
 from itertools import groupby
 
@@ -57,3 +58,34 @@ def latex(text: str) -> str:
 def _text(run: str) -> str:
     shown = (char if char.isascii() or char in _LATIN else f"[U+{ord(char):04X}]" for char in run)
     return rf"\text{{{''.join(shown)}}}"
+
+
+def formula(x: object) -> str:
+    r"""A number or a sympy expression as LaTeX for math mode, with its names kept as text.
+
+    A Latin or Greek letter, with or without an index, is set as mathematics.
+
+    >>> from sympy import Symbol
+    >>> print(formula(Symbol("alpha_1") / Symbol("cost%")))
+    \frac{\alpha_{1}}{{\text{cost}\%}}
+    """
+    import sympy
+    from sympy.core.function import AppliedUndef
+
+    expression = sympy.sympify(x, strict=True)
+    calls = {call: sympy.Dummy() for call in expression.atoms(AppliedUndef)}
+    names = {symbol: _name(symbol.name) for symbol in expression.atoms(sympy.Symbol)}
+    for call, stand_in in calls.items():
+        arguments = ", ".join(map(formula, call.args))
+        names[stand_in] = rf"{_name(call.name)}\left({arguments}\right)"
+    return str(sympy.latex(expression.xreplace(calls), symbol_names=names))
+
+
+def _name(name: str) -> str:
+    import sympy
+    from sympy.core.alphabets import greeks
+
+    letter = "|".join(["[A-Za-z]", *greeks, *map(str.title, greeks)])
+    if re.fullmatch(f"({letter})(_?[0-9]+|_[A-Za-z])?", name):
+        return str(sympy.latex(sympy.Symbol(name)))
+    return f"{{{latex(name)}}}"

@@ -1,7 +1,6 @@
 """Operators as text and as LaTeX."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from .. import escape, scalars
 from ..markers import spell
@@ -53,12 +52,11 @@ def latex(operator: Combination, support: Sequence[Label]) -> str:
 
 def _number(x: Scalar) -> str:
     """Floats, and long sums of roots, to four digits."""
-    import sympy
-
-    value: Any = scalars.to_sympy(x)
-    if scalars.is_symbolic(x) or (scalars.is_exact(x) and len(sympy.Add.make_args(value)) <= 4):
-        return str(sympy.latex(value))
-    return (r"{\approx}" if scalars.is_exact(x) else "") + str(sympy.latex(value.evalf(4)))
+    value = scalars.to_sympy(x)
+    long = value.is_Add and len(value.args) > 4
+    if scalars.is_symbolic(x) or (scalars.is_exact(x) and not long):
+        return escape.formula(value)
+    return (r"{\approx}" if scalars.is_exact(x) else "") + escape.formula(value.evalf(4))
 
 
 def objection(decision: Decision) -> str:
