@@ -4,21 +4,11 @@ Exact input is compared exactly; floats get a relative tolerance; symbols stand 
 and range over the ambient `Domain`. Work on fractions and floats never imports sympy.
 """
 
-from .arithmetic import (
-    conjugate,
-    divide,
-    exp,
-    fingerprint,
-    log,
-    power,
-    sqrt,
-    substitute,
-    tidy,
-    total,
-)
+from .arithmetic import conjugate, divide, exp, fingerprint, log, power, sqrt, substitute, total
 from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign
 from .domain import EVERYWHERE, Domain
 from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
+from .rewriting import tidy
 from .scope import Memo, Scope, ambient, aside, note, noting, only, scope
 
 __all__ = [

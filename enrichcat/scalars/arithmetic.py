@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..errors import InvalidInput
 from .kinds import (
     WILD,
     Scalar,
@@ -19,22 +18,8 @@ from .kinds import (
     to_sympy,
     traits,
 )
+from .rewriting import admitted, tidy
 from .scope import ambient
-
-
-def tidy(x: Scalar) -> Scalar:
-    """x in lowest terms, where that is shorter.
-
-    >>> from sympy.abc import p
-    >>> tidy(p * (1 - p) + p**2)
-    p
-    """
-    x = scalar(x)
-    if not is_expression(x) or x.is_Atom or not is_exact(x):
-        return x
-    from .exact.polynomials import lowest_terms
-
-    return scalar(lowest_terms(x))
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
@@ -153,16 +138,4 @@ def substitute(x: Any, values: Mapping[Any, Any]) -> Any:
     """
     if not is_symbolic(x):
         return x
-    from .exact.points import admits
-
-    chosen = assignment(x, values)
-    for symbol, value in chosen.items():
-        if not admits(symbol, value, ambient().conditions):
-            raise InvalidInput(f"{symbol} = {value} is outside the domain of {symbol}")
-    return tidy(replaced(x, chosen))
-
-
-def assignment(x: Any, values: Mapping[Any, Any]) -> dict[Any, Any]:
-    """The values that bear on x, from symbols to sympy expressions."""
-    given = {s: values.get(s, values.get(str(s))) for s in x.free_symbols}
-    return {s: to_sympy(value) for s, value in given.items() if value is not None}
+    return tidy(replaced(x, admitted(x, values, ambient().conditions)))

@@ -8,7 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InvalidInput, TooLarge
-from . import Scalar, divide, equal, is_symbolic, note, sign
+from .arithmetic import divide
+from .arithmetic import total as total_of_scalars
+from .compare import equal, sign
+from .kinds import Scalar, is_symbolic
+from .scope import note
 
 Array: TypeAlias = NDArray[Any]
 
@@ -24,7 +28,7 @@ def pack(weights: Sequence[Scalar]) -> Array:
     return np.array(values, float if floats and not any(map(is_symbolic, values)) else object)
 
 
-def _integers(bound: int) -> Any:
+def _integers(bound: int) -> type:
     return np.int32 if bound < 2**31 else np.int64 if bound < 2**63 else object
 
 
@@ -36,6 +40,9 @@ def join(parts: Sequence[Array]) -> Array:
 
 
 def total(weights: Array) -> Scalar:
+    """`scalars.total` of an array, except that a sum of integers stays an `int`."""
+    if has_symbols(weights):
+        return total_of_scalars(weights.tolist())
     return sums(weights, np.array([0, len(weights)])).item(0) if len(weights) else 0
 
 

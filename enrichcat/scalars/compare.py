@@ -8,17 +8,19 @@ import cmath
 import math
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
 
 from ..errors import InvalidInput, Undecided
 from .kinds import (
     NAN,
     WILD,
+    Expr,
+    Point,
     Scalar,
     is_exact,
     is_expression,
     is_number,
     is_symbolic,
+    rationalized,
     scalar,
     to_sympy,
     traits,
@@ -31,7 +33,7 @@ _RATIONAL = (Fraction, int)
 _INFINITE = (math.inf, -math.inf)
 
 
-def is_real(x: Any) -> bool:
+def is_real(x: Scalar) -> bool:
     """Whether x is a real number or ±∞. Symbols are real unless declared otherwise."""
     if type(x) in _RATIONAL:
         return True
@@ -39,7 +41,7 @@ def is_real(x: Any) -> bool:
         return False
     if not is_expression(x) or not traits(x) & WILD:
         return True
-    from .exact.signs import is_real_valued
+    from .exact.constants import is_real_valued
 
     return is_real_valued(x)
 
@@ -63,10 +65,10 @@ def leq(a: Scalar, b: Scalar) -> bool:
     a, b = to_sympy(a), to_sympy(b)
     if is_exact((a, b)):
         return a == b or _holds(b - a, {0, 1}, (a, "≤", b))
-    from .exact.signs import magnitude, rationalized
+    from .exact.signs import absolute
 
     a, b = rationalized(a), rationalized(b)
-    slack = magnitude(b, ambient().conditions) / round(1 / TOLERANCE)
+    slack = absolute(b, ambient().conditions) / round(1 / TOLERANCE)
     return _holds(b + slack - a, {0, 1}, (a, "≤", b))
 
 
@@ -87,6 +89,7 @@ def equal(a: Scalar, b: Scalar) -> bool:
         return bool(a == b)
     if not is_exact((a, b)):
         return leq(a, b) and leq(b, a) if is_symbolic(a) or is_symbolic(b) else _close(a, b)
+    _require_defined(a, b)
     return a == b or _holds(to_sympy(a) - to_sympy(b), {0}, (a, "=", b))
 
 
@@ -130,6 +133,15 @@ def _is_nan(x: object) -> bool:
     return bool(traits(x) & NAN) if is_expression(x) else x != x
 
 
+def _require_defined(*values: Scalar) -> None:
+    """A constant at a pole is not even equal to itself."""
+    for x in values:
+        if is_expression(x) and traits(x) == WILD:
+            from .exact.constants import finite_ball
+
+            finite_ball(x)
+
+
 def _real(x: Scalar) -> Scalar:
     if not is_real(x := scalar(x)):
         raise InvalidInput(f"{x} is not real, so it has no order")
@@ -143,7 +155,7 @@ def _close(a: Scalar, b: Scalar) -> bool:
         return False
 
 
-def _settle(x: Any, wanted: set[int]) -> bool | dict[Any, Any] | None:
+def _settle(x: Expr, wanted: set[int]) -> bool | Point | None:
     """Whether the sign of x is among those wanted; or a point where it is not; or None."""
     from .exact.constants import vanishes
     from .exact.points import counterexample
@@ -158,7 +170,7 @@ def _settle(x: Any, wanted: set[int]) -> bool | dict[Any, Any] | None:
     return counterexample(x, conditions, wanted)
 
 
-def _holds(x: Any, wanted: set[int], claim: tuple[Any, str, Any]) -> bool:
+def _holds(x: Expr, wanted: set[int], claim: tuple[Scalar, str, Scalar]) -> bool:
     if isinstance(answer := _settle(x, wanted), bool):
         return answer
     said = " ".join(map(str, claim))
@@ -168,5 +180,5 @@ def _holds(x: Any, wanted: set[int], claim: tuple[Any, str, Any]) -> bool:
     raise Undecided(f"{said} depends on the symbols: it fails at {spelled(values)}", values=values)
 
 
-def spelled(values: Mapping[Any, Scalar]) -> str:
+def spelled(values: Mapping[Expr, Scalar]) -> str:
     return ", ".join(f"{symbol} = {value}" for symbol, value in values.items())

@@ -7,7 +7,8 @@ from typing import Any
 import attrs
 
 from ..errors import InvalidInput
-from .kinds import Scalar, is_symbolic, replaced, scalar
+from .kinds import Conditions, Expr, Point, Scalar, is_expression, is_symbolic, replaced, scalar
+from .rewriting import admitted, assignment, tidy
 
 
 @attrs.frozen(cache_hash=True, repr=False)
@@ -21,11 +22,11 @@ class Domain:
     p > 0, 1 - p > 0
     """
 
-    conditions: tuple[Any, ...] = attrs.field(default=(), eq=frozenset)
-    _point: Mapping[Any, Any] = attrs.field(init=False, eq=False)
+    conditions: Conditions = attrs.field(default=(), eq=frozenset)
+    _point: Point = attrs.field(init=False, eq=False)
 
     @_point.default
-    def _find_point(self) -> Mapping[Any, Any]:
+    def _find_point(self) -> Point:
         if not self.conditions:
             return {}
         from .exact.points import inhabitant
@@ -35,13 +36,11 @@ class Domain:
     @staticmethod
     def where_positive(expressions: Iterable[Scalar]) -> "Domain":
         """Raises `InvalidInput` if that is nowhere, and `Undecided` if no point is found."""
-        from .compare import sign
-
         conditions = []
         for x in dict.fromkeys(map(scalar, expressions)):
             if is_symbolic(x):
                 conditions.append(x)
-            elif sign(x) <= 0:
+            elif not _is_positive(x):
                 raise InvalidInput(f"{x} is not positive")
         return _domain(tuple(conditions))
 
@@ -53,35 +52,30 @@ class Domain:
     def __bool__(self) -> bool:
         return bool(self.conditions)
 
-    def without_poles(self, expressions: Iterable[Any]) -> "Domain":
-        """The part of the domain on which none of these expressions divides by zero."""
-        powers = (part for x in expressions for part in x.find(lambda part: part.is_Pow))
-        divisors = {x.base for x in powers if is_symbolic(x.base) and not x.exp.is_nonnegative}
-        if not divisors:
+    def without_poles(self, expressions: Iterable[Expr]) -> "Domain":
+        """The part of the domain on which these expressions have no pole.
+
+        Raises `Undecided` if one holds a function whose poles are not known.
+        """
+        if not (expressions := list(expressions)):
             return self
-        from .exact.signs import possible
+        from .exact.signs import pole_conditions
 
-        vanishing = (x for x in sorted(divisors, key=str) if 0 in possible(x, self.conditions))
-        return self & Domain.where_positive(x**2 for x in vanishing)
+        return self & Domain.where_positive(pole_conditions(expressions, self.conditions))
 
-    def point(self) -> dict[Any, Scalar]:
+    def point(self) -> dict[Expr, Scalar]:
         """Rational values of the symbols, inside the domain."""
         return {symbol: scalar(value) for symbol, value in self._point.items()}
 
     def subs(self, values: Mapping[Any, Any]) -> "Domain":
         """What is left once some symbols have values. Values outside the domain are an error."""
-        from .arithmetic import assignment, substitute, tidy
-        from .compare import is_real, sign
-        from .scope import scope
-
         left = [tidy(replaced(c, assignment(c, values))) for c in self.conditions]
         for condition, value in zip(self.conditions, left, strict=True):
-            if not is_symbolic(value) and not (is_real(value) and sign(value) > 0):
+            if not is_symbolic(value) and not _is_positive(value):
                 raise InvalidInput(f"these values are outside the domain: {condition} > 0 fails")
         domain = Domain.where_positive(filter(is_symbolic, left))
-        with scope(domain):
-            for symbol in self._point:
-                substitute(symbol, values)  # which checks the symbol's own assumptions
+        for symbol in self._point:
+            admitted(symbol, values, domain.conditions)
         return domain
 
     def __str__(self) -> str:
@@ -95,5 +89,13 @@ EVERYWHERE = Domain()
 
 
 @lru_cache(maxsize=256)
-def _domain(conditions: tuple[Any, ...]) -> Domain:
+def _domain(conditions: Conditions) -> Domain:
     return Domain(conditions)
+
+
+def _is_positive(constant: Scalar) -> bool:
+    if not is_expression(constant):
+        return not isinstance(constant, complex) and constant > 0
+    from .exact.signs import possible
+
+    return possible(constant, ()) == {1}

@@ -1,22 +1,25 @@
 """Maxima and minima of numbers. Where symbols leave one open, it is sympy's Max or Min."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import reduce
-from typing import Any
 
-from .. import scalars
-from ..errors import Undecided
-from . import Scalar, scalar
+from ..errors import surely
+from .compare import leq as leq_of_numbers
+from .kinds import Expr, Scalar, is_exact, is_symbolic, scalar, to_sympy
+from .scope import note
 
 
 def is_float(x: Scalar) -> bool:
-    return not (scalars.is_exact(x) or scalars.is_symbolic(x))
+    return not (is_exact(x) or is_symbolic(x))
 
 
-def branches(x: Any, kind: str) -> tuple[Any, ...]:
-    """The arguments of x, if it is a "Max" or a "Min"."""
-    return x.args if type(x).__name__ == kind and scalars.is_symbolic(x) else ()
+def branches(x: Scalar, kind: str) -> tuple[Expr, ...]:
+    """The arguments of x, if it has symbols and is sympy's "Max" or "Min"."""
+    if not is_symbolic(x):
+        return ()
+    import sympy
+
+    return x.args if type(x) is getattr(sympy, kind) else ()
 
 
 def leq(a: Scalar, b: Scalar) -> bool:
@@ -27,35 +30,36 @@ def leq(a: Scalar, b: Scalar) -> bool:
     >>> leq(Min(p, q, 1), Min(p, 2))
     True
     """
-    rules: list[tuple[Callable[..., bool], list[tuple[Any, Any]]]] = []
-    if scalars.is_symbolic(a) or scalars.is_symbolic(b):
-        rules = [
-            (all, [(x, b) for x in branches(a, "Max")] or [(a, y) for y in branches(b, "Min")]),
-            (any, [(x, b) for x in branches(a, "Min")] + [(a, y) for y in branches(b, "Max")]),
-        ]
-    if any(pairs and some(_surely(*pair) for pair in pairs) for some, pairs in rules):
-        scalars.note(a, b)
+    if (is_symbolic(a) or is_symbolic(b)) and _follows(a, b):
+        note(a, b)
         return True
-    return scalars.leq(a, b)
+    return leq_of_numbers(a, b)
 
 
-def _surely(a: Scalar, b: Scalar) -> bool:
-    with suppress(Undecided):
-        return leq(a, b)
-    return False
+def _follows(a: Scalar, b: Scalar) -> bool:
+    """A maximum is below b if all its branches are, and a minimum if any is; and dually."""
+    every = [(x, b) for x in branches(a, "Max")] or [(a, y) for y in branches(b, "Min")]
+    if every and all(surely(leq, *pair) for pair in every):
+        return True
+    some = [(x, b) for x in branches(a, "Min")] + [(a, y) for y in branches(b, "Max")]
+    return any(surely(leq, *pair) for pair in some)
 
 
 def _extreme(a: Scalar, b: Scalar, greater: bool) -> Scalar:
     a, b = scalar(a), scalar(b)
-    if (is_float(a) or is_float(b)) and not (scalars.is_symbolic(a) or scalars.is_symbolic(b)):
-        scalars.note(a, b)
+    if (is_float(a) or is_float(b)) and not (is_symbolic(a) or is_symbolic(b)):
+        note(a, b)
         return (max if greater else min)(a, b)  # no tolerance here
     for low, high in ((a, b), (b, a)):
-        if _surely(low, high):
+        if surely(leq, low, high):
             return high if greater else low
     import sympy
 
-    return (sympy.Max if greater else sympy.Min)(scalars.to_sympy(a), scalars.to_sympy(b))
+    from .exact.rules import functions
+
+    kind = sympy.Max if greater else sympy.Min
+    parts = [to_sympy(part) for x in (a, b) for part in branches(x, kind.__name__) or [x]]
+    return kind(*parts, evaluate=not any(map(functions, parts)))  # or sympy would judge them
 
 
 def greatest(values: Iterable[Scalar], default: Scalar = None) -> Scalar:

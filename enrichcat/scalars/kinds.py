@@ -22,6 +22,9 @@ import attrs
 from ..errors import InvalidInput
 
 Scalar: TypeAlias = Any  # Fraction | float | complex | sympy.Expr, and sympy has no types
+Expr: TypeAlias = Any  # sympy.Expr
+Conditions: TypeAlias = tuple[Expr, ...]  # each is positive on a domain
+Point: TypeAlias = dict[Expr, Expr]  # a value for each of some symbols
 
 
 def _is_a(x: object, module: str, name: str) -> bool:
@@ -70,7 +73,7 @@ FLOAT, NAN, SYMBOL, WILD = 1, 2, 4, 8
 
 
 @lru_cache(maxsize=1 << 16, typed=True)
-def traits(x: Any) -> int:
+def traits(x: Expr) -> int:
     """One walk of an expression, remembered, in place of sympy's many."""
     if x.is_Rational:
         return 0
@@ -80,18 +83,19 @@ def traits(x: Any) -> int:
         return 0
     import sympy
 
-    found = FLOAT * x.has(sympy.Float) | NAN * x.has(sympy.nan, sympy.zoo)
-    return int(found | SYMBOL * bool(x.free_symbols) | WILD)
+    held = {FLOAT: x.has(sympy.Float), NAN: x.has(sympy.nan, sympy.zoo), SYMBOL: x.free_symbols}
+    return WILD + sum(trait for trait, found in held.items() if found)
 
 
-def _from_sympy(x: Any) -> Scalar:
+def _from_sympy(x: Expr) -> Scalar:
     if x.is_Rational:
         return Fraction(int(x.p), int(x.q))
     if (found := traits(x)) & NAN:
         raise InvalidInput(f"{x} is not a number")
     if x.is_Number:
         return float(x)
-    return scalar(complex(x)) if found & (FLOAT | SYMBOL) == FLOAT else x
+    rounded_constant = found & FLOAT and not found & SYMBOL
+    return scalar(complex(x)) if rounded_constant else x
 
 
 def is_number(x: object) -> bool:
@@ -108,7 +112,7 @@ def fits_float(x: Scalar) -> bool:
     return bool(1e-300 < abs(x) < 1e300)
 
 
-def is_symbolic(x: Any) -> bool:
+def is_symbolic(x: object) -> bool:
     """Whether x is an expression with free symbols."""
     return is_expression(x) and bool(traits(x) & SYMBOL)
 
@@ -157,14 +161,21 @@ def _parts(x: Any) -> Any:
     return () if callable(x) or isinstance(x, Enum) else getattr(x, "__dict__", {}).values()
 
 
-def replaced(x: Any, values: Mapping[Any, Any]) -> Any:
+def replaced(x: Expr, values: Point) -> Expr:
     """`xreplace`, but not of the bound variable of a polynomial's root."""
     import sympy
 
     return x.xreplace({**values, **{root: root for root in x.atoms(sympy.CRootOf)}})
 
 
-def to_sympy(x: Any) -> Any:
+def rationalized(x: Expr) -> Expr:
+    """x with each float replaced by the decimal that it prints as."""
+    import sympy
+
+    return x.xreplace({f: sympy.Rational(repr(float(f))) for f in x.atoms(sympy.Float)})
+
+
+def to_sympy(x: Scalar) -> Expr:
     """A number as a sympy expression.
 
     >>> to_sympy(Fraction(1, 2))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import combinations
-from typing import Any
 
 import sympy
 
@@ -11,8 +10,10 @@ from ... import scalars
 from ...errors import Undecided
 from ...scalars import Scalar
 from ...scalars.exact.elimination import eliminated
-from ...scalars.exact.polynomials import Poly, Signs, content
-from ...scalars.exact.signs import forms_on, possible, rationalized
+from ...scalars.exact.polynomials import Poly, content
+from ...scalars.exact.rules import Signs
+from ...scalars.exact.signs import forms_on, possible
+from ...scalars.kinds import Expr, rationalized
 
 MAX_FIELD_ROOTS = 6  # with this many roots of integers and nothing else, every entry is reduced
 MAX_MINORS = 4  # up to this size, positivity is stated by all the principal minors
@@ -26,7 +27,7 @@ class Algebra:
     The denominator is positive wherever the entries are defined on the ambient domain.
     """
 
-    def __init__(self, table: Sequence[Sequence[Any]]) -> None:
+    def __init__(self, table: Sequence[Sequence[Expr]]) -> None:
         table = [[rationalized(x) for x in row] for row in table]
         self.conditions = scalars.ambient().conditions
         self.forms = forms = forms_on((x for row in table for x in row), self.conditions)
@@ -56,7 +57,7 @@ class Algebra:
         flips = zip(forms.generators, forms.variables, strict=True)
         return poly.compose(*(-x if g is sympy.I else x for g, x in flips))
 
-    def value(self, poly: Poly) -> Any:
+    def value(self, poly: Poly) -> Expr:
         return self.forms.expression(self.forms.reduce(poly))
 
     def signs(self, poly: Poly) -> Signs:
@@ -108,7 +109,7 @@ class Algebra:
             yield e, step
             step = [[(e if i == j else zero) - product[i][j] for j in span] for i in span]
 
-    def positivity(self) -> list[Any]:
+    def positivity(self) -> list[Expr]:
         """Expressions of which none is negative exactly where the matrix is positive."""
         self.eliminate(lambda pivot: self.signs(pivot) == {1})
         rest = self.rest()

@@ -1,7 +1,7 @@
 """The real line, cut at the exact roots of some expressions in one symbol."""
 
 from collections.abc import Iterable, Iterator
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -9,15 +9,17 @@ import flint
 import sympy
 
 from ...errors import Undecided
-from .constants import constant_sign, floor
-from .polynomials import ANY, Forms, Poly
-from .signs import assumed, rationalized
+from ..kinds import Conditions, Expr, Point, rationalized, replaced
+from .constants import constant_sign, evident, floor, is_real_constant, is_real_valued, vanishes
+from .polynomials import Forms, Poly
+from .rules import ANY, Signs, declared, divisors
 
 MAX_DEGREE = 200  # of a polynomial whose roots are isolated
-MAX_HEIGHT = 1200  # bits of its coefficients
+MAX_ROOTS = 6  # square roots that are eliminated
+MAX_HEIGHT = 1200  # bits of such a polynomial's coefficients
 
 
-def cells(expressions: Iterable[Any], symbol: Any) -> list[Any] | None:
+def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
     """The line, cut so that each expression keeps one sign on each piece.
 
     The odd places hold the cuts, and the even places a rational from each interval. None unless
@@ -28,10 +30,10 @@ def cells(expressions: Iterable[Any], symbol: Any) -> list[Any] | None:
     [-2, -sqrt(2), 0, sqrt(2), 2]
     """
     # With each root as a free variable, no sign is assumed and no factor cancels.
-    roots: dict[Any, Any] = {}
-    radicands: dict[Any, Any] = {}
+    roots: dict[Expr, Expr] = {}
+    radicands: dict[Expr, Expr] = {}
 
-    def unroot(x: Any) -> Any:
+    def unroot(x: Expr) -> Expr:
         if x.is_Pow and x.exp.is_Rational and x.exp.q == 2:
             if x.base not in roots:
                 inner, roots[x.base] = unroot(x.base), sympy.Dummy()
@@ -42,10 +44,11 @@ def cells(expressions: Iterable[Any], symbol: Any) -> list[Any] | None:
     parts = [symbol, *(unroot(rationalized(x)) for x in expressions), *radicands.values()]
     parts += [p.base for x in parts for p in x.atoms(sympy.Pow) if p.exp.is_negative]
     try:
-        forms = Forms(parts)
-        if len(radicands) > 6 or not set(forms.generators) <= {symbol, *radicands}:
+        forms = Forms(parts, evident)
+        if len(radicands) > MAX_ROOTS or not set(forms.generators) <= {symbol, *radicands}:
             return None
-        polys = [poly for x in parts[assumed(symbol) == ANY :] for poly in forms.quotient(x)]
+        cutting = parts[1:] if declared(symbol) == ANY else parts  # a declared sign cuts at 0
+        polys = [poly for x in cutting for poly in forms.quotient(x)]
         for root in reversed(radicands):
             if root in forms.generators:
                 i, (a, b) = forms.generators.index(root), forms.quotient(radicands[root])
@@ -60,7 +63,7 @@ def cells(expressions: Iterable[Any], symbol: Any) -> list[Any] | None:
     return line[:-1]
 
 
-def _compare(a: Any, b: Any) -> int:
+def _compare(a: Expr, b: Expr) -> int:
     return constant_sign(a - b)
 
 
@@ -76,7 +79,7 @@ def _eliminate(polys: list[Poly], i: int, relation: Poly) -> list[Poly]:
     return found
 
 
-def real_zeros(poly: Poly) -> Iterator[Any]:
+def real_zeros(poly: Poly) -> Iterator[Expr]:
     """The distinct real roots of a polynomial in one generator."""
     if poly.total_degree() > MAX_DEGREE:
         raise Undecided(f"a polynomial has a degree above {MAX_DEGREE}")
@@ -98,7 +101,7 @@ def real_zeros(poly: Poly) -> Iterator[Any]:
                 yield (-c[1] + side * sympy.sqrt(discriminant)) / (2 * c[2])
 
 
-def _between(low: Any, high: Any) -> Any:
+def _between(low: Expr, high: Expr) -> Expr:
     """A simple rational in an open interval, where None is an infinite end."""
     if (low is None or constant_sign(low) < 0) and (high is None or constant_sign(high) > 0):
         return sympy.S.Zero
@@ -110,3 +113,53 @@ def _between(low: Any, high: Any) -> Any:
         if high is None or constant_sign(high - guess) > 0:
             return guess
         scale *= 2 if scale < 64 else scale
+
+
+def symbols_of(expressions: Iterable[Expr]) -> list[Expr]:
+    return sorted({s for x in expressions for s in x.free_symbols}, key=str)
+
+
+def value_at(x: Expr, point: Point) -> Expr | None:
+    """None where x is undefined. The poles are tried first, since sympy takes 1/(1/0 + 1) for 0."""
+    x = rationalized(x)
+    if any(vanishes(replaced(divisor, point)) for divisor in _divisors(x)):
+        return None
+    value = replaced(x, point)
+    return None if value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo) else value
+
+
+@lru_cache(maxsize=1024)
+def _divisors(x: Expr) -> list[Expr]:
+    return [d for d in dict.fromkeys(divisors(x, evident)) if 0 in evident(d)]
+
+
+def sign_at(x: Expr, point: Point) -> int | None:
+    """None where x is undefined or not real."""
+    value = value_at(x, point)
+    return constant_sign(value) if value is not None and is_real_constant(value) else None
+
+
+def signs_on_line(x: Expr, conditions: Conditions) -> Signs:
+    """Exactly the signs that x takes, if there is one symbol and the line can be cut."""
+    symbol, *others = symbols_of([x, *conditions])
+    line = None if others or not is_real_valued(symbol) else cells([x, *conditions], symbol)
+    if line is None:
+        return ANY
+    # The root of a negative number may cancel at one value of a cell and not at the others.
+    signs = set()
+    radicands = [p.base for p in x.atoms(sympy.Pow) if not p.exp.is_Integer]
+    for value in line:
+        if allowed(symbol, value, conditions):
+            if any(sign_at(radicand, {symbol: value}) == -1 for radicand in radicands):
+                return ANY
+            if (sign := sign_at(x, {symbol: value})) is not None:
+                signs.add(sign)
+            elif value_at(x, {symbol: value}) is not None:
+                return ANY
+    return frozenset(signs)
+
+
+def allowed(symbol: Expr, value: Expr, conditions: Conditions) -> bool:
+    """Whether the cell of this value is in the domain. Being an integer is not asked of it."""
+    within = (sign_at(condition, {symbol: value}) == 1 for condition in conditions)
+    return constant_sign(value) in declared(symbol) and all(within)

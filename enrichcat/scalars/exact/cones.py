@@ -6,7 +6,8 @@ from typing import Any
 
 import flint
 
-from .polynomials import ANY, Poly, Signs
+from .polynomials import Poly
+from .rules import ANY, Signs
 
 MAX_PRODUCTS = 1500  # offered to one linear program
 MAX_SQUARES = 40

@@ -1,4 +1,4 @@
-"""The sign of an exact constant.
+"""The sign of an exact constant, and what follows for expressions without knowing a domain.
 
 Balls of growing precision tell a number from zero. To show that it *is* zero, write it as a
 quotient of algebraic integers: one of degree D whose conjugates are at most U in size is either
@@ -7,7 +7,9 @@ Schmitt's separation bound).
 """
 
 import math
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
@@ -16,15 +18,24 @@ import flint
 import sympy
 
 from ...errors import Undecided
+from ..kinds import WILD, Expr, traits
+from .polynomials import MAX_WRITTEN, Ball, Forms, Poly, coprime_base, multiplicity, size
+from .rules import ANY, ELEMENTARY, Signs, declared, of_function, of_product, of_sum
 
 MAX_BITS = 1 << 21  # of precision for an algebraic number
 MAX_TRANSCENDENTAL_BITS = 1 << 14
 
-_FUNCTIONS = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atan", "gamma")
+_UNDEFINED = flint.acb(math.nan, math.nan)
+_ON_BALLS: dict[type, Callable[..., Ball]] = {
+    **{kind: getattr(flint.acb, kind.__name__) for kind in (*ELEMENTARY, sympy.log)},
+    sympy.Abs: abs,
+    sympy.Min: lambda *balls: reduce(flint.arb.min, (z.real for z in balls)),
+    sympy.Max: lambda *balls: reduce(flint.arb.max, (z.real for z in balls)),
+}
 
 
-def ball(x: Any) -> Any:
-    """A complex ball around x, at flint's working precision."""
+def ball(x: Expr) -> Ball:
+    """A complex ball around x, at flint's working precision. It is not finite near any pole."""
     if x.is_Rational:
         return flint.acb(flint.fmpq(x.p, x.q))
     if x is sympy.I:
@@ -36,14 +47,11 @@ def ball(x: Any) -> Any:
         return flint.acb(_root(coefficients, x.index, flint.ctx.prec))
     if x.is_Pow:
         base = _power_base(x, flint.ctx.prec)
-        return base**x.exp.p if x.exp.is_Rational else base ** ball(x.exp)
-    name = type(x).__name__
-    if name in _FUNCTIONS:
-        return getattr(ball(x.args[0]), name)()
-    if name == "Abs":
-        return flint.acb(abs(ball(x.args[0])))
-    if name in ("Min", "Max"):
-        return flint.acb(reduce(getattr(flint.arb, name.lower()), (ball(a).real for a in x.args)))
+        if x.exp.is_Rational:
+            return base**x.exp.p if base.is_finite() else _UNDEFINED
+        return _applied(operator.pow, base, ball(x.exp))
+    if (kind := type(x)) in _ON_BALLS:
+        return _applied(_ON_BALLS[kind], *map(ball, x.args))
     if x.is_Add or x.is_Mul:
         return (sum if x.is_Add else math.prod)(map(ball, x.args))
     if x is sympy.GoldenRatio:
@@ -51,8 +59,26 @@ def ball(x: Any) -> Any:
     raise Undecided(f"there is no exact arithmetic for {x}")
 
 
+def _applied(function: Callable[..., Ball], *balls: Ball) -> Ball:
+    """A bounded function must not hide a pole in its argument."""
+    return flint.acb(function(*balls)) if all(z.is_finite() for z in balls) else _UNDEFINED
+
+
+@lru_cache(maxsize=4096)
+def finite_ball(x: Expr) -> Ball:
+    """Raises `Undecided` unless x is shown to be defined."""
+    bits = 128
+    while True:
+        with flint.ctx.workprec(bits):
+            if (z := ball(x)).is_finite():
+                return z
+        bits *= 2
+        if bits > (MAX_BITS if height(x) else MAX_TRANSCENDENTAL_BITS):
+            raise Undecided(f"{x} may divide by zero, or have no finite value")
+
+
 @lru_cache(maxsize=256)
-def _power_base(x: Any, bits: int) -> Any:
+def _power_base(x: Expr, bits: int) -> Ball:
     """For b^(p/q), the root b^(1/q); for any other power, b."""
     with flint.ctx.workprec(bits):
         base = ball(x.base)
@@ -62,7 +88,7 @@ def _power_base(x: Any, bits: int) -> Any:
 
 
 @lru_cache(maxsize=256)
-def _isolated(coefficients: tuple[int, ...]) -> list[Any]:
+def _isolated(coefficients: tuple[int, ...]) -> list[Ball]:
     """Disjoint balls around the real roots of a square-free polynomial, from the least."""
     with flint.ctx.workprec(_safe_bits(coefficients)):
         roots: Any = flint.fmpz_poly(list(coefficients)).complex_roots()
@@ -74,7 +100,7 @@ def _safe_bits(coefficients: tuple[int, ...]) -> int:
 
 
 @lru_cache(maxsize=256)
-def _root(coefficients: tuple[int, ...], index: int, bits: int) -> Any:
+def _root(coefficients: tuple[int, ...], index: int, bits: int) -> Ball:
     """One of those roots, narrowed by Newton's method on intervals, which never loses it."""
     if bits <= (safe := _safe_bits(coefficients)):
         return _isolated(coefficients)[index]
@@ -86,7 +112,7 @@ def _root(coefficients: tuple[int, ...], index: int, bits: int) -> Any:
     return x
 
 
-def height(x: Any) -> tuple[float, float] | None:
+def height(x: Expr) -> tuple[float, float] | None:
     """(u, l) such that x = α/β for algebraic integers with conjugates below 2^u and 2^l.
 
     None unless x is built from rationals, roots and i.
@@ -96,8 +122,8 @@ def height(x: Any) -> tuple[float, float] | None:
     if x is sympy.I:
         return 0, 0
     if isinstance(x, sympy.CRootOf):  # Cauchy's bound, on the root times the leading coefficient
-        size = max(abs(int(c)) for c in x.poly.all_coeffs()).bit_length()
-        return size + 1, size
+        bits = max(abs(int(c)) for c in x.poly.all_coeffs()).bit_length()
+        return bits + 1, bits
     if x.is_Pow and x.exp.is_Rational and (inner := height(x.base)):
         # (α/β)^(1/q) = (α·β^(q−1))^(1/q) / β
         up, low = (inner[0] + (x.exp.q - 1) * inner[1]) / x.exp.q, inner[1]
@@ -113,44 +139,17 @@ def height(x: Any) -> tuple[float, float] | None:
     return max(u - l for u, l in parts) + low + len(parts).bit_length(), low
 
 
-def coprime_base(numbers: Iterable[int]) -> list[int]:
-    """Pairwise coprime integers, none a square, of whose powers each number is a product.
-
-    >>> coprime_base([12, 18, 25])
-    [2, 3, 5]
-    """
-    base: set[int] = set()
-    waiting = list(set(numbers))
-    while waiting:
-        n = waiting.pop()
-        if n == 1 or n in base:
-            continue
-        if (root := math.isqrt(n)) ** 2 == n:
-            waiting.append(root)
-        elif other := next((b for b in base if math.gcd(b, n) > 1), None):
-            base.remove(other)
-            common = math.gcd(other, n)
-            waiting += [other // common, n // common, common]
-        else:
-            base.add(n)
-    return sorted(base)
-
-
-def multiplicity(factor: int, n: int) -> int:
-    return 0 if n % factor else int(sympy.multiplicity(factor, n))
-
-
 def _rank_modulo_squares(numbers: list[int]) -> int:
     base, echelon = coprime_base(numbers), list[int]()
     for n in numbers:
-        parities = sum(multiplicity(b, n) % 2 << i for i, b in enumerate(base))
-        for row in echelon:
+        parities = sum(1 << i for i, b in enumerate(base) if multiplicity(b, n) % 2)
+        for row in echelon:  # Gaussian elimination modulo 2, on the bits
             parities = min(parities, parities ^ row)
         echelon += [parities] if parities else []
     return len(echelon)
 
 
-def degree(numbers: Iterable[Any]) -> int:
+def degree(numbers: Iterable[Expr]) -> int:
     """A bound on the degree of the field that these algebraic numbers generate."""
     atoms = set().union(*(x.atoms(sympy.Pow, sympy.CRootOf, type(sympy.I)) for x in numbers))
     roots = {(a.base, a.exp.q) for a in atoms if a.is_Pow and a.exp.is_Rational and a.exp.q > 1}
@@ -160,35 +159,42 @@ def degree(numbers: Iterable[Any]) -> int:
     return int(math.prod([1 << independent, *others, *(q for _, q in roots - whole)]))
 
 
-def vanishes(x: Any) -> bool:
+def vanishes(x: Expr) -> bool:
     """Whether a real or complex constant is 0."""
     if x.is_Rational:
         return bool(x == 0)
-    if _apart(x, 128):
+    if not finite_ball(x).contains(0):
         return False
-    from .polynomials import Forms
-
-    forms = Forms([x])
+    forms = Forms([x], evident)
     numerator, _ = forms.quotient(x)
     if numerator == 0:
         return True
-    if (size := height(x)) is not None:
-        return _vanishes_algebraic(x, size)
-    parts = forms.algebraic_coefficients(numerator)
+    if (bounds := height(x)) is not None:
+        return _vanishes_algebraic(x, *bounds)
+    parts = _algebraic_coefficients(forms, numerator)
     if all(height(part) is not None and vanishes(part) for part in parts):
         return True
-    if _apart(x, MAX_TRANSCENDENTAL_BITS):
-        return False
+    with flint.ctx.workprec(MAX_TRANSCENDENTAL_BITS):
+        if not ball(x).contains(0):
+            return False
     raise Undecided(f"cannot tell {x} from 0 with {MAX_TRANSCENDENTAL_BITS:,} bits")
 
 
-def _apart(x: Any, bits: int) -> bool:
-    with flint.ctx.workprec(bits):
-        return not ball(x).contains(0)
+def _algebraic_coefficients(forms: Forms, poly: Poly) -> list[Expr]:
+    """The coefficients of poly as a polynomial in its other generators."""
+    algebraic = [height(g) is not None for g in forms.generators]
+    groups: dict[tuple[int, ...], list[Expr]] = {}
+    for powers, c in poly.terms():
+        pairs = list(zip(powers, algebraic, strict=False))
+        own = [k if is_algebraic else 0 for k, is_algebraic in pairs]
+        rest = tuple(k for k, is_algebraic in pairs if not is_algebraic)
+        groups.setdefault(rest, []).append(forms.term(own, c))
+    return [sympy.Add(*terms) for terms in groups.values()]
 
 
-def _vanishes_algebraic(x: Any, size: tuple[float, float]) -> bool:
-    gap, bits = math.ceil(size[0] + 1) * (degree([x]) - 1) + math.ceil(size[1]) + 1, 256
+def _vanishes_algebraic(x: Expr, up: float, low: float) -> bool:
+    gap = math.ceil(up + 1) * (degree([x]) - 1) + math.ceil(low) + 1  # x is 0 or above 2^−gap
+    bits = 256
     while bits <= MAX_BITS:
         with flint.ctx.workprec(bits):
             z = ball(x)
@@ -200,22 +206,22 @@ def _vanishes_algebraic(x: Any, size: tuple[float, float]) -> bool:
     raise Undecided(f"cannot tell an algebraic number from 0 with {MAX_BITS:,} bits")
 
 
-def is_real_constant(x: Any) -> bool:
+def is_real_constant(x: Expr) -> bool:
     """Whether the imaginary part is 0."""
-    imaginary = ball(x).imag
+    imaginary = finite_ball(x).imag
     if imaginary.is_zero() or not imaginary.contains(0):
         return bool(imaginary.is_zero())
     return _has_real_parts(x) or vanishes(x - sympy.conjugate(x))
 
 
-def _has_real_parts(x: Any) -> bool:
+def _has_real_parts(x: Expr) -> bool:
     """Sees through the root of a disguised 0, whose ball is never real."""
     if x.is_Pow and x.exp.is_Rational:
         return _has_real_parts(x.base) and (x.exp.q == 1 or constant_sign(x.base) >= 0)
     return all(map(_has_real_parts, x.args)) if x.is_Add or x.is_Mul else ball(x).imag.is_zero()
 
 
-def constant_sign(x: Any) -> int:
+def constant_sign(x: Expr) -> int:
     """The sign of a real constant."""
     if x.is_Rational:
         return int(x.p > 0) - int(x.p < 0)
@@ -231,7 +237,7 @@ def constant_sign(x: Any) -> int:
     raise Undecided(f"cannot find the sign of a number with {MAX_BITS:,} bits")
 
 
-def floor(x: Any) -> int:
+def floor(x: Expr) -> int:
     """The greatest integer that is at most a real constant."""
     bits = 64
     while True:
@@ -245,7 +251,7 @@ def floor(x: Any) -> int:
         bits *= 4
 
 
-def as_rational(x: Any) -> Any:
+def as_rational(x: Expr) -> Expr:
     """An algebraic constant as a rational, if it is seen to be one of up to 64 bits. Else None."""
     if x.free_symbols or height(x) is None:
         return None
@@ -256,3 +262,56 @@ def as_rational(x: Any) -> Any:
         guess = sympy.Rational((mantissa * Fraction(2) ** exponent).limit_denominator(1 << 64))
         near = value.overlaps(ball(guess))
     return guess if near and vanishes(x - guess) else None
+
+
+@lru_cache(maxsize=4096)
+def is_real_valued(x: Expr) -> bool:
+    """Whether x is real wherever its roots and logarithms are."""
+    if not x.free_symbols:
+        return is_real_constant(x)
+    if any(s.is_real is False or (s.is_complex and not s.is_real) for s in x.free_symbols):
+        return False
+    if not x.has(sympy.I):
+        return True
+    forms = Forms([x], evident)
+    return not any(forms.expression(poly).has(sympy.I) for poly in forms.quotient(x))
+
+
+def evident(x: Expr) -> Signs:
+    """The signs that x may have, by its form and without knowing a domain."""
+    return _evident(x) or ANY
+
+
+@lru_cache(maxsize=4096)
+def _evident(x: Expr) -> Signs | None:
+    """None if x may not be real."""
+    if not x.free_symbols:
+        with suppress(Undecided):
+            return frozenset({constant_sign(x)}) if is_real_constant(x) else None
+        return None
+    if x.is_Symbol:
+        return declared(x) if x.is_real else None
+    if not (x.is_Add or x.is_Mul):
+        return of_function(x, _evident)
+    parts = [signs for signs in map(_evident, x.args) if signs]
+    return reduce(of_sum if x.is_Add else of_product, parts) if len(parts) == len(x.args) else None
+
+
+@lru_cache(maxsize=4096)
+def lowest_terms(x: Expr) -> Expr:
+    """x with common factors cancelled, if that is no longer than x."""
+    try:
+        if traits(x) & WILD and (rational := as_rational(x)) is not None:
+            return rational
+        forms = Forms([x], evident)
+        a, b = forms.quotient(x)
+    except Undecided:
+        return x
+    if not x.free_symbols and len(forms.squares) <= 4 and (inverse := forms.inverse(b)):
+        a, b = forms.reduce(a * inverse), forms.one
+        if len(a) <= 4:
+            return forms.expression(a)
+    if len(a) + len(b) > min(size(x), MAX_WRITTEN):
+        return x
+    whole = 1 if b.is_one() else math.lcm(*(int(c.q) for c in a.coeffs() + b.coeffs()))
+    return min(forms.expression(a * whole) / forms.expression(b * whole), x, key=size)

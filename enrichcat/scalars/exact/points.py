@@ -3,51 +3,42 @@
 import random
 from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
-from typing import Any
 
 import sympy
 
 from ...errors import InvalidInput, Undecided
-from ..kinds import replaced
-from .cells import cells
-from .constants import constant_sign, is_real_constant, vanishes
-from .polynomials import ANY, Signs, size
-from .signs import Conditions, assumed, is_real_valued, possible, rationalized, related, unreal_part
+from ..kinds import Conditions, Expr, Point, rationalized
+from .cells import cells, sign_at, symbols_of, value_at
+from .constants import is_real_valued, vanishes
+from .polynomials import size
+from .rules import ANY, declared, functions
+from .signs import possible, related, unreal_part
+
+__all__ = ["admits", "counterexample", "inhabitant", "samples", "sign_at"]
 
 SAMPLES = 120  # points tried in several symbols
 MAX_SAMPLED = 100_000  # nodes of expressions, in all those tries
 
-_ARITHMETIC = ("is_rational", "is_integer", "is_even", "is_odd", "is_prime")  # must be shown
+# Assumptions that a value must be shown to meet. Of the others, it must not be shown to fail one.
+_NUMBER_SETS = {"integer", "rational", "irrational", "algebraic", "transcendental"}
+_ARITHMETIC = {*_NUMBER_SETS, "even", "odd", "prime", "composite"}
 
-Point = dict[Any, Any]
 
-
-def admits(symbol: Any, value: Any, conditions: Conditions = ()) -> bool:
+def admits(symbol: Expr, value: Expr, conditions: Conditions = ()) -> bool:
     """Whether the value has a sign that the symbol may have, and meets its other assumptions."""
     value = rationalized(value)
-    if not is_real_valued(value) or not (signs := possible(value, conditions)) <= assumed(symbol):
+    if not is_real_valued(value) or not (signs := possible(value, conditions)) <= declared(symbol):
         return False
     if signs == ANY and unreal_part(value, conditions) is not None:
         return False
-    if any(getattr(symbol, fact) and not getattr(value, fact) for fact in _ARITHMETIC):
-        return False
-    facts = symbol.assumptions0.items()
-    return all(getattr(value, f"is_{fact}") in (truth, None) for fact, truth in facts)
-
-
-def value_at(x: Any, point: Point) -> Any:
-    """None where x is undefined."""
-    value = replaced(rationalized(x), point)
-    if value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
-        return None
-    divisors = (power.base for power in value.atoms(sympy.Pow) if power.exp.is_negative)
-    return None if any(map(vanishes, divisors)) else value
-
-
-def sign_at(x: Any, point: Point) -> int | None:
-    """None where x is undefined or not real."""
-    value = value_at(x, point)
-    return constant_sign(value) if value is not None and is_real_constant(value) else None
+    facts = symbol.assumptions0
+    needed = [fact for fact in _ARITHMETIC if facts.get(fact)]
+    if functions(value):  # of which sympy is not believed
+        return not needed and _NUMBER_SETS.isdisjoint(facts)
+    answers = {fact: getattr(value, f"is_{fact}") for fact in facts}
+    return all(answers[fact] for fact in needed) and all(
+        answers[fact] in (truth, None) for fact, truth in facts.items()
+    )
 
 
 def inside(point: Point, conditions: Conditions) -> bool:
@@ -56,15 +47,11 @@ def inside(point: Point, conditions: Conditions) -> bool:
     )
 
 
-def _symbols(expressions: Iterable[Any]) -> list[Any]:
-    return sorted({s for x in expressions for s in x.free_symbols}, key=str)
-
-
 @lru_cache(maxsize=64)
 def inhabitant(conditions: Conditions) -> Point:
     """A point at which every condition is positive."""
     point: Point = {}
-    for symbol in _symbols(conditions):
+    for symbol in symbols_of(conditions):
         if symbol not in point:
             point |= _inhabitant(related([symbol], conditions))
     return point
@@ -81,16 +68,16 @@ def _inhabitant(conditions: Conditions) -> Point:
     raise Undecided(f"found no values of the symbols that give {said}")
 
 
-def samples(expressions: Iterable[Any], conditions: Conditions) -> Iterator[Point]:
+def samples(expressions: Iterable[Expr], conditions: Conditions) -> Iterator[Point]:
     """Some points of the domain, with values for all of its symbols and the expressions'."""
     expressions = tuple(expressions)
-    near = related(_symbols(expressions), conditions)
+    near = related(symbols_of(expressions), conditions)
     for point in _candidates((*expressions, *near), near):
         if inside(point, near):
             yield inhabitant(conditions) | point
 
 
-def counterexample(x: Any, conditions: Conditions, wanted: Set[int]) -> Point | None:
+def counterexample(x: Expr, conditions: Conditions, wanted: Set[int]) -> Point | None:
     """A point of the domain at which x is defined, and has none of the wanted signs."""
     for point in samples([x], conditions):
         if wanted == {0} and (value := value_at(x, point)) is not None and not vanishes(value):
@@ -100,9 +87,9 @@ def counterexample(x: Any, conditions: Conditions, wanted: Set[int]) -> Point | 
     return None
 
 
-def _candidates(expressions: tuple[Any, ...], conditions: Conditions) -> Iterator[Point]:
+def _candidates(expressions: tuple[Expr, ...], conditions: Conditions) -> Iterator[Point]:
     """Simple points first."""
-    symbols = _symbols(expressions)
+    symbols = symbols_of(expressions)
     yield dict.fromkeys(symbols, sympy.S.One)
     yield dict.fromkeys(symbols, sympy.Rational(1, len(symbols) + 1))
     if len(symbols) == 1 and (line := cells(expressions, symbols[0])):
@@ -123,7 +110,7 @@ def _candidates(expressions: tuple[Any, ...], conditions: Conditions) -> Iterato
         yield point
 
 
-def _centre(symbols: list[Any], conditions: Conditions) -> Point:
+def _centre(symbols: list[Expr], conditions: Conditions) -> Point:
     """A point well inside the linear conditions, as far as floats can tell."""
     own = [s if s.is_nonnegative else -s for s in symbols if s.is_nonnegative or s.is_nonpositive]
     terms = [rationalized(c).as_coefficients_dict() for c in (*conditions, *own)]
@@ -142,28 +129,3 @@ def _centre(symbols: list[Any], conditions: Conditions) -> Point:
     values = [1] * len(symbols) if found.x is None else found.x
     rounded = (sympy.Rational(float(value)).limit_denominator(10**9) for value in values)
     return dict(zip(symbols, rounded, strict=False))
-
-
-def signs_on_line(x: Any, conditions: Conditions) -> Signs:
-    """Exactly the signs that x takes, if there is one symbol and the line can be cut."""
-    symbol, *others = _symbols([x, *conditions])
-    line = None if others or not is_real_valued(symbol) else cells([x, *conditions], symbol)
-    if line is None:
-        return ANY
-    # The root of a negative number may cancel at one value of a cell and not at the others.
-    signs, radicands = set(), [p.base for p in x.atoms(sympy.Pow) if not p.exp.is_Integer]
-    for value in line:
-        if allowed(symbol, value, conditions):
-            if any(sign_at(radicand, {symbol: value}) == -1 for radicand in radicands):
-                return ANY
-            if (sign := sign_at(x, {symbol: value})) is not None:
-                signs.add(sign)
-            elif value_at(x, {symbol: value}) is not None:
-                return ANY
-    return frozenset(signs)
-
-
-def allowed(symbol: Any, value: Any, conditions: Conditions) -> bool:
-    """Whether the cell of this value is in the domain. Being an integer is not asked of it."""
-    within = (sign_at(condition, {symbol: value}) == 1 for condition in conditions)
-    return constant_sign(value) in assumed(symbol) and all(within)

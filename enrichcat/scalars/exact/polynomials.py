@@ -14,48 +14,36 @@ import flint
 import sympy
 
 from ...errors import Undecided
-from ..kinds import WILD, traits
-from .constants import (
-    as_rational,
-    constant_sign,
-    coprime_base,
-    height,
-    is_real_constant,
-    multiplicity,
-)
+from ..kinds import Expr
+from .rules import Signs
 
 MAX_TERMS = 1_000_000  # in one product of polynomials
 MAX_WRITTEN = 1100  # terms of a polynomial that is written out, besides two for each generator
 MAX_WORK = 30_000_000  # terms in all the products of one ring
 
 Poly = Any  # flint.fmpq_mpoly
-Signs = frozenset[int]
-ANY: Signs = frozenset({-1, 0, 1})
-
-
-def _own_signs(x: Any) -> Signs:
-    """The signs that x may have, without knowing a domain."""
-    if not x.free_symbols:
-        return frozenset({constant_sign(x)}) if is_real_constant(x) else ANY
-    return frozenset({1}) if x.is_positive else ANY
+Ball = Any  # flint.acb
+Kind = Callable[[Expr], Expr]  # sympy.sqrt or sympy.log
+Split = tuple[Expr, list[tuple[Expr, int]]]  # a positive rational, and factors with their powers
 
 
 class Forms:
     """One ring of polynomials for some expressions.
 
     `squares` gives the square of each generator that is a root or i. The square involves only
-    later generators.
+    later generators. `signs` gives those that a factor under a root or a logarithm may have.
     """
 
-    def __init__(self, expressions: Iterable[Any], signs: Callable[[Any], Signs] = _own_signs):
+    def __init__(self, expressions: Iterable[Expr], signs: Callable[[Expr], Signs]):
         self._signs, self._work = signs, 0
-        self._splits: dict[Any, tuple[Any, list[tuple[Any, int]]]] = {}
-        self._radicands: dict[Any, None] = {}  # inner ones first
-        self._atoms: dict[Any, None] = {}
-        self._seen: set[Any] = set()
-        self._quotients: dict[Any, tuple[Poly, Poly]] = {}
+        self._splits: dict[tuple[Kind, Expr], Split] = {}
+        self._radicands: dict[Expr, None] = {}  # inner ones first
+        self._atoms: dict[Expr, None] = {}
+        self._seen: set[Expr] = set()
+        self._quotients: dict[Expr, tuple[Poly, Poly]] = {}
         for x in expressions:
             self._visit(x)
+        # The rationals under roots, and those under logarithms, are split over coprime integers.
         rationals = [(key[0], c) for key, (c, _) in self._splits.items()]
         self._base = {
             kind: coprime_base(n for k, c in rationals if k is kind for n in (c.p, c.q))
@@ -63,7 +51,7 @@ class Forms:
         }
         self._atoms |= dict.fromkeys(map(sympy.log, self._base[sympy.log]))
         radicands = list(reversed(self._radicands))
-        radicands.sort(key=self._atoms.__contains__)
+        radicands.sort(key=lambda x: x in self._atoms)  # outer roots first, and symbols' last
         radicands += map(sympy.Integer, self._base[sympy.sqrt])
         # A symbol under a root is the square of that root, and needs no generator of its own.
         atoms = [a for a in self._atoms if a not in self._radicands]
@@ -83,7 +71,7 @@ class Forms:
                 if not denominator.is_one():
                     raise Undecided(f"there is no exact arithmetic for the root of {radicand}")
 
-    def _visit(self, x: Any) -> None:
+    def _visit(self, x: Expr) -> None:
         if x.is_Rational or x in self._seen:
             return
         self._seen.add(x)
@@ -104,7 +92,7 @@ class Forms:
         else:
             self._atoms[x] = None
 
-    def _split(self, x: Any) -> tuple[Any, list[tuple[Any, int]]] | None:
+    def _split(self, x: Expr) -> Split | None:
         """x as a positive rational times powers of factors that are never negative."""
         if x.is_Rational:
             return (x, []) if x > 0 else None
@@ -123,7 +111,7 @@ class Forms:
                 factors.append((flip * factor, int(power) * direction))
         return (constant, factors) if constant > 0 else None
 
-    def _split_whole(self, x: Any, inner: "Forms") -> tuple[Any, list[tuple[Any, int]]] | None:
+    def _split_whole(self, x: Expr, inner: "Forms") -> Split | None:
         numerator, denominator = inner.quotient(x)
         whole = denominator.is_one() and -1 not in self._signs(x)
         return (sympy.S.One, [(inner.expression(numerator), 1)]) if whole else None
@@ -136,13 +124,13 @@ class Forms:
             raise Undecided(f"exact algebra passed its limit of {MAX_WORK:,} terms of work")
         return a * b
 
-    def quotient(self, x: Any) -> tuple[Poly, Poly]:
+    def quotient(self, x: Expr) -> tuple[Poly, Poly]:
         """The numerator and denominator of an expression made of the parts of those given."""
         if x not in self._quotients:
             self._quotients[x] = self._convert(x)
         return self._quotients[x]
 
-    def _convert(self, x: Any) -> tuple[Poly, Poly]:
+    def _convert(self, x: Expr) -> tuple[Poly, Poly]:
         if x.is_Rational:
             return self.ring.constant(flint.fmpq(x.p, x.q)), self.one
         if x in self._atom:
@@ -150,17 +138,16 @@ class Forms:
         if x.is_Add:
             a, b = 0 * self.one, self.one
             for c, d in map(self.quotient, x.args):
-                a, b = (
-                    (a + c, b)
-                    if b == d
-                    else self._lowest(self.times(a, d) + self.times(c, b), self.times(b, d))
-                )
+                if b == d:
+                    a = a + c
+                else:
+                    a, b = self._lowest(self.times(a, d) + self.times(c, b), self.times(b, d))
             return self._lowest(a, b)
         if x.is_Mul:
             return self._product((self.quotient(part), 1) for part in x.args)
         if x.is_Pow and x.exp.is_Integer:
             return self._product([(self.quotient(x.base), int(x.exp))])
-        if (key := _splittable(x)) not in self._splits:
+        if (key := _splittable(x)) is None or key not in self._splits:
             return self.quotient(sympy.expand_power_exp(x, deep=False))
         constant, factors = self._splits[key]
         for n in self._base[key[0]]:
@@ -219,35 +206,25 @@ class Forms:
             poly = self.norm(i, a, b)
         return cofactor / poly if poly != 0 and poly.is_constant() else None
 
-    def expression(self, poly: Poly) -> Any:
+    def expression(self, poly: Poly) -> Expr:
         """A polynomial as a sympy expression."""
         if len(poly) > MAX_WRITTEN + 2 * len(self.generators):
             raise Undecided(f"an expression passed the limit of {MAX_WRITTEN:,} terms")
-        return sympy.Add(*(self._term(powers, c) for powers, c in poly.terms()))
+        return sympy.Add(*(self.term(powers, c) for powers, c in poly.terms()))
 
-    def _term(self, powers: Iterable[int], c: Any) -> Any:
+    def term(self, powers: Iterable[int], c: flint.fmpq) -> Expr:
         factors = (g ** int(k) for g, k in zip(self.generators, powers, strict=False) if k)
         return sympy.Mul(sympy.Rational(int(c.p), int(c.q)), *factors)
 
-    def algebraic_coefficients(self, poly: Poly) -> list[Any]:
-        """The coefficients of poly as a polynomial in its other generators."""
-        algebraic = [height(g) is not None for g in self.generators]
-        groups: dict[tuple[int, ...], list[Any]] = {}
-        for powers, c in poly.terms():
-            own = [k * is_algebraic for k, is_algebraic in zip(powers, algebraic, strict=False)]
-            rest = tuple(k - j for k, j in zip(powers, own, strict=False))
-            groups.setdefault(rest, []).append(self._term(own, c))
-        return [sympy.Add(*terms) for terms in groups.values()]
 
-
-def content(polys: Iterable[Poly]) -> Any:
+def content(polys: Iterable[Poly]) -> flint.fmpq:
     """The greatest rational of which every coefficient is a whole multiple."""
     coefficients = [c for poly in polys for c in poly.coeffs()]
     numerator = math.gcd(*(int(c.p) for c in coefficients))
     return flint.fmpq(numerator, math.lcm(*(int(c.q) for c in coefficients)))
 
 
-def on_balls(poly: Poly, values: list[Any]) -> Any:
+def on_balls(poly: Poly, values: list[Ball]) -> Ball:
     """A ball around the value of poly, given one around each generator's."""
     total = flint.acb(0)
     for powers, c in poly.terms():
@@ -256,7 +233,7 @@ def on_balls(poly: Poly, values: list[Any]) -> Any:
     return total
 
 
-def _splittable(x: Any) -> Any:
+def _splittable(x: Expr) -> tuple[Kind, Expr] | None:
     """(sqrt, b) for an odd power of √b, and (log, b) for log b."""
     if x.is_Pow and x.exp.is_Rational and x.exp.q == 2:
         return sympy.sqrt, x.base
@@ -264,26 +241,33 @@ def _splittable(x: Any) -> Any:
 
 
 @lru_cache(maxsize=4096)
-def size(x: Any) -> int:
+def size(x: Expr) -> int:
     """The number of nodes in an expression."""
     return 1 + sum(map(size, x.args))
 
 
-@lru_cache(maxsize=4096)
-def lowest_terms(x: Any) -> Any:
-    """x with common factors cancelled, if that is no longer than x."""
-    try:
-        if traits(x) & WILD and (rational := as_rational(x)) is not None:
-            return rational
-        forms = Forms([x])
-        a, b = forms.quotient(x)
-    except Undecided:
-        return x
-    if not x.free_symbols and len(forms.squares) <= 4 and (inverse := forms.inverse(b)):
-        a, b = forms.reduce(a * inverse), forms.one
-        if len(a) <= 4:
-            return forms.expression(a)
-    if len(a) + len(b) > min(size(x), MAX_WRITTEN):
-        return x
-    whole = 1 if b.is_one() else math.lcm(*(int(c.q) for c in a.coeffs() + b.coeffs()))
-    return min(forms.expression(a * whole) / forms.expression(b * whole), x, key=size)
+def coprime_base(numbers: Iterable[int]) -> list[int]:
+    """Pairwise coprime integers, none a square, of whose powers each number is a product.
+
+    >>> coprime_base([12, 18, 25])
+    [2, 3, 5]
+    """
+    base: set[int] = set()
+    waiting = list(set(numbers))
+    while waiting:
+        n = waiting.pop()
+        if n == 1 or n in base:
+            continue
+        if (root := math.isqrt(n)) ** 2 == n:
+            waiting.append(root)
+        elif other := next((b for b in base if math.gcd(b, n) > 1), None):
+            base.remove(other)
+            common = math.gcd(other, n)
+            waiting += [other // common, n // common, common]
+        else:
+            base.add(n)
+    return sorted(base)
+
+
+def multiplicity(factor: int, n: int) -> int:
+    return 0 if n % factor else int(sympy.multiplicity(factor, n))

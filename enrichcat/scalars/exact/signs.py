@@ -5,49 +5,41 @@ quotients of polynomials and square roots in one symbol.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
-from typing import Any
 
 import sympy
 
 from ...errors import InvalidInput, Undecided
-from ..kinds import replaced
+from ..kinds import Conditions, Expr, rationalized
+from .cells import signs_on_line
 from .cones import in_cone, is_sum_of_squares
-from .constants import ball, constant_sign, is_real_constant
-from .polynomials import ANY, Forms, Poly, Signs
+from .constants import ball, constant_sign, is_real_constant, is_real_valued
+from .polynomials import Forms, Poly
+from .rules import (
+    ANY,
+    KNOWN,
+    POSITIVE,
+    ZERO,
+    Signs,
+    declared,
+    divisors,
+    functions,
+    of_function,
+    of_product,
+    of_sum,
+)
 
 MAX_ROOTS = 8  # square roots that are squared away from one polynomial
 
-Conditions = tuple[Any, ...]
-ZERO, POSITIVE, NONNEGATIVE = frozenset({0}), frozenset({1}), frozenset({0, 1})
 
-
-def rationalized(x: Any) -> Any:
-    """x with each float replaced by the decimal that it prints as."""
-    return x.xreplace({f: sympy.Rational(repr(float(f))) for f in x.atoms(sympy.Float)})
-
-
-def magnitude(x: Any, conditions: Conditions) -> Any:
+def absolute(x: Expr, conditions: Conditions) -> Expr:
     """|x|, without the bars where its sign is known."""
     signs = possible(x, conditions)
-    return x if -1 not in signs else -x if 1 not in signs else abs(x)
+    return x if -1 not in signs else -x if 1 not in signs else sympy.Abs(x, evaluate=False)
 
 
-@lru_cache(maxsize=4096)
-def is_real_valued(x: Any) -> bool:
-    """Whether x is real wherever its roots and logarithms are."""
-    if not x.free_symbols:
-        return bool(x.is_extended_real) or is_real_constant(x)
-    if any(s.is_real is False or (s.is_complex and not s.is_real) for s in x.free_symbols):
-        return False
-    if not x.has(sympy.I):
-        return True
-    forms = Forms([x])
-    return not any(forms.expression(poly).has(sympy.I) for poly in forms.quotient(x))
-
-
-def conjugate(x: Any, conditions: Conditions) -> Any:
+def conjugate(x: Expr, conditions: Conditions) -> Expr:
     """The complex conjugate. With symbols, every part but i must be shown to be real."""
     if not x.free_symbols:
         return x if ball(x).imag.is_zero() else sympy.conjugate(x)
@@ -56,7 +48,7 @@ def conjugate(x: Any, conditions: Conditions) -> Any:
     return x.xreplace({sympy.I: -sympy.I})
 
 
-def unreal_part(x: Any, conditions: Conditions) -> Any:
+def unreal_part(x: Expr, conditions: Conditions) -> Expr:
     """A part of x, other than i, that is not shown to be real. None if there is none."""
     prover = _Prover(rationalized(x), related(x.free_symbols, conditions))
     for part in Forms([prover.x], prover.of_part).generators:
@@ -65,24 +57,24 @@ def unreal_part(x: Any, conditions: Conditions) -> Any:
     return None
 
 
-def forms_on(expressions: Iterable[Any], conditions: Conditions) -> Forms:
+def forms_on(expressions: Iterable[Expr], conditions: Conditions) -> Forms:
     """Forms whose roots are split as far as the conditions allow."""
     return Forms(expressions, lambda x: possible(x, conditions))
 
 
 @lru_cache(maxsize=64)
-def _by_symbol(conditions: Conditions) -> dict[Any, list[Any]]:
-    index: dict[Any, list[Any]] = {}
+def _by_symbol(conditions: Conditions) -> dict[Expr, list[Expr]]:
+    index: dict[Expr, list[Expr]] = {}
     for condition in conditions:
         for symbol in condition.free_symbols:
             index.setdefault(symbol, []).append(condition)
     return index
 
 
-def related(symbols: Iterable[Any], conditions: Conditions) -> Conditions:
+def related(symbols: Iterable[Expr], conditions: Conditions) -> Conditions:
     """The conditions that bear on these symbols, directly or through one another."""
     index, seen = _by_symbol(conditions), set(symbols)
-    found: dict[Any, None] = {}
+    found: dict[Expr, None] = {}
     waiting = sorted(seen, key=str)
     while waiting:
         for condition in index.get(waiting.pop(), ()):
@@ -93,7 +85,7 @@ def related(symbols: Iterable[Any], conditions: Conditions) -> Conditions:
     return tuple(found)
 
 
-def possible(x: Any, conditions: Conditions) -> Signs:
+def possible(x: Expr, conditions: Conditions) -> Signs:
     """A set that holds the sign of x at each point where x is defined and the conditions hold.
 
     Where x may not be real, it holds every sign.
@@ -109,45 +101,45 @@ def possible(x: Any, conditions: Conditions) -> Signs:
 
 
 @lru_cache(maxsize=1 << 14)
-def _possible(x: Any, conditions: Conditions) -> Signs:
+def _possible(x: Expr, conditions: Conditions) -> Signs:
     if x in conditions:
         return POSITIVE
     if x.is_Symbol and not conditions and is_real_valued(x):
-        return assumed(x)
-    from .points import signs_on_line
-
+        return declared(x)
     try:
         signs = _Prover(x, conditions).signs()
     except Undecided:
         signs = ANY
-    return signs if len(signs) == 1 else signs & signs_on_line(x, conditions) or signs
+    if len(signs) == 1:
+        return signs
+    return signs & signs_on_line(x, conditions) or signs  # none occurs if x is nowhere defined
 
 
-def assumed(x: Any) -> Signs:
-    """The signs that sympy's assumptions leave open."""
-    answers = {-1: x.is_negative, 0: x.is_zero, 1: x.is_positive}
-    return frozenset(sign for sign, answer in answers.items() if answer is not False)
+def pole_conditions(expressions: list[Expr], conditions: Conditions) -> list[Expr]:
+    """What must be positive, besides the conditions, for the expressions to have no pole."""
+    for part in (part for x in expressions for part in functions(x)):
+        if type(part) not in KNOWN:
+            raise Undecided(f"it is not known where {part} is defined")
+    signs = partial(possible, conditions=conditions)
+    found = {d for x in expressions for d in divisors(x, signs) if 0 in signs(d)}
+    return [x for x in map(_squared_modulus, sorted(found, key=str)) if 0 in signs(x)]
 
 
-def _times(a: Signs, b: Signs) -> Signs:
-    return frozenset(s * t for s, t in product(a, b))
-
-
-def _plus(a: Signs, b: Signs) -> Signs:
-    return ANY if -1 in _times(a, b) else frozenset(s or t for s, t in product(a, b))
+def _squared_modulus(x: Expr) -> Expr:
+    return sympy.expand(x * x.xreplace({sympy.I: -sympy.I})) if x.has(sympy.I) else x**2
 
 
 class _Prover:
     """Signs of polynomials, from the signs of their generators and from the conditions."""
 
-    def __init__(self, x: Any, conditions: Conditions) -> None:
+    def __init__(self, x: Expr, conditions: Conditions) -> None:
         self.x, self.conditions = x, conditions
         # A part is judged by conditions without roots, so that no condition waits on itself.
         self.plain = tuple(c for c in conditions if c.is_rational_function())
         self.forms = Forms([x, *conditions], self.of_part)
         self.known: dict[int, Signs | None] = {}
 
-    def of_part(self, x: Any) -> Signs:
+    def of_part(self, x: Expr) -> Signs:
         return POSITIVE if x in self.conditions else possible(x, self.plain)
 
     def signs(self) -> Signs:
@@ -157,7 +149,7 @@ class _Prover:
         used = {i for poly in (numerator, denominator) for i in _used(poly)}
         if any(self._of_generator(i) is None for i in used):
             return ANY
-        signs = _times(self._of(numerator), self._of(denominator) - ZERO or ANY)
+        signs = of_product(self._of(numerator), self._of(denominator) - ZERO or ANY)
         return signs if len(signs) == 1 else signs & self._of_logarithms()
 
     def _of_logarithms(self) -> Signs:
@@ -173,25 +165,18 @@ class _Prover:
             self.known[i] = self.of_atom(self.forms.generators[i])
         return self.known[i]
 
-    def of_atom(self, x: Any) -> Signs | None:
+    def of_atom(self, x: Expr) -> Signs | None:
         if not x.free_symbols:
             return possible(x, ()) if is_real_constant(x) else None
         if x.is_Symbol:
-            signs = POSITIVE if x in self.conditions else assumed(x)
+            signs = POSITIVE if x in self.conditions else declared(x)
             return signs if is_real_valued(x) else None
-        if isinstance(x, sympy.log):
-            positive = self.of_part(x.args[0]) == POSITIVE
-            return self.of_part(x.args[0] - 1) if positive else None
-        if x.is_Pow and x.exp.is_Rational:
-            signs = self.of_part(x.base)
-            return None if -1 in signs else signs
-        stand_ins = {
-            s: sympy.Dummy(**{"positive" if s in self.conditions else "real": True})
-            for s in x.free_symbols
-            if is_real_valued(s) and (s in self.conditions or not s.is_real)
-        }
-        x = replaced(x, stand_ins)
-        return assumed(x) if x.is_real else None
+        return of_function(x, self._of_argument)
+
+    def _of_argument(self, x: Expr) -> Signs | None:
+        signs = self.of_part(x)
+        real = signs != ANY or (not x.has(sympy.I) and unreal_part(x, self.plain) is None)
+        return signs if real else None
 
     def _of(self, poly: Poly, roots: int = 0) -> Signs:
         signs = self._of_terms(poly)
@@ -201,7 +186,7 @@ class _Prover:
         found = frozenset({1 if content > 0 else -1})
         for factor, power in factors:
             own = self._of_irreducible(factor, roots)
-            found = _times(found, own if power % 2 else frozenset(map(abs, own)))
+            found = of_product(found, own if power % 2 else frozenset(map(abs, own)))
         return signs & found
 
     def _of_terms(self, poly: Poly) -> Signs:
@@ -211,8 +196,8 @@ class _Prover:
         for k, c in enumerate(poly.coeffs()):
             term, powers = frozenset({1 if c > 0 else -1}), poly.monomial(k) if unsure else ()
             for i, signs in unsure.items():
-                term = _times(term, frozenset(s ** int(powers[i]) for s in signs))
-            total = _plus(total, term)
+                term = of_product(term, frozenset(s ** int(powers[i]) for s in signs))
+            total = of_sum(total, term)
         return total
 
     def _of_irreducible(self, poly: Poly, roots: int) -> Signs:
@@ -225,14 +210,14 @@ class _Prover:
             if len(signs) > 1:
                 found = in_cone(direction * poly, self._facts())
                 found &= is_sum_of_squares(direction * poly)
-                signs &= _times(found, frozenset({direction}))
+                signs &= of_product(found, frozenset({direction}))
         return signs
 
     def _of_root_sum(self, i: int, a: Poly, b: Poly, roots: int) -> Signs:
         """a + b·r has the sign of whichever term has the greater square."""
         first = self._of(a, roots)
-        second = _times(self._of(b, roots), self._of_generator(i) or ANY)
-        if (signs := _plus(first, second)) != ANY:
+        second = of_product(self._of(b, roots), self._of_generator(i) or ANY)
+        if (signs := of_sum(first, second)) != ANY:
             return signs
         norm = self._of(self.forms.norm(i, a, b), roots)
         cases = product(first, second, norm)

@@ -3,22 +3,21 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby, takewhile
-from typing import Any
 
 import flint
 import sympy
 
 from ...errors import Undecided
-from ..arithmetic import tidy
-from ..kinds import to_sympy
-from .cells import cells, real_zeros
+from ..kinds import Conditions, Expr, to_sympy
+from ..rewriting import tidy
+from .cells import allowed, cells, real_zeros, sign_at
 from .constants import ball
-from .points import allowed, sign_at
 from .polynomials import Forms, Poly, on_balls
-from .signs import Conditions, forms_on, possible, related
+from .rules import functions
+from .signs import forms_on, possible, related
 
 
-def where_nonnegative(expressions: Sequence[Any], conditions: Conditions) -> Any:
+def where_nonnegative(expressions: Sequence[Expr], conditions: Conditions) -> Expr:
     """A condition that, on the domain, says exactly that no expression is negative.
 
     >>> from sympy.abc import p
@@ -32,7 +31,8 @@ def where_nonnegative(expressions: Sequence[Any], conditions: Conditions) -> Any
     symbol = min(symbols, key=str)
     line = cells([*expressions, *conditions], symbol) if len(symbols) == 1 else None
     if line is None:
-        return sympy.And(*(_bare(x, conditions) >= 0 for x in expressions))
+        bare = [_bare(x, conditions) for x in expressions]
+        return sympy.And(*(sympy.Ge(x, 0, evaluate=not functions(x)) for x in bare))
     truths = [
         (i, all(sign_at(x, {symbol: value}) in (0, 1) for x in expressions))
         for i, value in enumerate(line)
@@ -48,16 +48,19 @@ def where_nonnegative(expressions: Sequence[Any], conditions: Conditions) -> Any
     return sympy.Or(*pieces)
 
 
-def _interval(x: Any, line: list[Any], low: int, high: int, first: int, last: int) -> Any:
+def _interval(x: Expr, line: list[Expr], low: int, high: int, first: int, last: int) -> Expr:
     """The cells from low to high, without a bound that is the domain's own."""
     if low == high and low % 2:
         return sympy.Eq(x, line[low])
-    above = True if low == first else x >= line[low] if low % 2 else x > line[low - 1]
-    below = True if high == last else x <= line[high] if high % 2 else x < line[high + 1]
-    return sympy.And(above, below)
+    bounds = []
+    if low != first:
+        bounds.append(x >= line[low] if low % 2 else x > line[low - 1])
+    if high != last:
+        bounds.append(x <= line[high] if high % 2 else x < line[high + 1])
+    return sympy.And(*bounds)
 
 
-def _bare(x: Any, conditions: Conditions) -> Any:
+def _bare(x: Expr, conditions: Conditions) -> Expr:
     """x without its factors of known sign."""
     forms = forms_on([x], conditions)
     kept = []
@@ -70,7 +73,9 @@ def _bare(x: Any, conditions: Conditions) -> Any:
     return sympy.Mul(*kept)
 
 
-def roots(coefficients: Sequence[Any], conditions: Conditions, limit: int) -> list[tuple[Any, int]]:
+def roots(
+    coefficients: Sequence[Expr], conditions: Conditions, limit: int
+) -> list[tuple[Expr, int]]:
     """The roots of Σ cₖxᵏ, which must all be real, with their multiplicities.
 
     Past the quadratic formula, their degree over the rationals must be within the limit.
@@ -84,14 +89,14 @@ def roots(coefficients: Sequence[Any], conditions: Conditions, limit: int) -> li
         return []
     forms = forms_on([whole], conditions)
     i = forms.generators.index(x)
-    found: dict[Any, int] = {}
+    found: dict[Expr, int] = {}
     for factor, power in forms.quotient(whole)[0].factor()[1]:
         for root in _roots_of_factor(forms, factor, i, limit):
             found[root] = found.get(root, 0) + int(power)
     return list(found.items())
 
 
-def _roots_of_factor(forms: Forms, poly: Poly, i: int, limit: int) -> list[Any]:
+def _roots_of_factor(forms: Forms, poly: Poly, i: int, limit: int) -> list[Expr]:
     """Each as often as it occurs."""
     x, degree = forms.generators[i], int(poly.degrees()[i])
     found = None
@@ -111,7 +116,7 @@ def _roots_of_factor(forms: Forms, poly: Poly, i: int, limit: int) -> list[Any]:
     return [to_sympy(tidy((-b + side * gap) / (2 * a))) for side in (-1, 1)]
 
 
-def _algebraic_roots(forms: Forms, poly: Poly, i: int, limit: int) -> list[Any] | None:
+def _algebraic_roots(forms: Forms, poly: Poly, i: int, limit: int) -> list[Expr] | None:
     """Those roots of the norm of poly, a rational polynomial, that are its own."""
     norm = poly
     while norm.degrees()[i] <= limit and (parts := forms.over_root(norm)):

@@ -8,7 +8,6 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import reduce
 from itertools import islice, product
-from typing import Any
 
 import flint
 import numpy as np
@@ -17,11 +16,11 @@ import sympy
 from ... import scalars
 from ...errors import TooLarge, Undecided
 from ...scalars import Scalar
-from ...scalars.exact.constants import ball, coprime_base
+from ...scalars.exact.constants import ball, evident
 from ...scalars.exact.elimination import eliminated
 from ...scalars.exact.points import samples
-from ...scalars.exact.polynomials import Forms, Poly, content, on_balls
-from ...scalars.kinds import replaced
+from ...scalars.exact.polynomials import Ball, Forms, Poly, content, coprime_base, on_balls
+from ...scalars.kinds import Expr, replaced
 from ...theory.accelerators.tables import Table, object_array
 from . import weightings
 from .forests import tidy_if_short
@@ -47,7 +46,7 @@ def in_formulas(table: Table, entries: list[Scalar]) -> Scalar | None:
     return _Elimination(entries).run(table.dense().tolist())
 
 
-def _in_variables(entries: list[Scalar]) -> tuple[list[Any], dict[Any, Any]]:
+def _in_variables(entries: list[Scalar]) -> tuple[list[Expr], dict[Expr, Expr]]:
     """The entries with their powers written in new variables, and what each of those means.
 
     So 2⁻ᵗ, 6⁻ᵗ and 9⁻ᵗ are x, xy and y², and exp(−1/2) and exp(−2) are x and x⁴.
@@ -56,7 +55,7 @@ def _in_variables(entries: list[Scalar]) -> tuple[list[Any], dict[Any, Any]]:
     parts = {power: _split(power) for x in given for power in _powers(x)}
     bases = {base for base, _ in parts.values() if base.is_Rational}
     primes = coprime_base(n for base in bases for n in (base.p, base.q))
-    exponents: dict[Any, dict[Any, Any]] = defaultdict(dict)  # of factor^unit, in each power
+    exponents: dict[Expr, dict[Expr, Expr]] = defaultdict(dict)  # of factor^unit, in each power
     for power, (base, exponent) in parts.items():
         factors = _factors(base, primes) if base in bases else {base: 1}
         for term in sympy.Add.make_args(exponent.expand()):
@@ -64,19 +63,18 @@ def _in_variables(entries: list[Scalar]) -> tuple[list[Any], dict[Any, Any]]:
             for factor, k in factors.items():
                 exponents[factor, unit][power] = k * coefficient
     written = dict.fromkeys(parts, sympy.S.One)
-    meaning: dict[Any, Any] = {}
+    variables: dict[Expr, Expr] = defaultdict(lambda: sympy.Dummy(positive=True))
     for (factor, unit), uses in exponents.items():
         step = reduce(sympy.gcd, uses.values())
         step = -abs(step) if min(uses.values()) < 0 else step
         shared = max(map(abs, uses.values())) <= MAX_DEGREE * abs(step)
         for power, k in uses.items():
             root = factor ** (unit * (step if shared else k))
-            variable = meaning.setdefault(root, sympy.Dummy(positive=True))
-            written[power] *= variable ** (k / step if shared else 1)
-    return [x.xreplace(written) for x in given], {x: root for root, x in meaning.items()}
+            written[power] *= variables[root] ** (k / step if shared else 1)
+    return [x.xreplace(written) for x in given], {x: root for root, x in variables.items()}
 
 
-def _powers(x: Any) -> list[Any]:
+def _powers(x: Expr) -> list[Expr]:
     """The outermost exponentials, and powers whose exponent is no whole number or half."""
     if x is sympy.E or isinstance(x, sympy.exp):
         return [x]
@@ -86,16 +84,16 @@ def _powers(x: Any) -> list[Any]:
     return [power for part in x.args for power in _powers(part)] if whole else []
 
 
-def _split(power: Any) -> tuple[Any, Any]:
+def _split(power: Expr) -> tuple[Expr, Expr]:
     """A base and an exponent, with a power of a positive number's power made one."""
     base, exponent = power.args if power.is_Pow else power.as_base_exp()
-    if isinstance(base, sympy.exp) or (base.is_Pow and base.base.is_positive):
+    if isinstance(base, sympy.exp) or (base.is_Pow and evident(base) == evident(base.base) == {1}):
         inner, k = _split(base)
         return inner, k * exponent
     return base, exponent
 
 
-def _factors(x: Any, primes: list[int]) -> dict[Any, int]:
+def _factors(x: Expr, primes: list[int]) -> dict[Expr, int]:
     powers = {p: sympy.multiplicity(p, x.p) - sympy.multiplicity(p, x.q) for p in primes}
     return {sympy.Integer(p): k for p, k in powers.items() if k}
 
@@ -105,10 +103,10 @@ class _Elimination:
 
     def __init__(self, entries: list[Scalar]) -> None:
         monomials, self.meaning = _in_variables(entries)
-        self.forms = Forms(monomials)
+        self.forms = Forms(monomials, evident)
         _require_within(len(self.forms.variables), MAX_VARIABLES, "variables")
         self.quotients = [self.forms.quotient(x) for x in monomials]
-        self.points: list[list[Any]] = []  # the variables' values, at some values of the symbols
+        self.points: list[list[Ball]] = []  # the variables' values, at some values of the symbols
         variables = [x.xreplace(self.meaning) for x in self.forms.generators] or [sympy.S.One]
         with suppress(Undecided), flint.ctx.workprec(BITS):
             for point in islice(samples(variables, scalars.ambient().conditions), POINTS):
@@ -120,18 +118,18 @@ class _Elimination:
         common = reduce(lambda a, b: a * (b / a.gcd(b)), (b for _, b in quotients))
         return _whole([*(a * (common / b) for a, b in quotients), common])
 
-    def _dense(self, poly: Poly) -> Any:
+    def _dense(self, poly: Poly) -> Poly:
         """In one variable, a list of coefficients multiplies far faster."""
         if len(self.forms.variables) > 1:
             return poly
         return flint.fmpz_poly([poly[k,].p for k in range(poly.total_degree() + 1)])
 
-    def _sparse(self, poly: Any) -> Poly:
+    def _sparse(self, poly: Poly) -> Poly:
         if len(self.forms.variables) > 1:
             return poly
         return self.forms.ring.from_dict({(k,): c for k, c in enumerate(poly.coeffs())})
 
-    def _value(self, poly: Poly) -> Any:
+    def _value(self, poly: Poly) -> Expr:
         return self.forms.expression(poly).xreplace(self.meaning)
 
     def _vanishes(self, poly: Poly) -> bool:

@@ -1,0 +1,101 @@
+"""The rules of signs: for symbols, arithmetic, and the functions whose behaviour is known.
+
+sympy is believed about what a symbol was declared to be, and not about the sign of an expression:
+it says that atan(n²) is never 0. A function is known by its class, whatever its name.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+import sympy
+
+from ..kinds import Expr
+
+Signs = frozenset[int]
+ANY: Signs = frozenset({-1, 0, 1})
+ZERO, POSITIVE, NONNEGATIVE = frozenset({0}), frozenset({1}), frozenset({0, 1})
+
+# The sign of f(u) from that of a real u, where f(u) is defined. flint has each under its name.
+ELEMENTARY: dict[type, Callable[[Signs], Signs]] = {
+    sympy.exp: lambda _: POSITIVE,
+    sympy.cosh: lambda _: POSITIVE,
+    sympy.sinh: lambda signs: signs,
+    sympy.tanh: lambda signs: signs,
+    sympy.atan: lambda signs: signs,
+    sympy.sin: lambda _: ANY,
+    sympy.cos: lambda _: ANY,
+    sympy.tan: lambda _: ANY,
+    sympy.gamma: lambda signs: ANY if -1 in signs else POSITIVE,
+}
+KNOWN = frozenset({*ELEMENTARY, sympy.log, sympy.Abs, sympy.Min, sympy.Max})
+
+# What is 0 just where f(u) has a pole.
+_POLES: dict[type, Callable[[Expr], Expr]] = {
+    sympy.log: lambda u: u,
+    sympy.tan: sympy.cos,
+    sympy.tanh: sympy.cosh,
+    sympy.atan: lambda u: 1 + u**2,
+    sympy.gamma: lambda u: sympy.sin(sympy.pi * u) ** 2 + u + sympy.Abs(u, evaluate=False),
+}
+
+
+def declared(symbol: Expr) -> Signs:
+    """The signs that a symbol's assumptions leave open."""
+    answers = {-1: symbol.is_negative, 0: symbol.is_zero, 1: symbol.is_positive}
+    return frozenset(sign for sign, answer in answers.items() if answer is not False)
+
+
+def of_product(a: Signs, b: Signs) -> Signs:
+    return frozenset(s * t for s, t in product(a, b))
+
+
+def of_sum(a: Signs, b: Signs) -> Signs:
+    return ANY if -1 in of_product(a, b) else frozenset(s or t for s, t in product(a, b))
+
+
+def of_function(x: Expr, of_part: Callable[[Expr], Signs | None]) -> Signs | None:
+    """The signs of a power or a function, from its arguments'. None says: perhaps not real."""
+    kind = type(x)
+    if kind is not sympy.Pow and kind not in KNOWN:
+        return None
+    parts = [signs for signs in map(of_part, x.args) if signs is not None]
+    if len(parts) < len(x.args):
+        return None
+    if kind is sympy.Pow:
+        return _of_power(x.exp, *parts)
+    if kind is sympy.log:
+        return of_part(x.args[0] - 1) if parts == [POSITIVE] else None
+    if kind is sympy.Abs:
+        return frozenset(map(abs, parts[0]))
+    if kind in ELEMENTARY:
+        return ELEMENTARY[kind](parts[0])
+    extreme = max if kind is sympy.Max else min
+    signs = parts[0]
+    for other in parts[1:]:
+        signs = frozenset(map(extreme, product(signs, other)))
+    return signs
+
+
+def _of_power(exponent: Expr, of_base: Signs, of_exponent: Signs) -> Signs | None:
+    if exponent.is_Integer:
+        return of_base if exponent % 2 else frozenset(map(abs, of_base))
+    if -1 in of_base:
+        return None
+    return of_base | POSITIVE if 0 in of_exponent else of_base  # 0⁰ is 1
+
+
+def divisors(x: Expr, signs: Callable[[Expr], Signs]) -> Iterator[Expr]:
+    """Expressions of which one is 0 at each pole of x, the innermost first."""
+    if not x.free_symbols:
+        return
+    for part in x.args:
+        yield from divisors(part, signs)
+    if x.is_Pow and -1 in signs(x.exp):
+        yield x.base
+    elif type(x) in _POLES and not (type(x) is sympy.gamma and signs(x.args[0]) == POSITIVE):
+        yield _POLES[type(x)](x.args[0])
+
+
+def functions(x: Expr) -> set[Expr]:
+    """The parts of x that apply a function. Powers and roots are not counted."""
+    return set(x.atoms(sympy.Function, sympy.Min, sympy.Max))
