@@ -13,7 +13,7 @@ from ..kinds import Expr
 
 Signs = frozenset[int]
 ANY: Signs = frozenset({-1, 0, 1})
-ZERO, POSITIVE, NONNEGATIVE = frozenset({0}), frozenset({1}), frozenset({0, 1})
+ZERO, POSITIVE = frozenset({0}), frozenset({1})
 
 # The sign of f(u) from that of a real u, where f(u) is defined. flint has each under its name.
 ELEMENTARY: dict[type, Callable[[Signs], Signs]] = {
