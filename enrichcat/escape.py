@@ -88,4 +88,6 @@ def _name(name: str) -> str:
     letter = "|".join(["[A-Za-z]", *greeks, *map(str.title, greeks)])
     if re.fullmatch(f"({letter})(_?[0-9]+|_[A-Za-z])?", name):
         return str(sympy.latex(sympy.Symbol(name)))
+    if indexed := re.fullmatch(f"({letter})_(.+)", name):
+        return f"{_name(indexed[1])}_{{{latex(indexed[2])}}}"
     return f"{{{latex(name)}}}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import count, repeat
 from operator import index
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -163,9 +163,9 @@ class MatrixProductState(State):
         return quimb.MatrixProductState([first[:, 0], *middle, last[:, :, 0]], shape="plr")
 
     def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> PhraseIndex:
-        if (known := built_in(containment)) is SUFFIX:
+        if (known := built_in(containment)) == SUFFIX:
             return NetworkIndex(self._backwards, self._ids, open_sites, step=-1)
-        if known is PREFIX:
+        if known == PREFIX:
             return NetworkIndex(self._forwards, self._ids, open_sites, step=1)
         raise InvalidInput(
             f"a network supports suffix and prefix, not {known or 'a custom containment'}: "
@@ -174,6 +174,19 @@ class MatrixProductState(State):
 
     def known_words(self) -> Sequence[str]:
         return sorted({word for words in self.alphabets for word in words if isinstance(word, str)})
+
+    def __eq__(self, other: object) -> bool:
+        """Equal words and tensors. One vector ψ has many chains: compare those by ``overlap``."""
+        if not isinstance(other, MatrixProductState):
+            return NotImplemented
+        alike = self.alphabets == other.alphabets and self.splitter == other.splitter
+        return self is other or (alike and all(map(np.array_equal, self.tensors, other.tensors)))
+
+    def __hash__(self) -> int:
+        return hash((self.bonds, self.size))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.tensors, self.alphabets, self.splitter, self.discarded)
 
     def __repr__(self) -> str:
         shape = f"length {self.length}, bond {max(self.bonds)}, {self.size:,} numbers"
@@ -193,6 +206,6 @@ def _numbered(corpus: Corpus) -> tuple[list[list[Word]], list[Array], Array]:
 
 
 def _whole(name: str, value: int, least: int) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex) or value < least:
         raise InvalidInput(f"{name} is a whole number of at least {least}, not {value!r:.40}")
     return index(value)

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
+from ..numerics.blocks import groups
 from ..scalars.arrays import Array, spans
-from .tensors import advance, groups, stacked
+from .tensors import advance, stacked
 
 SUMMARIES = 2**15  # in a chunk, unless the vocabulary is so large that it would outweigh them
 FEW_WORDS = 128  # up to here, a dense product for each pair of words beats one sparse product

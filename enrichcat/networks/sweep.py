@@ -7,11 +7,11 @@ discarded weights add up to 1 − ⟨ψ_net|ψ⟩².
 
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ..errors import TooLarge
+from ..numerics.eigen import largest
 from ..numerics.sorting import argsort, changes
 from ..progress import track
 from ..scalars.arrays import Array
@@ -21,7 +21,6 @@ from .tensors import Chain, squares
 MAX_BOND = 2_048
 MAX_NUMBERS = 2**30  # in the tensors and one site's summaries together: 8 GB
 MAX_DENSE = 5_000  # the side of the largest density that is formed
-DIRECT = 1_000  # the side up to which LAPACK is as quick as Lanczos's method
 NEGLIGIBLE = 1e-28  # a direction with this share of the weight holds only rounding error
 
 
@@ -47,7 +46,9 @@ def sweep(columns: Sequence[Array], amplitudes: Array, bond: int) -> tuple[Chain
             tensor = tensor.compress(wanted, axis=2)
             pieces = deque(pieces.popleft()[:, wanted] for _ in range(len(pieces)))
         tensors.append(tensor)
-        discarded.append(max(0.0, weight - (weight := float(weights.sum()))))
+        kept = float(weights.sum())
+        discarded.append(max(0.0, weight - kept))
+        weight = kept
     return [*tensors, np.concatenate(pieces)[:, :, None] / np.sqrt(weight)], discarded
 
 
@@ -74,21 +75,9 @@ def _leading(A: Summaries, bond: int) -> Array:
     rows, columns = A.shape
     if columns <= rows:
         density = A.density() if columns <= MAX_DENSE else lambda x: A.pull(A.push(x))
-        return _eigenvectors(density, columns, bond)
+        _, vectors = largest(density, columns, bond)
+        return np.ascontiguousarray(vectors)
     density = A.codensity() if rows <= MAX_DENSE else lambda y: A.push(A.pull(y))
-    spanning = A.pull_all(_eigenvectors(density, rows, bond))
+    _, vectors = largest(density, rows, bond)
+    spanning = A.pull_all(np.ascontiguousarray(vectors))
     return np.ascontiguousarray(qr(spanning, mode="economic", overwrite_a=True)[0])
-
-
-def _eigenvectors(density: Any, side: int, count: int) -> Array:
-    """The top eigenvectors, largest first, of a matrix or of the function that applies it."""
-    from scipy.sparse.linalg import LinearOperator, eigsh
-
-    if not callable(density) and side <= max(DIRECT, 8 * count):
-        vectors = np.linalg.eigh(density)[1]
-    else:
-        apply = density if callable(density) else density.dot
-        operator = LinearOperator((side, side), apply, dtype=float)
-        start = np.random.default_rng(0).random(side)
-        vectors = eigsh(operator, count, which="LA", v0=start, tol=1e-12)[1]
-    return np.ascontiguousarray(vectors[:, ::-1][:, :count])

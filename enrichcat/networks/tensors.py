@@ -7,11 +7,11 @@ probability of the words so far.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 
+from ..numerics.blocks import groups
 from ..numerics.sorting import changes
 from ..scalars.arrays import Array
 
@@ -22,15 +22,6 @@ CHUNK = 2**21  # numbers in the arrays of one step of work
 # A word less likely than this, given the words read before it, is rounding error. Even 100,000
 # such words together stay within the tolerance that the laws allow to floats.
 NOISE_FLOOR = 1e-14
-
-
-def groups(keys: Array) -> Iterator[tuple[int, Array]]:
-    """Each distinct key, with its positions in order."""
-    if len(keys):
-        order = np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")
-        [changed] = changes([keys.take(order)])
-        for start, stop in pairwise(np.flatnonzero(changed).tolist()):
-            yield keys.item(order.item(start)), order[start:stop]
 
 
 def advance(vectors: Array, words: Array, tensor: Array) -> Array:

@@ -2,9 +2,9 @@
 
 from .categories import GradedOperatorCategory, LoewnerOrder, OperatorCategory, fidelity
 from .order.decision import Decision, Square
-from .order.frames import Frame, Framed
 from .positive import PositiveOperator, loewner
 from .terms.amplitudes import Amplitudes, Rows
+from .terms.frames import Frame, Framed
 from .terms.parts import Part
 
 __all__ = [

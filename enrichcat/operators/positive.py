@@ -1,5 +1,6 @@
 """Positive semidefinite operators with labelled bases, and the Loewner order on them."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -10,15 +11,18 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..scalars import EVERYWHERE, Domain, Scalar
-from . import inputs, showing
-from .hermitian import ONE, Hermitian
+from ..scalars.arrays import Array
+from . import inputs, spectra
 from .inputs import Basis
 from .order import deciding
 from .order.decision import Decision, Vector
-from .order.frames import Frame, Framed
+from .order.floats import require_in_range
 from .terms.amplitudes import Amplitudes, Rows
 from .terms.combination import Combination, Term
-from .terms.parts import Array, Label, Part
+from .terms.frames import Frame, Framed
+from .terms.parts import Dense, Label, Part
+from .views import showing
+from .views.hermitian import ONE, Hermitian
 
 
 class PositiveOperator(Hermitian):
@@ -38,11 +42,10 @@ class PositiveOperator(Hermitian):
     def __init__(
         self, matrix: Any, basis: Iterable[Label] | None = None, *, domain: Domain = EVERYWHERE
     ) -> None:
-        with scalars.scope(domain) as here:
+        with scalars.scope(domain):
             part = inputs.hermitian(matrix, basis)
-            super().__init__(
-                part.basis, [(ONE, part)], here.domain if part.symbolic else EVERYWHERE
-            )
+            super().__init__(part.basis, [(ONE, part)], _defined(part))
+        with scalars.only(self._domain):
             positive = deciding.decide(Combination([]), self._sum)
         if positive.holds is False or positive.values:
             raise InvalidInput(f"the matrix is not positive: {showing.objection(positive)}")
@@ -77,9 +80,7 @@ class PositiveOperator(Hermitian):
     def from_vectors(rows: Any, basis: Iterable[Label] | None = None) -> "PositiveOperator":
         """Σ v v* over the rows v, which are sequences of numbers or {label: number}."""
         part = inputs.vectors(rows, basis)
-        return PositiveOperator._of(
-            part.basis, [(ONE, part)], scalars.ambient() if part.symbolic else EVERYWHERE
-        )
+        return PositiveOperator._of(part.basis, [(ONE, part)], _defined(part))
 
     @staticmethod
     def pure(distribution: Any) -> "PositiveOperator":
@@ -105,8 +106,11 @@ class PositiveOperator(Hermitian):
     def normalized(self) -> "PositiveOperator":
         """The density A / tr A."""
         trace = self._nonzero(self.trace())
+        if type(trace) is float:
+            require_in_range(trace)
         terms = [(scalars.divide(c, trace), part) for c, part in self._sum.terms]
-        return self._of(self._basis, terms, self._domain)
+        domain = _without_poles(self._domain, [scalars.divide(1, trace)])
+        return self._of(self._basis, terms, domain)
 
     def born(self) -> dict[Label, Scalar]:
         """The Born distribution: the diagonal of A / tr A, without its zeros."""
@@ -126,7 +130,7 @@ class PositiveOperator(Hermitian):
     def rank(self) -> int:
         """Exact for exact entries. Raises `Undecided` if it varies with the symbols."""
         with scalars.scope(self._domain):
-            return deciding.rank(self._sum)
+            return spectra.rank(self._sum)
 
     def spectrum(self, k: int | None = None) -> list[tuple[Scalar, Vector]]:
         """The non-zero eigenvalues, or the k largest, each with a unit eigenvector. Largest first.
@@ -136,40 +140,40 @@ class PositiveOperator(Hermitian):
         >>> PositiveOperator([[1, 1], [1, 1]], basis="xy").spectrum()
         [(Fraction(2, 1), {'x': sqrt(2)/2, 'y': sqrt(2)/2})]
         """
-        from .spectra import spectrum
-
         if k is not None and not (isinstance(k, int | np.integer) and k >= 0):
             raise InvalidInput(f"k must be a whole number ≥ 0, not {k!r}")
         with scalars.scope(self._domain):
-            return spectrum(self._sum, k)
+            return spectra.spectrum(self._sum, k)
 
     def entropy(self) -> Scalar:
         """−tr ρ ln ρ for ρ = A / tr A: a float, or an expression in the symbols."""
-        from .spectra import entropy
-
         with scalars.scope(self._domain):
-            return entropy(self.normalized()._sum)
+            return spectra.entropy(self.normalized()._sum)
 
     def partial_trace(self, keep: int | Sequence[int]) -> "PositiveOperator":
         """Sum over each place of the labels, which are tuples, but those to keep."""
         split = inputs.splitter(self._basis, keep)
         basis = inputs.ordered(split(x)[0] for x in self._basis)
-        with scalars.scope(self._domain):
+        with scalars.only(self._domain):
             terms = [(c, part.traced(split, basis)) for c, part in self._sum.terms]
         return self._of(basis, terms, self._domain)
 
     def subs(self, values: Mapping[Any, Any]) -> "PositiveOperator":
         """With values for some symbols. Values outside the domain are an error."""
-        domain = self._domain.subs(values)
-        with scalars.scope(domain):
-            terms: list[tuple[Scalar, Part]] = [
+        left = self._domain.subs(values)
+        with scalars.scope(left) as here:
+            terms: list[Term] = [
                 (scalars.substitute(c, values), part.subs(values) if part.symbolic else part)
                 for c, part in self._sum.terms
             ]
-        return self._of(self._basis, [term for term in terms if term[0] != 0], domain)
+        terms = [(c, part) for c, part in terms if c != 0]
+        if not Combination(terms).symbolic:
+            return self._of(self._basis, terms, left)
+        domain = _without_poles(here.domain, map(scalars.scalar, values.values()))
+        return self._of(self._basis, terms, domain)
 
     def __repr__(self) -> str:
-        with scalars.scope(self._domain):
+        with scalars.only(self._domain):
             return showing.text(self._sum, self._basis)
 
     def __add__(self, other: "PositiveOperator") -> "PositiveOperator":
@@ -188,9 +192,13 @@ class PositiveOperator(Hermitian):
                         f"a multiple of a positive operator needs a factor ≥ 0, not {factor}"
                     )
                 factor = 0 if scalars.identical(factor, 0) else factor
-        domain = self._domain & scalars.ambient() if scalars.is_symbolic(factor) else self._domain
-        terms = [(scalars.tidy(factor * c), part) for c, part in self._sum.terms if factor]
-        return self._of(self._basis, terms, domain)
+        domain = self._domain
+        if scalars.is_symbolic(factor):
+            domain = _without_poles(domain & scalars.ambient(), [factor])
+        product = self._sum.times(factor)
+        if not product.exact and not product.symbolic and self.trace() != 0:
+            require_in_range(product.trace() or math.inf)  # a product that is 0 has underflowed
+        return self._of(self._basis, product.terms, domain)
 
     __rmul__ = __mul__
 
@@ -208,10 +216,10 @@ class PositiveOperator(Hermitian):
             return NotImplemented
         try:
             inputs.require_comparable(self._basis, other._basis)
-            domain = scalars.ambient() & self._domain & other._domain
+            domain = self._domain & other._domain
         except InvalidInput:
             return False
-        with scalars.scope(domain):
+        with scalars.only(domain):
             return self is other or deciding.equal(self._sum, other._sum)
 
     def isclose(self, other: "PositiveOperator") -> bool:
@@ -227,14 +235,17 @@ class PositiveOperator(Hermitian):
         trace = self.trace()
         if not self.exact and not self._sum.symbolic:
             trace = sum(map(Fraction, self._sum.diagonal.values()))
-        return hash((frozenset(self.support), scalars.fingerprint(trace)))
+        with scalars.only(self._domain):
+            return hash((frozenset(self.support), scalars.fingerprint(trace)))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {name: vars(self)[name] for name in ("_basis", "_sum", "_domain")}
 
 
 def loewner(B: Any, A: Any) -> Decision:
-    """Is B ≤ A, that is, is A − B positive? Each is an operator or a Hermitian matrix.
+    """The Loewner order: B ≤ A when A − B is positive, that is, v*Bv ≤ v*Av for every v.
+
+    Each is an operator or a Hermitian matrix. With symbols, this is asked where both are defined.
 
     >>> answer = loewner([[1, 1], [1, 1]], [[1, 0], [0, 2]])
     >>> answer.holds, answer.witness
@@ -242,7 +253,8 @@ def loewner(B: Any, A: Any) -> Decision:
     """
     B, A = _operand(B), _operand(A)
     inputs.require_comparable(B._basis, A._basis)
-    if not (A._domain or B._domain):
+    scalars.note(B, A)
+    if not (A._domain or B._domain):  # opening a scope would double the time of most decisions
         return deciding.decide(B._sum, A._sum)
     with scalars.scope(A._domain & B._domain):
         return deciding.decide(B._sum, A._sum)
@@ -252,4 +264,13 @@ def _operand(x: Any) -> Hermitian:
     if isinstance(x, Hermitian):
         return x
     part = inputs.hermitian(x, None)
-    return Hermitian(part.basis, [(ONE, part)], EVERYWHERE)
+    return Hermitian(part.basis, [(ONE, part)], _defined(part))
+
+
+def _defined(part: Dense) -> Domain:
+    """Where, on the ambient domain, all of its entries have values."""
+    return _without_poles(scalars.ambient(), part.array.flat) if part.symbolic else EVERYWHERE
+
+
+def _without_poles(domain: Domain, values: Iterable[Scalar]) -> Domain:
+    return domain.without_poles(filter(scalars.is_symbolic, values))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from enrichcat import Corpus, InvalidInput, MatrixProductState, TooLarge
 from enrichcat.networks import summaries, sweep
+from enrichcat.numerics import eigen
 
 from . import oracle
 
@@ -29,7 +30,7 @@ ROUTES = {
     "as they are": {},
     "small chunks": {(summaries, "SUMMARIES"): 1},
     "sparse products": {(summaries, "FEW_WORDS"): 0, (summaries, "SUMMARIES"): 1},
-    "Lanczos on the density": {(sweep, "DIRECT"): 0},
+    "Lanczos on the density": {(eigen, "DIRECT"): 0},
     "no density": {(sweep, "MAX_DENSE"): 6, (summaries, "SUMMARIES"): 1},
 }
 
@@ -54,11 +55,11 @@ def test_a_large_vocabulary_forms_no_density(monkeypatch):
     assert network.overlap(corpus) ** 2 == pytest.approx(1 - sum(network.discarded))
 
 
-@pytest.mark.parametrize("limit", ["DIRECT", "MAX_DENSE"])
+@pytest.mark.parametrize("limit", [(eigen, "DIRECT"), (sweep, "MAX_DENSE")])
 @pytest.mark.parametrize("rank", [1, 5, 8])
 def test_a_state_of_low_rank_with_tied_eigenvalues_is_recovered(monkeypatch, limit, rank):
     """Lanczos's method meets repeated eigenvalues, and fewer of them than it is asked for."""
-    monkeypatch.setattr(sweep, limit, 20)
+    monkeypatch.setattr(*limit, 20)
     size = 70 // rank
     blocks = [(k, i, j) for k in range(rank) for i in range(size) for j in range(size)]
     corpus = Corpus.from_sequences(f"a{k}.{i} b{k}.{j}" for k, i, j in blocks)
@@ -73,6 +74,13 @@ def test_a_state_of_low_rank_with_tied_eigenvalues_is_recovered(monkeypatch, lim
 def test_a_flat_spectrum_keeps_its_share(words):
     network = fit(Corpus.from_sequences(f"a{i} b{i} c{i}" for i in range(words)), bond=4)
     assert network.discarded[0] == pytest.approx(1 - 4 / words, abs=1e-12)
+
+
+@pytest.mark.parametrize("words", [1_100, 5_100])
+def test_the_fit_keeps_each_copy_of_the_largest_eigenvalue(words):
+    weights = {(f"a{i}", f"b{i}"): 50 if i < 12 else 1 + i % 37 for i in range(words)}
+    corpus = Corpus.from_weights(weights)
+    assert fit(corpus, bond=14).overlap(corpus) ** 2 * corpus.total == pytest.approx(600 + 74)
 
 
 def test_parity_is_learnt_from_a_fifth_of_its_strings():

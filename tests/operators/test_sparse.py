@@ -15,8 +15,8 @@ from enrichcat import (
     TextCategory,
     loewner,
 )
-from enrichcat.operators.order import signed_squares as tally
 from enrichcat.operators.order import sparse
+from enrichcat.operators.order.signed_squares import SignedSquares
 
 from . import oracle
 
@@ -108,7 +108,7 @@ def test_an_explicit_matrix_meets_a_large_operator():
 
 
 def test_equal_digests_do_not_merge_different_rows(monkeypatch):
-    monkeypatch.setattr(tally.Tally, "_digests", lambda self, _: np.zeros(len(self.lengths)))
+    monkeypatch.setattr(SignedSquares, "_digests", lambda self, _: np.zeros(len(self.lengths)))
     assert loewner(oracle.of_rows([[1, 2]]), oracle.of_rows([[2, 3]])).holds is False
 
 

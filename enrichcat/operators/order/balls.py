@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import flint
 import numpy as np
@@ -17,15 +17,18 @@ import sympy
 
 from ... import scalars
 from ...errors import Undecided
+from ...numerics.eigen import lowest
+from ...scalars import Scalar
 from ...scalars.exact.constants import ball, degree, height
 
 MAX_STEPS = 40_000_000  # of work for one matrix, in multiplications of short balls
 FLOATS_FIRST = 40  # labels past which floats are tried first
 
-Table = Sequence[Sequence[Any]]
+SympyRows: TypeAlias = Sequence[Sequence[Scalar]]
+Ball: TypeAlias = Any  # flint's arb or acb, whose stubs lack most of their methods
 
 
-def rank_or_witness(table: Table) -> int | dict[int, Any]:
+def rank_or_witness(table: SympyRows) -> int | dict[int, Scalar]:
     """The rank of a positive matrix, or a rational v with v*Mv < 0 for any other."""
     matrix, bits, spent = _Scaled(table), 128 + 4 * len(table), 0.0
     if len(table) > FLOATS_FIRST and (found := _by_floats(matrix)):
@@ -45,14 +48,17 @@ def rank_or_witness(table: Table) -> int | dict[int, Any]:
                 bits *= 4
             elif (lacking := rest.bits_above(-gap)) <= 0:
                 return len(rest.pivots)
+            elif bits < 512:
+                bits *= 4
             else:
-                bits = bits * 4 if bits < 512 else max(2 * bits, min(bits + lacking + 64, 2 * gap))
+                enough = min(bits + lacking + 64, 2 * gap)
+                bits = max(2 * bits, enough)
     raise Undecided(f"ball arithmetic passed its limit of {MAX_STEPS:,} steps")
 
 
-def _by_floats(matrix: "_Scaled") -> int | dict[int, Any] | None:
+def _by_floats(matrix: "_Scaled") -> int | dict[int, Scalar] | None:
     """Settle a real matrix that is well off the boundary."""
-    from .rounding import U, is_definite, lowest
+    from .rounding import U, is_definite
 
     with flint.ctx.workprec(128):
         rows, n = matrix.balls(), len(matrix.rows)
@@ -78,8 +84,8 @@ def _by_floats(matrix: "_Scaled") -> int | dict[int, Any] | None:
 class _Scaled:
     """A positive multiple of the lower triangle, as whole combinations of a few constants."""
 
-    def __init__(self, table: Table) -> None:
-        place: dict[Any, int] = {}
+    def __init__(self, table: SympyRows) -> None:
+        place: dict[Scalar, int] = {}
         terms = [
             [[(place.setdefault(m, len(place)), c) for c, m in _terms(x)] for x in row[: i + 1]]
             for i, row in enumerate(table)
@@ -97,9 +103,11 @@ class _Scaled:
         self.rows = [[[(m, c.p * (whole // c.q)) for m, c in x] for x in row] for row in terms]
 
     def cost(self, bits: int) -> float:
-        return float((len(self.rows) ** 3 / 6 + 100) * (1 + (min(bits, 1 << 40) / 1500) ** 1.5))
+        multiplications = len(self.rows) ** 3 / 6 + 100
+        each = 1 + (min(bits, 1 << 40) / 1500) ** 1.5
+        return float(multiplications * each)
 
-    def balls(self) -> list[list[Any]]:
+    def balls(self) -> list[list[Ball]]:
         values = [ball(m) for m in self.constants]
         if all(z.imag.is_zero() for z in values):
             values = [z.real for z in values]
@@ -118,19 +126,19 @@ class _Scaled:
         return hadamard * (self.degree - 1) + size * low + 1
 
 
-def _terms(x: Any) -> Iterator[tuple[Any, Any]]:
+def _terms(x: Scalar) -> Iterator[tuple[Scalar, Scalar]]:
     return (term.as_coeff_Mul(rational=True) for term in sympy.Add.make_args(x) if term)
 
 
-def _at(rows: list[list[Any]], i: int, j: int) -> Any:
+def _at(rows: list[list[Ball]], i: int, j: int) -> Ball:
     return rows[i][j] if i >= j else _conjugate(rows[j][i])
 
 
-def _conjugate(z: Any) -> Any:
+def _conjugate(z: Ball) -> Ball:
     return z.conjugate() if isinstance(z, flint.acb) else z
 
 
-def _form(rows: list[list[Any]], v: dict[int, Any]) -> Any:
+def _form(rows: list[list[Ball]], v: dict[int, Ball]) -> Ball:
     """v*Mv."""
     images = ((x, sum(_at(rows, i, j) * y for j, y in v.items())) for i, x in v.items())
     return sum((_conjugate(x) * image for x, image in images), flint.arb(0)).real
@@ -139,9 +147,9 @@ def _form(rows: list[list[Any]], v: dict[int, Any]) -> Any:
 class _Elimination:
     """What is `left` once no diagonal entry is surely positive, or one is surely negative."""
 
-    def __init__(self, rows: list[list[Any]]) -> None:
+    def __init__(self, rows: list[list[Ball]]) -> None:
         self.rows, self.left = [row[:] for row in rows], list(range(len(rows)))
-        self.pivots: list[tuple[int, dict[int, Any]]] = []
+        self.pivots: list[tuple[int, dict[int, Ball]]] = []
         self.determinant = flint.arb(1)
         while self.left:
             diagonal = [row[-1].real for row in self.rows]
@@ -150,7 +158,7 @@ class _Elimination:
                 break
             self._eliminate(k, diagonal[k])
 
-    def _eliminate(self, k: int, pivot: Any) -> None:
+    def _eliminate(self, k: int, pivot: Ball) -> None:
         column = [_at(self.rows, i, k) for i in range(len(self.left)) if i != k]
         inverse = 1 / pivot
         ratios = [_conjugate(x) * inverse for x in column]
@@ -170,7 +178,7 @@ class _Elimination:
         mantissa, power = max(sizes).man_exp()
         return int(mantissa.bit_length() + power) - exponent if mantissa else 0
 
-    def _direction(self) -> dict[int, Any]:
+    def _direction(self) -> dict[int, Ball]:
         """A vector on which what is left is surely negative, or none."""
         for i, row in enumerate(self.rows):
             if row[i].real < 0:
@@ -181,7 +189,7 @@ class _Elimination:
                     return {self.left[i]: -b / abs(b), self.left[j]: flint.arb(1)}
         return {}
 
-    def witness(self, rows: list[list[Any]]) -> dict[int, Any] | None:
+    def witness(self, rows: list[list[Ball]]) -> dict[int, Scalar] | None:
         if not (vector := self._direction()):
             return None
         for k, ratios in reversed(self.pivots):
@@ -189,7 +197,9 @@ class _Elimination:
         return rounded(vector, partial(_form, rows))
 
 
-def rounded(vector: dict[int, Any], form: Callable[[dict[int, Any]], Any]) -> dict[int, Any] | None:
+def rounded(
+    vector: dict[int, Ball], form: Callable[[dict[int, Ball]], Ball]
+) -> dict[int, Scalar] | None:
     """A short vector of integers, along a vector of balls, on which a form is surely negative."""
     if not all(x.is_finite() for x in vector.values()):
         return None
@@ -210,6 +220,9 @@ def rounded(vector: dict[int, Any], form: Callable[[dict[int, Any]], Any]) -> di
     return None
 
 
-def _nearest(x: Any) -> int:
+def _nearest(x: Ball) -> int:
     mantissa, exponent = map(int, x.mid().man_exp())
-    return int(mantissa << exponent if exponent >= 0 else (mantissa >> -exponent - 1) + 1 >> 1)
+    if exponent >= 0:
+        return int(mantissa << exponent)
+    halves = mantissa >> (-exponent - 1)
+    return int((halves + 1) // 2)

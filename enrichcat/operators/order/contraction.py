@@ -6,11 +6,13 @@ It holds when N = K·P for a contraction K. Conjugate gradients give K up to an 
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from itertools import islice
 
 import numpy as np
 
-from ..terms.parts import Array
+from ...numerics.solvers import conjugate_gradients
+from ...scalars.arrays import Array
+from ..terms.parts import Sparse
 from .rounding import Rounded, is_definite
 from .signed_squares import MAX_ROUNDS
 
@@ -19,30 +21,18 @@ STRIDE = 12  # iterations between two looks at the answer
 MARGIN = 1e-6  # far above the relative rounding error of the sums of positive terms here
 
 
-def solutions(P: Any, targets: Array) -> Iterator[Array]:
+def solutions(P: Sparse, targets: Array) -> Iterator[Array]:
     """Ever better X with PᵀP·X = targets, by conjugate gradients on each column."""
     transposed, X = P.T.tocsr(), np.zeros_like(targets)
-    residual, direction = targets.copy(), targets.copy()
-    sizes = start = np.einsum("ij,ij->j", residual, residual)
-    for turn in range(1, MAX_ITERATIONS + 1):
-        image = transposed @ (P @ direction)
-        step = _ratio(sizes, np.einsum("ij,ij->j", direction, image))
-        X += step * direction
-        residual -= step * image
-        previous, sizes = sizes, np.einsum("ij,ij->j", residual, residual)
-        direction = residual + _ratio(sizes, previous) * direction
-        if (done := (sizes <= 1e-26 * start).all()) or turn % STRIDE == 0:
+    steps = conjugate_gradients(lambda p: transposed @ (P @ p), targets, precision=1e-13)
+    for turn, step in enumerate(islice(steps, MAX_ITERATIONS), start=1):
+        X += step.length * step.direction
+        if turn % STRIDE == 0:
             yield X
-        if done or not (sizes < 1e20 * (start + 1)).all():
-            return
+    yield X
 
 
-def _ratio(a: Array, b: Array) -> Array:
-    ratio: Array = np.divide(a, b, out=np.zeros_like(a), where=b > 1e-100)
-    return ratio
-
-
-def _reach(P: Any) -> Array:
+def _reach(P: Sparse) -> Array:
     """b with |vⱼ| ≤ bⱼ·‖Pv‖ for all v, which is infinite where no bound was found.
 
     A row with one unbounded column bounds it in terms of its other columns.
@@ -60,7 +50,7 @@ def _reach(P: Any) -> Array:
     return bounds
 
 
-def _contracts(P: Any, N: Array, Y: Array, bounds: Array, slack: float) -> bool:
+def _contracts(P: Sparse, N: Array, Y: Array, bounds: Array, slack: float) -> bool:
     """Whether K = Yᵀ surely does it. P has no negative entry."""
     errors = abs(N.T - P.T @ Y) + slack * (N.T + P.T @ abs(Y)) + 2.0**-500
     room = 1 - float(np.linalg.norm(bounds @ errors)) * (1 + MARGIN) - slack
@@ -72,19 +62,29 @@ def decide(rounded: Rounded) -> bool | dict[int, Fraction]:
     """True if the sum is surely positive, a witness if surely not, and False if it is not told."""
     P, N = rounded.rows[rounded.signs > 0], rounded.rows[rounded.signs < 0].toarray()
     bounds = _reach(P)
-    finite = np.where(loose := np.isinf(bounds), 0, bounds)
-    # Leaving out the rows with an unbounded column only makes PᵀP smaller.
-    tight = [] if N[:, loose].any() else [P[P @ loose == 0]]
-    for rows in [*tight, P] if loose.any() else tight:
-        for X in solutions(rows, N.T.copy()):
-            values, vectors = np.linalg.eigh(N @ X + (N @ X).T)
-            if values[-1] > 2:
-                if witness := rounded.witness(X @ vectors[:, -1]):
-                    return witness
-                if rows is not P and loose.any() and values[-1] > 4:
-                    break
-            elif (
-                tight and rows is tight[0] and _contracts(rows, N, rows @ X, finite, rounded.slack)
-            ):
-                return True
+    loose = np.isinf(bounds)
+    finite = np.where(loose, 0, bounds)
+    if not N[:, loose].any():
+        # Leaving out the rows with an unbounded column only makes PᵀP smaller.
+        tight = P[P @ loose == 0]
+        for X, stretch, vector in _attempts(tight, N):
+            if stretch <= 1:
+                if _contracts(tight, N, tight @ X, finite, rounded.slack):
+                    return True
+            elif witness := rounded.witness(vector):
+                return witness
+            elif loose.any() and stretch > 2:
+                break
+    if loose.any():
+        for _, stretch, vector in _attempts(P, N):
+            if stretch > 1 and (witness := rounded.witness(vector)):
+                return witness
     return False
+
+
+def _attempts(P: Sparse, N: Array) -> Iterator[tuple[Array, float, Array]]:
+    """Ever better X with Kᵀ = P·X, each with about ‖K‖², and the v on which N most outweighs P."""
+    for X in solutions(P, N.T.copy()):
+        product = N @ X
+        values, vectors = np.linalg.eigh((product + product.T) / 2)
+        yield X, values[-1], X @ vectors[:, -1]

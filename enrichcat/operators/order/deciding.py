@@ -1,44 +1,158 @@
-"""Which route decides B ≤ A, or A = B: the cheapest that applies."""
+"""B ≤ A is put to each of the `DECIDERS` in turn, the cheapest first. Each answers or passes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import TypeAlias, TypeVar
 
 from ... import scalars
-from ...errors import Undecided
+from ...errors import Undecided, surely
 from ...markers import spell
+from ...scalars import Scalar
 from ..terms.amplitudes import Rows
 from ..terms.combination import Combination
-from . import floats, frames
+from . import floats
 from .decision import Decision, RowSquares, Square
-from .signed_squares import BATCH, Tally
+from .signed_squares import BATCH, SignedSquares
+
+Key = TypeVar("Key")
 
 MAX_PAIRS = 4096  # of terms that are compared one by one
 BY_ROWS = "A − B is a sum of squares of rows of A"
 
 
-def decide(B: Combination, A: Combination) -> Decision:
+class Question:
+    """Is A − B positive? It holds what several deciders need."""
+
+    def __init__(self, B: Combination, A: Combination) -> None:
+        self.B, self.A = B, A
+
+    @cached_property
+    def symbolic(self) -> bool:
+        return self.A.symbolic or self.B.symbolic
+
+    @cached_property
+    def exact(self) -> bool:
+        return self.A.exact and self.B.exact
+
+    @cached_property
+    def difference(self) -> Combination:
+        return self.A - self.B
+
+    @cached_property
+    def squares(self) -> SignedSquares | None:
+        """A − B in its sparse form, if it has one."""
+        return _sparse_form(self.difference) if self.exact and not self.symbolic else None
+
+
+def by_nested_rows(q: Question) -> Decision | None:
+    """Yes, if each row of B is a row of A, where its coefficient is no smaller."""
+    if not _nested(q.B, q.A, lambda b, a: surely(scalars.leq, b, a)):
+        return None
+    return Decision(True, BY_ROWS, certificate=lambda: _row_squares(q.difference))
+
+
+def by_frame(q: Question) -> Decision | None:
+    """Floats in one frame are compared in its coordinates."""
+    return None if q.symbolic else floats.in_one_frame(q.B, q.A)
+
+
+def by_diagonal(q: Question) -> Decision | None:
+    """No, if B is larger anywhere on the diagonal."""
+    if q.symbolic or not q.exact:
+        return None
+    bounds = q.A.diagonal_on(q.B.diagonal)
+    for label, value in q.B.diagonal.items():
+        if not scalars.leq(value, bounds.get(label, 0)):
+            reason = f"the diagonal of B exceeds that of A at {spell(label)}"
+            return Decision(False, reason, witness={label: Fraction(1)}.copy)
+    return None
+
+
+def by_rows_left(q: Question) -> Decision | None:
+    """Yes, if no row has a negative coefficient in A − B."""
+    terms = q.difference.terms
+    if not all(isinstance(part, Rows) and surely(scalars.leq, 0, c) for c, part in terms):
+        return None
+    return Decision(True, BY_ROWS, certificate=lambda: _row_squares(q.difference))
+
+
+def by_floats(q: Question) -> Decision | None:
+    """Numbers with a float among them get a tolerance."""
+    return None if q.symbolic or q.exact else floats.decide(q.difference, floats.size(q.A, q.B))
+
+
+def by_cancelling(q: Question) -> Decision | None:
+    """Yes, if no negative square is left once proportional rows are merged."""
+    if (squares := q.squares) is None or squares.negative.any():
+        return None
+    reason = "A − B is a sum of squares, once proportional rows cancel"
+    return Decision(True, reason, certificate=lambda: _row_squares(squares.combination()))
+
+
+def by_sparse_blocks(q: Question) -> Decision | None:
+    """On rational weights floats propose an answer, and bounds on their errors confirm it."""
+    if (squares := q.squares) is None:
+        return None
+    from . import sparse
+
+    if witness := sparse.refutation(squares):
+        return Decision(False, "A − B is negative on a vector", witness=witness)
+    reason = "each block of A − B is positive"
+    return Decision(True, reason, certificate=lambda: sparse.certificate(squares))
+
+
+def by_elimination(q: Question) -> Decision | None:
+    """Any other constants are eliminated exactly."""
+    if q.symbolic:
+        return None
+    from . import explicit
+
+    found = explicit.rank_or_witness(q.difference)
+    if isinstance(found, int):
+        reason = "elimination on A − B meets no negative pivot"
+        return Decision(True, reason, certificate=lambda: explicit.squares(q.difference))
+    return Decision(False, "elimination on A − B meets a negative pivot", witness=found.copy)
+
+
+def by_minors(q: Question) -> Decision:
+    """With symbols, no principal minor may be negative. A float among them widens A a little."""
+    from . import explicit
+
+    widened = q.difference if q.exact else q.A.times(1 + Fraction(scalars.TOLERANCE)) - q.B
+    return explicit.decide_symbolic(widened)
+
+
+Decider: TypeAlias = Callable[[Question], Decision | None]
+
+DECIDERS: tuple[Decider, ...] = (
+    by_nested_rows,
+    by_frame,
+    by_diagonal,
+    by_rows_left,
+    by_floats,
+    by_cancelling,
+    by_sparse_blocks,
+    by_elimination,
+    by_minors,
+)
+
+
+def decide(B: Combination, A: Combination, deciders: Sequence[Decider] = DECIDERS) -> Decision:
     """B ≤ A, on the ambient domain."""
-    scalars.note(A, B)
+    question = Question(B, A)
     try:
-        if _nested(B, A, _surely_leq):
-            return Decision(True, BY_ROWS, certificate=lambda: _row_squares(A - B))
-        framed = frames.decide(B, A)
-        return _by_difference(B, A) if framed is None else framed
+        for decider in deciders:
+            if (decision := decider(question)) is not None:
+                return decision
     except Undecided as doubt:
         return Decision(None, str(doubt))
+    return Decision(None, "no decider answers")
 
 
-def _surely_leq(a: scalars.Scalar, b: scalars.Scalar) -> bool:
-    try:
-        return scalars.leq(a, b)
-    except Undecided:
-        return False
-
-
-def _nested(B: Combination, A: Combination, fits: Callable[[Any, Any], bool]) -> bool:
+def _nested(B: Combination, A: Combination, fits: Callable[[Scalar, Scalar], bool]) -> bool:
     """Whether each row of B is a row of A, with coefficients that fit."""
-    rows = [(c, a) for c, a in A.terms if isinstance(a, Rows)]
+    rows = [(c, part) for c, part in A.terms if isinstance(part, Rows)]
     if len(rows) < len(A.terms) or len(rows) * len(B.terms) > MAX_PAIRS:
         return False
     return all(
@@ -46,89 +160,37 @@ def _nested(B: Combination, A: Combination, fits: Callable[[Any, Any], bool]) ->
     )
 
 
-def shares_rows(B: Combination, A: Combination) -> bool:
-    """Whether each row of B is seen to be a row of A."""
-    return _nested(B, A, lambda *_: True)
-
-
 def _row_squares(difference: Combination) -> Sequence[Square]:
-    return RowSquares([(c, p) for c, p in difference.terms if type(c) is not float or c > 0])
+    """Without the rows whose coefficient is negative by rounding."""
+    rows = ((c, part) for c, part in difference.terms if isinstance(part, Rows))
+    return RowSquares([(c, part) for c, part in rows if type(c) is not float or c > 0])
 
 
-def _by_difference(B: Combination, A: Combination) -> Decision:
-    numbers, exact = not (A.symbolic or B.symbolic), A.exact and B.exact
-    if numbers and exact:
-        bounds = A.diagonal_on(B.diagonal)
-        for label, value in B.diagonal.items():
-            if not scalars.leq(value, bounds.get(label, 0)):
-                reason = f"the diagonal of B exceeds that of A at {spell(label)}"
-                return Decision(False, reason, witness={label: Fraction(1)}.copy)
-    difference = A - B
-    if all(isinstance(part, Rows) and _surely_leq(0, c) for c, part in difference.terms):
-        return Decision(True, BY_ROWS, certificate=lambda: _row_squares(difference))
-    if numbers and not exact:
-        return floats.decide(difference, size(A, B))
-    if numbers and (tally := _tally(difference)) is not None:
-        return _by_tally(tally)
-    from . import explicit
-
-    if not numbers:
-        slack = 1 if exact else 1 + Fraction(scalars.TOLERANCE)
-        widened = Combination([(slack * c, part) for c, part in A.terms])
-        return explicit.decide_symbolic(difference if exact else widened - B)
-    found = explicit.rank_or_witness(difference)
-    if isinstance(found, int):
-        reason = "elimination on A − B meets no negative pivot"
-        return Decision(True, reason, certificate=lambda: explicit.squares(difference))
-    return Decision(False, "elimination on A − B meets a negative pivot", witness=lambda: found)
-
-
-def _tally(operator: Combination) -> Tally | None:
-    """The sparse form, unless the operator is better handled by its entries."""
-    rows = [isinstance(part, Rows) for _, part in operator.terms]
-    return Tally.of(operator) if all(rows) or len(operator.labels) > BATCH else None
-
-
-def _by_tally(tally: Tally) -> Decision:
-    if not tally.negative.any():
-        reason = "A − B is a sum of squares, once proportional rows cancel"
-        return Decision(True, reason, certificate=lambda: _row_squares(tally.combination()))
-    from . import sparse
-
-    def certificate() -> Sequence[Square] | None:
-        from .explicit import squares
-
-        return squares(tally.combination())
-
-    if witness := sparse.refutation(tally):
-        return Decision(False, "A − B is negative on a vector", witness=witness)
-    return Decision(True, "each block of A − B is positive", certificate=certificate)
-
-
-def size(*operators: Combination) -> float:
-    """The scale of a tolerance: the largest entry, which lies on the diagonal."""
-    return max((abs(complex(x)) for each in operators for x in each.diagonal.values()), default=0.0)
+def _sparse_form(operator: Combination) -> SignedSquares | None:
+    """None if it has none, or is better handled by its entries."""
+    only_rows = all(isinstance(part, Rows) for _, part in operator.terms)
+    return SignedSquares.of(operator) if only_rows or len(operator.labels) > BATCH else None
 
 
 def equal(A: Combination, B: Combination) -> bool:
     """A = B for positive operators, with no tolerance, on the whole ambient domain."""
     exact = A.exact and B.exact
-    if not exact and not _agree(A.diagonal, B.diagonal):
+    if not exact and not _agree(A.diagonal, B.diagonal):  # before coefficients cancel by rounding
         return False
     difference = A - B
     if not difference.terms:
         return True
     if exact and not _agree(A.diagonal, B.diagonal):
         return False
-    if exact and (tally := _tally(difference)) is not None:
-        difference = tally.combination()
+    if exact and (squares := _sparse_form(difference)) is not None:
+        difference = squares.combination()
         A, B = difference, Combination([])
     labels = difference.labels
     strips = (labels[i : i + BATCH] for i in range(0, len(labels), BATCH))
     return all(_agree(A.entries(strip, labels), B.entries(strip, labels)) for strip in strips)
 
 
-def _agree(a: Mapping[Any, scalars.Scalar], b: Mapping[Any, scalars.Scalar]) -> bool:
+def _agree(a: Mapping[Key, Scalar], b: Mapping[Key, Scalar]) -> bool:
     return all(scalars.identical(a.get(key, 0), b.get(key, 0)) for key in {**a, **b})
 
 
@@ -136,29 +198,33 @@ def may_vanish(A: Combination) -> bool:
     """Whether a positive operator could be 0 somewhere on the ambient domain."""
     from ...scalars.exact.signs import possible
 
-    def nonzero(x: scalars.Scalar) -> bool:
+    def nonzero(x: Scalar) -> bool:
         return 0 not in possible(scalars.to_sympy(x), scalars.ambient().conditions)
 
     if any(nonzero(c) and (isinstance(p, Rows) or nonzero(p.trace())) for c, p in A.terms):
         return False
-    return not nonzero(scalars.total(c * part.trace() for c, part in A.terms))
+    return not nonzero(A.trace())
 
 
 def rank(A: Combination) -> int:
-    """Of a positive operator."""
+    """Of a positive operator that is exact or has symbols."""
     if not A.terms:
         return 0
-    if not A.exact and not A.symbolic:
-        from ..spectra import float_eigenvalues
-
-        values = float_eigenvalues(A)
-        return int((values > scalars.TOLERANCE * values.max(initial=0)).sum())
-    if (tally := _tally(A)) is not None:
+    if (squares := _sparse_form(A)) is not None:
         from . import sparse
 
-        return sparse.rank(tally)
+        return sparse.rank(squares)
     from . import explicit
 
     found = explicit.symbolic_rank(A) if A.symbolic else explicit.rank_or_witness(A)
     assert isinstance(found, int)
     return found
+
+
+def spans(A: Combination, B: Combination) -> bool:
+    """Whether the range of A holds that of B, for such operators."""
+    if not B.symbolic and not B.diagonal.keys() <= A.diagonal.keys():
+        return False
+    if _nested(B, A, lambda b, a: True):
+        return True
+    return rank(A) == rank(Combination.net([*A.terms, *B.terms]))

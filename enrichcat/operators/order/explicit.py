@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import sympy
 
 from ... import scalars
 from ...errors import Undecided
+from ...numerics.blocks import connected, groups
 from ...scalars import Scalar
 from ...scalars.compare import spelled
 from ...scalars.exact.points import samples, sign_at
@@ -20,7 +20,7 @@ from ...scalars.kinds import WILD, traits
 from ..terms.combination import Combination
 from ..terms.parts import Label
 from . import balls
-from .balls import Table
+from .balls import SympyRows
 from .decision import Decision, Square, Vector
 from .minors import Algebra
 
@@ -28,7 +28,7 @@ MAX_EXPLICIT = 1024  # labels of an operator whose exact entries are all written
 MAX_CERTIFIED = 32  # labels of a block that is written as a sum of squares by elimination
 
 
-def blocks(*operators: Combination) -> Iterator[tuple[list[Label], list[Table]]]:
+def blocks(*operators: Combination) -> Iterator[tuple[list[Label], list[SympyRows]]]:
     """The labels of each block that the operators have in common, and their entries there."""
     labels = list(dict.fromkeys(x for each in operators for x in each.labels))
     if len(labels) > MAX_EXPLICIT:
@@ -36,22 +36,14 @@ def blocks(*operators: Combination) -> Iterator[tuple[list[Label], list[Table]]]
             f"exact entries on {len(labels):,} labels pass the limit of {MAX_EXPLICIT:,}"
         )
     tables = [each.table(labels) for each in operators]
-    for block in connected(*tables):
+    zero = sympy.S.Zero
+    linked = np.any([[[x is not zero for x in row] for row in table] for table in tables], axis=0)
+    for _, members in groups(connected(len(labels), *np.atleast_2d(linked).nonzero())):
+        block = members.tolist()
         yield [labels[i] for i in block], [_minor(table, block) for table in tables]
 
 
-def connected(*tables: Table) -> Iterator[list[int]]:
-    zero, unseen = sympy.S.Zero, list(range(len(tables[0])))
-    while unseen:
-        block = [unseen.pop(0)]
-        for i in block:
-            near = {j for table in tables for j in unseen if table[i][j] is not zero}
-            block += near
-            unseen = [j for j in unseen if j not in near]
-        yield sorted(block)
-
-
-def _minor(table: Table, kept: Sequence[int]) -> Table:
+def _minor(table: SympyRows, kept: Sequence[int]) -> SympyRows:
     return [[table[i][j] for j in kept] for i in kept]
 
 
@@ -66,7 +58,7 @@ def rank_or_witness(operator: Combination) -> int | Vector:
     return rank
 
 
-def of_table(table: Table) -> int | dict[int, Any]:
+def of_table(table: SympyRows) -> int | dict[int, Scalar]:
     """Balls suit many labels and few roots; polynomials suit few labels and many roots."""
     try:
         return balls.rank_or_witness(table)
@@ -98,7 +90,7 @@ def squares(operator: Combination) -> list[Square] | None:
     return found
 
 
-def _squares(table: Table) -> list[tuple[Scalar, dict[int, Scalar]]]:
+def _squares(table: SympyRows) -> list[tuple[Scalar, dict[int, Scalar]]]:
     """By elimination, unless many roots would swell it and rounding will do."""
     algebra = Algebra(table)
     tame = not any(traits(x) & WILD for row in table for x in row)
@@ -107,7 +99,7 @@ def _squares(table: Table) -> list[tuple[Scalar, dict[int, Scalar]]]:
     return list(algebra.squares())
 
 
-def _rounded_squares(table: Table) -> list[tuple[Scalar, dict[int, Scalar]]] | None:
+def _rounded_squares(table: SympyRows) -> list[tuple[Scalar, dict[int, Scalar]]] | None:
     """A real definite matrix is L·Lᵀ for a rational L, and a rest that its diagonal dominates."""
     n, rest = len(table), sympy.Matrix(table)
     unit = sympy.Rational(max(rest.diagonal()).evalf(2))
@@ -116,12 +108,15 @@ def _rounded_squares(table: Table) -> list[tuple[Scalar, dict[int, Scalar]]] | N
         return None
     grid = 2 ** int(np.log2(16 * n**2 / least))
     factor = np.rint(np.linalg.cholesky(floats - least / 2 * np.eye(n)) * grid).astype(int)
-    rest -= unit * (whole := sympy.Matrix(factor)) * whole.T / grid**2
+    whole = sympy.Matrix(factor)
+    rest -= unit * whole * whole.T / grid**2
     found = [(unit / grid**2, dict(enumerate(column))) for column in factor.T.tolist()]
     for i, j in combinations(range(n), 2):
         side = scalars.sign(rest[i, j])
-        found.append((side * rest[i, j], {i: 1, j: side}))
-        rest[i, i], rest[j, j] = rest[i, i] - found[-1][0], rest[j, j] - found[-1][0]
+        weight = side * rest[i, j]
+        found.append((weight, {i: 1, j: side}))
+        rest[i, i] -= weight
+        rest[j, j] -= weight
     found += [(rest[i, i], {i: 1}) for i in range(n)]
     if any(scalars.sign(weight) < 0 for weight, _ in found):
         return None
@@ -135,11 +130,6 @@ def _rounded_squares(table: Table) -> list[tuple[Scalar, dict[int, Scalar]]] | N
 def decide_symbolic(difference: Combination) -> Decision:
     """Positivity on the whole ambient domain, on none of it, or the condition for it."""
     domain = scalars.ambient()
-
-    def certificate() -> list[Square] | None:
-        with scalars.scope(domain):
-            return squares(difference)
-
     algebras = [Algebra(table) for _, (table,) in blocks(difference)]
     needs = [x for algebra in algebras for x in algebra.positivity()]
     signs = {x: possible(x, domain.conditions) for x in needs}
@@ -149,7 +139,7 @@ def decide_symbolic(difference: Combination) -> Decision:
     condition = sympy.false if {-1} in signs.values() else where_nonnegative(doubtful, defined)
     if condition is sympy.true:
         reason = "no principal minor of A − B is ever negative"
-        return Decision(True, reason, certificate=certificate)
+        return Decision(True, reason, certificate=lambda: squares(difference))
     if condition is sympy.false:
         return Decision(False, "A − B has a negative principal minor for all values")
     said = condition if size(condition) < 100 else "its .condition does"

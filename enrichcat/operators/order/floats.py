@@ -1,18 +1,38 @@
 """The order on operators of floats: A − B may dip below 0 by a tolerance times their scale."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from fractions import Fraction
 
 import numpy as np
 
-from ...errors import Undecided
-from ...scalars import TOLERANCE
+from ... import scalars
+from ...errors import TooLarge, Undecided
+from ...numerics.blocks import connected, groups
+from ...numerics.eigen import lowest
+from ...scalars import TOLERANCE, Scalar
+from ...scalars.arrays import Array
 from ..terms.combination import Combination, dense
-from ..terms.parts import Array, Label
+from ..terms.frames import Frame, Framed
+from ..terms.parts import Label, Sparse
 from .decision import Decision, Square, Vector
 
 SMALL = 256  # labels up to which the dense matrix is simply diagonalised
 MAX_DENSE = 6000  # rows or columns of a dense matrix of floats
+RANGE = 10**290  # sizes within this factor of 1 leave floats room for sums and for a tolerance
+WITHIN_TOLERANCE = "no eigenvalue of A − B is below 0 by more than the tolerance"
+
+
+def require_in_range(size: Scalar) -> None:
+    """Refuse a size, other than 0, at which floats would overflow or lose their digits."""
+    if size != 0 and not (scalars.leq(Fraction(1, RANGE), size) and scalars.leq(size, RANGE)):
+        raise TooLarge("this needs floats, and so a size between 1e-290 and 1e290: rescale first")
+
+
+def size(*operators: Combination) -> float:
+    """The scale of a tolerance: the largest entry, which lies on the diagonal."""
+    peak = max((abs(x) for each in operators for x in each.diagonal.values()), default=0)
+    require_in_range(peak)
+    return float(peak)
 
 
 def decide(difference: Combination, scale: float) -> Decision:
@@ -20,32 +40,50 @@ def decide(difference: Combination, scale: float) -> Decision:
     labels, slack = difference.labels, TOLERANCE * scale
     if len(labels) <= SMALL:
         values, vectors = np.linalg.eigh(difference.array(labels))
-        return by_spectrum(labels, values, vectors, slack)
+        return _by_spectrum(labels, values, vectors, slack)
     rows, signs = difference.factor(difference.place)
     for at, columns in blocks(rows):
         if (signs[at] < 0).any():
             vector = _below(rows[at][:, columns], signs[at], slack)
             if vector is not None:
                 return _fails([labels[j] for j in columns], vector)
-    return Decision(True, "no eigenvalue of A − B is below 0 by more than the tolerance")
+    return Decision(True, WITHIN_TOLERANCE)
 
 
-def by_spectrum(labels: Sequence[Label], values: Array, vectors: Array, slack: float) -> Decision:
+def in_one_frame(B: Combination, A: Combination) -> Decision | None:
+    """B ≤ A in coordinates, if all of their terms have one frame."""
+    frames = {part.frame if isinstance(part, Framed) else None for _, part in (*A.terms, *B.terms)}
+    if len(frames) != 1 or (frame := frames.pop()) is None:
+        return None
+    a, b = _in_coordinates(A, frame), _in_coordinates(B, frame)
+    diagonals = (np.einsum("ij,ij->j", x @ frame.axes, frame.axes) for x in (a, b))
+    slack = TOLERANCE * max(diagonal.max() for diagonal in diagonals)
+    values, vectors = np.linalg.eigh(a - b)
+    return _by_spectrum(frame.basis, values, frame.axes.T @ vectors, slack)
+
+
+def _in_coordinates(operator: Combination, frame: Frame) -> Array:
+    total = np.zeros((len(frame.axes),) * 2)
+    for c, part in operator.terms:
+        assert isinstance(part, Framed)
+        total += float(c) * (part.coordinates.T @ part.coordinates)
+    return total
+
+
+def _by_spectrum(labels: Sequence[Label], values: Array, vectors: Array, slack: float) -> Decision:
     """From the rising eigenvalues of A − B, with their vectors as columns."""
     if values[0] < -slack:
         return _fails(labels, vectors[:, 0])
     squares = zip(values.tolist(), vectors.T, strict=True)
     return Decision(
         True,
-        "no eigenvalue of A − B is below 0 by more than the tolerance",
+        WITHIN_TOLERANCE,
         certificate=lambda: [Square(x, labelled(labels, v)) for x, v in squares if x > 0],
     )
 
 
-def _below(rows: Any, signs: Array, slack: float) -> Array | None:
+def _below(rows: Sparse, signs: Array, slack: float) -> Array | None:
     """An eigenvector whose eigenvalue is below −slack, if there is one."""
-    from scipy.linalg import eigh
-
     k, n = rows.shape
     if min(k, n) > MAX_DENSE or (k < n and k * n > MAX_DENSE**2):
         raise Undecided(f"a block of {n:,} labels passes the limit of {MAX_DENSE:,}")
@@ -57,12 +95,12 @@ def _below(rows: Any, signs: Array, slack: float) -> Array | None:
     try:
         np.linalg.cholesky(matrix + slack * np.eye(len(matrix)))
     except np.linalg.LinAlgError:
-        vector: Array = eigh(matrix, subset_by_index=(0, 0))[1][:, 0]
+        _, vector = lowest(matrix)
         return vector if frame is None else frame @ vector
     return None
 
 
-def gram(rows: Any, signs: Any = 1) -> Array:
+def gram(rows: Array | Sparse, signs: Array | int = 1) -> Array:
     """Σ sᵢ Fᵢ Fᵢ*, dense, from dense or sparse rows."""
     rows = dense(rows) if 20 * rows.size > rows.shape[0] * rows.shape[1] else rows
     return dense(rows.T @ (rows.conj() * signs))
@@ -78,16 +116,11 @@ def labelled(labels: Sequence[Label], vector: Array) -> Vector:
     return {x: value for x, value in zip(labels, vector.tolist(), strict=True) if value}
 
 
-def blocks(rows: Any) -> Iterator[tuple[Array, Array]]:
+def blocks(rows: Sparse) -> Iterator[tuple[Array, Array]]:
     """The rows and the columns of each connected block of a sparse matrix."""
-    from scipy.sparse import block_array
-    from scipy.sparse.csgraph import connected_components
-
-    k, pattern = rows.shape[0], rows != 0
-    _, block = connected_components(
-        block_array([[None, pattern], [pattern.T, None]]), directed=False
-    )
-    order = np.argsort(block, kind="stable")
-    for members in np.split(order, np.flatnonzero(np.diff(block[order])) + 1):
+    height, width = rows.shape
+    i, j = rows.nonzero()
+    for _, members in groups(connected(height + width, i, height + j)):
         if len(members) > 1:
-            yield members[members < k], members[members >= k] - k
+            split = members.searchsorted(height)
+            yield members[:split], members[split:] - height

@@ -7,16 +7,17 @@ within about (n + 1)·u·tr M of M (Demmel; Rump). Each bound below is taken sev
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from scipy.linalg import eigh, lapack, solve_triangular
+from scipy.linalg import lapack, solve_triangular
 from scipy.sparse import csr_array
 
+from ...numerics.solvers import pivoted_cholesky
+from ...scalars.arrays import Array
 from ..terms.amplitudes import pointers
 from ..terms.combination import dense
-from ..terms.parts import Array
-from .signed_squares import Tally
+from ..terms.parts import Sparse
+from .signed_squares import SignedSquares
 
 U = 2.0**-53
 RANGE = 1 << 200  # of weights and counts, within which nothing overflows or underflows
@@ -39,41 +40,33 @@ def flat_directions(matrix: Array) -> tuple[Array, Array, Array]:
 
     The vector is 1 there, 0 at the rest of the others, and makes the form as small as it can be.
     """
-    factor, order, rank, _ = lapack.dpstrf(matrix, tol=FLAT)
-    rank = rank if matrix.diagonal().max() > FLAT else 0
-    kept, rest = order[:rank] - 1, order[rank:] - 1
+    factor, order = pivoted_cholesky(matrix, FLAT)
+    rank = len(factor)
+    kept, rest = order[:rank], order[rank:]
     vectors = np.zeros((len(matrix), len(rest)))
     vectors[rest, np.arange(len(rest))] = 1
     if rank and len(rest):
-        vectors[kept] = -solve_triangular(
-            factor[:rank, :rank], factor[:rank, rank:], check_finite=False
-        )
+        vectors[kept] = -solve_triangular(factor[:, :rank], factor[:, rank:], check_finite=False)
     return kept, rest, vectors
 
 
-def lowest(matrix: Array) -> tuple[float, Array]:
-    """The least eigenvalue, with its vector."""
-    values, vectors = eigh(matrix, subset_by_index=(0, 0), check_finite=False)
-    return float(values[0]), vectors[:, 0]
-
-
 class Rounded:
-    """A tally as float `rows`, each entry within 4u of its own size.
+    """Signed squares as float `rows`, each entry within 4u of its own size.
 
     Column j is scaled by 2^`shifts`[j], so that its squares add up to about 1.
     """
 
-    def __init__(self, tally: Tally) -> None:
-        squares = tally.weights.astype(float) * abs(tally.counts.astype(float))[tally.rows]
-        self.shifts = -(np.frexp(np.bincount(tally.columns, squares))[1] // 2)
-        values = np.ldexp(np.sqrt(squares), self.shifts[tally.columns])
-        self.rows: Any = csr_array((values, tally.columns, pointers(tally.lengths)))
-        self.signs = np.where(tally.negative, -1.0, 1.0)
+    def __init__(self, squares: SignedSquares) -> None:
+        sizes = squares.weights.astype(float) * abs(squares.counts.astype(float))[squares.rows]
+        self.shifts = -(np.frexp(np.bincount(squares.columns, sizes))[1] // 2)
+        values = np.ldexp(np.sqrt(sizes), self.shifts[squares.columns])
+        self.rows: Sparse = csr_array((values, squares.columns, pointers(squares.lengths)))
+        self.signs = np.where(squares.negative, -1.0, 1.0)
         self.slack = 4 * (sum(self.rows.shape) + 16) * U
 
     @staticmethod
-    def fits(tally: Tally) -> bool:
-        return max(int(tally.weights.max()), abs(tally.counts).max()) < RANGE
+    def fits(squares: SignedSquares) -> bool:
+        return max(int(squares.weights.max()), abs(squares.counts).max()) < RANGE
 
     def matrix(self) -> tuple[Array, float]:
         """The dense matrix, and a bound on the norm of its error."""

@@ -8,22 +8,23 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
-from typing import Any
 
 import attrs
 import numpy as np
 
-from ...scalars.arrays import spans
+from ...numerics.blocks import connected
+from ...scalars import Scalar
+from ...scalars.arrays import Array, spans
 from ..terms.amplitudes import Amplitudes, Rows, add_by_column, pointers
 from ..terms.combination import Combination
-from ..terms.parts import Array, Label, Part
+from ..terms.parts import Label, Part
 
 MAX_ROUNDS = 100  # of peeling, which is a help and never a need
 BATCH = 128  # small blocks are handled together, up to about this many columns
 
 
 @attrs.frozen(eq=False)
-class Tally:
+class SignedSquares:
     """unit · Σ countᵣ · mᵣ mᵣᵀ, where mᵣ holds the square roots of whole weights.
 
     The unit is positive. Counts are Python's integers, of either sign.
@@ -37,10 +38,10 @@ class Tally:
     unit: Fraction = Fraction(1)
 
     @staticmethod
-    def of(operator: Combination) -> "Tally | None":
+    def of(operator: Combination) -> "SignedSquares | None":
         """The operator with proportional rows merged. None unless all of its data are rational."""
         terms = [(c, _of_part(part)) for c, part in operator.terms if type(c) is Fraction]
-        known = [(c * tally.unit, tally) for c, tally in terms if tally is not None]
+        known = [(c * squares.unit, squares) for c, squares in terms if squares is not None]
         return _join(known) if len(known) == len(operator.terms) > 0 else None
 
     @cached_property
@@ -56,20 +57,20 @@ class Tally:
     def negative(self) -> Array:
         return self.counts < 0
 
-    def take(self, rows: Array) -> "Tally":
+    def take(self, rows: Array) -> "SignedSquares":
         """Some rows, by number or by mask."""
         lengths = self.lengths[rows]
         at = spans(self.starts[rows], lengths)
-        return Tally(
+        return SignedSquares(
             self.basis, lengths, self.columns[at], self.weights[at], self.counts[rows], self.unit
         )
 
-    def on(self, kept: Array) -> "Tally":
+    def on(self, kept: Array) -> "SignedSquares":
         """The principal block on a mask of columns."""
         at = kept[self.columns]
         lengths = np.bincount(self.rows[at], minlength=len(self.lengths))
         rows = lengths > 0
-        return Tally(
+        return SignedSquares(
             self.basis,
             lengths[rows],
             self.columns[at],
@@ -78,7 +79,7 @@ class Tally:
             self.unit,
         )
 
-    def compact(self) -> "Tally":
+    def compact(self) -> "SignedSquares":
         """With a basis of only the labels in use."""
         used, columns = np.unique(self.columns, return_inverse=True)
         return attrs.evolve(self, basis=[self.basis[i] for i in used.tolist()], columns=columns)
@@ -91,7 +92,7 @@ class Tally:
         """The mask of the rows that use a mask of columns."""
         return np.bincount(self.rows[columns[self.columns]], minlength=len(self.lengths)) > 0
 
-    def condensed(self) -> "Tally":
+    def condensed(self) -> "SignedSquares":
         """With proportional rows merged, and those that cancel dropped."""
         if not len(self.lengths):
             return self
@@ -115,7 +116,7 @@ class Tally:
             mixed = (mixed ^ mixed >> 31) * np.uint64(0xBF58476D1CE4E5B9)
         return np.add.reduceat(mixed, self.starts)
 
-    def peeled(self) -> tuple["Tally", list[tuple[int, int]]]:
+    def peeled(self) -> tuple["SignedSquares", list[tuple[int, int]]]:
         """Drop each positive row that has a column to itself, and say which, in order.
 
         Whatever a vector is elsewhere, its value in that column can make the row vanish on it.
@@ -132,17 +133,14 @@ class Tally:
             rows, columns = rows[alive[rows]], columns[alive[rows]]
         return self.take(alive), dropped
 
-    def blocks(self, wanted: Array) -> Iterator["Tally"]:
+    def blocks(self, wanted: Array) -> Iterator["SignedSquares"]:
         """The connected blocks that hold a wanted row, the smallest first."""
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import connected_components
-
-        heads, n = self.columns[self.starts], len(self.basis)
-        links = csr_array((np.ones(len(self.rows), bool), (heads[self.rows], self.columns)), (n, n))
-        _, block = connected_components(links, directed=False)
+        heads = self.columns[self.starts]
+        block = connected(len(self.basis), heads[self.rows], self.columns)
         sizes, chosen = np.bincount(block), np.unique(block[heads[wanted]])
         chosen = chosen[np.argsort(sizes[chosen], kind="stable")]
         batch = np.full(len(sizes), -1)
+        # Small blocks share an even number until they fill a batch. A large one has an odd one.
         batch[chosen] = np.cumsum(sizes[chosen]) // BATCH * 2 + (sizes[chosen] > BATCH)
         for number in np.unique(batch[chosen]):
             yield self.take(batch[block[heads]] == number).compact()
@@ -154,25 +152,29 @@ class Tally:
         return Combination([(c, Rows(matrix, np.flatnonzero(m))) for c, m in sides if m.any()])
 
 
-def _of_part(part: Part) -> Tally | None:
+def _of_part(part: Part) -> SignedSquares | None:
     if not isinstance(part, Rows):
         return _of_entries(part) if part.exact and len(part.labels) <= BATCH else None
-    if part.matrix.rational and Tally not in part.memo:
+    if part.matrix.rational and SignedSquares not in part.memo:
         (columns, weights), lengths = part.data(), part.lengths()
         whole = math.lcm(*{w.denominator for w in weights}) if weights.dtype == object else 1
         if weights.dtype == object:
             weights = np.array([w.numerator * (whole // w.denominator) for w in weights], object)
-        part.memo[Tally] = _of_rows(part.basis, lengths, columns, weights, Fraction(1, whole))
-    found: Tally | None = part.memo.get(Tally)
+        part.memo[SignedSquares] = _of_rows(
+            part.basis, lengths, columns, weights, Fraction(1, whole)
+        )
+    found: SignedSquares | None = part.memo.get(SignedSquares)
     return found
 
 
-def _of_rows(basis: Any, lengths: Array, columns: Array, weights: Array, unit: Fraction) -> Tally:
+def _of_rows(
+    basis: Sequence[Label], lengths: Array, columns: Array, weights: Array, unit: Fraction
+) -> SignedSquares:
     """Most rows of a text have one entry, so those are first added up by column."""
     alone, long = np.repeat(lengths == 1, lengths), lengths[lengths > 1]
     used, sums = add_by_column(columns[alone], weights[alone], len(basis))
     ones = np.ones(len(used), dtype=np.int64)
-    return Tally(
+    return SignedSquares(
         basis,
         np.concatenate([ones, long]),
         np.concatenate([used, columns[~alone]]),
@@ -182,7 +184,7 @@ def _of_rows(basis: Any, lengths: Array, columns: Array, weights: Array, unit: F
     )
 
 
-def _of_entries(part: Part) -> Tally | None:
+def _of_entries(part: Part) -> SignedSquares | None:
     """An entry m at (i, j) is m·(eᵢ + eⱼ)², less m on the diagonal at i and at j."""
     labels = part.labels
     entries = part.entries(labels, labels)
@@ -190,43 +192,42 @@ def _of_entries(part: Part) -> Tally | None:
         return None
     table = [[entries.get((x, y), 0) for y in labels] for x in labels]
     terms = {(i, j): table[i][j] for i, j in combinations(range(len(labels)), 2) if table[i][j]}
-    rows: dict[Any, Any] = terms | {(i,): 2 * row[i] - sum(row) for i, row in enumerate(table)}
+    diagonal = {(i,): 2 * row[i] - sum(row) for i, row in enumerate(table)}
+    rows: dict[tuple[int, ...], Scalar] = dict([*terms.items(), *diagonal.items()])
     whole = math.lcm(*(x.denominator for x in rows.values()))
     columns = np.array([i for row in rows for i in row], dtype=np.int64)
     counts = np.array([int(x * whole) for x in rows.values()], dtype=object)
     lengths = np.array([len(row) for row in rows], dtype=np.int64)
-    return Tally(
+    return SignedSquares(
         labels, lengths, columns, np.ones_like(columns), counts, Fraction(1, whole)
     ).condensed()
 
 
-def _join(terms: Sequence[tuple[Fraction, Tally]]) -> Tally:
-    """Σ c · tally, where c takes the place of each tally's unit."""
+def _join(terms: Sequence[tuple[Fraction, SignedSquares]]) -> SignedSquares:
+    """Σ c · sum, where c takes the place of each sum's unit."""
     unit = Fraction(
         math.gcd(*(c.numerator for c, _ in terms)), math.lcm(*(c.denominator for c, _ in terms))
     )
-    tallies, basis = [tally for _, tally in terms], terms[0][1].basis
-    shared = all(tally.basis is basis for tally in tallies)
+    sums, basis = [squares for _, squares in terms], terms[0][1].basis
+    shared = all(squares.basis is basis for squares in sums)
     if not shared:
-        tallies = [tally.compact() for tally in tallies]
-        basis = list(dict.fromkeys(x for tally in tallies for x in tally.basis))
+        sums = [squares.compact() for squares in sums]
+        basis = list(dict.fromkeys(x for squares in sums for x in squares.basis))
         place = {label: i for i, label in enumerate(basis)}
-        tallies = [_renumbered(tally, place) for tally in tallies]
-    joined = Tally(
+        sums = [_renumbered(squares, place) for squares in sums]
+    joined = SignedSquares(
         basis,
-        np.concatenate([tally.lengths for tally in tallies]),
-        np.concatenate([tally.columns for tally in tallies]),
-        np.concatenate([tally.weights for tally in tallies]),
-        np.concatenate(
-            [t.counts * int(c / unit) for (c, _), t in zip(terms, tallies, strict=True)]
-        ),
+        np.concatenate([squares.lengths for squares in sums]),
+        np.concatenate([squares.columns for squares in sums]),
+        np.concatenate([squares.weights for squares in sums]),
+        np.concatenate([t.counts * int(c / unit) for (c, _), t in zip(terms, sums, strict=True)]),
         unit,
     )
     joined = joined.condensed()
     return joined.compact() if len(basis) > 8 * len(joined.columns) else joined
 
 
-def _renumbered(tally: Tally, place: dict[Label, int]) -> Tally:
-    columns = np.array([place[x] for x in tally.basis], dtype=np.int64)[tally.columns]
-    order = np.lexsort((columns, tally.rows))
-    return attrs.evolve(tally, columns=columns[order], weights=tally.weights[order])
+def _renumbered(squares: SignedSquares, place: dict[Label, int]) -> SignedSquares:
+    columns = np.array([place[x] for x in squares.basis], dtype=np.int64)[squares.columns]
+    order = np.lexsort((columns, squares.rows))
+    return attrs.evolve(squares, columns=columns[order], weights=squares.weights[order])

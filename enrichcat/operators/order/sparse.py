@@ -9,42 +9,51 @@ import attrs
 import numpy as np
 
 from ...errors import Undecided
-from ..terms.parts import Array
+from ...numerics.eigen import lowest
+from ...scalars.arrays import Array
 from . import contraction
-from .decision import Vector
-from .rounding import FLAT, Rounded, flat_directions, is_definite, lowest
-from .signed_squares import MAX_ROUNDS, Tally
+from .decision import Square, Vector
+from .rounding import FLAT, Rounded, flat_directions, is_definite
+from .signed_squares import MAX_ROUNDS, SignedSquares
 
 MAX_BLOCK = 6000  # labels of a connected block that is factored as a dense matrix of floats
 MAX_ITERATED = 50_000_000  # entries of a larger block, times its negative rows
 MAX_KERNEL = 24  # labels in one vector of a kernel that is removed exactly
 
 
-def refutation(tally: Tally) -> Callable[[], Vector | None] | None:
+def refutation(squares: SignedSquares) -> Callable[[], Vector | None] | None:
     """None if the sum is positive, and otherwise a function that returns a witness."""
-    core, dropped = tally.peeled()
+    core, dropped = squares.peeled()
     for block in core.blocks(core.negative):
         found = _by_contraction(block) or _rank_or_witness(block)
         if not isinstance(found, int):
-            return partial(_lift, tally, dropped, found)
+            return partial(_lift, squares, dropped, found)
     return None
 
 
-def rank(tally: Tally) -> int:
+def certificate(squares: SignedSquares) -> list[Square] | None:
+    """A positive sum as one with no negative square, if it is small enough."""
+    from . import explicit
+
+    return explicit.squares(squares.combination())
+
+
+def rank(squares: SignedSquares) -> int:
     """The rank of a positive sum."""
     count = 0
-    for _ in range(0 if tally.negative.any() else MAX_ROUNDS):
+    for _ in range(0 if squares.negative.any() else MAX_ROUNDS):
         # A row with one entry spans its column, which the other rows may then forget.
-        spanned = tally.uses(tally.lengths == 1)
-        tally, dropped = tally.on(~spanned).condensed().peeled()
-        count += (found := int(spanned.sum()) + len(dropped))
+        spanned = squares.uses(squares.lengths == 1)
+        squares, dropped = squares.on(~spanned).condensed().peeled()
+        found = int(spanned.sum()) + len(dropped)
+        count += found
         if not found:
             break
-    ranks = map(_rank_or_witness, tally.blocks(np.ones(len(tally.lengths), dtype=bool)))
+    ranks = map(_rank_or_witness, squares.blocks(np.ones(len(squares.lengths), dtype=bool)))
     return count + sum(rank for rank in ranks if isinstance(rank, int))
 
 
-def _by_contraction(block: Tally) -> bool | Vector:
+def _by_contraction(block: SignedSquares) -> bool | Vector:
     """As `contraction.decide`, where that is the quicker way or the only one."""
     n, k = len(block.basis), int(block.negative.sum())
     quicker = n > 300 + 20 * k or (n > MAX_BLOCK and k * (len(block.rows) + n) <= MAX_ITERATED)
@@ -54,7 +63,7 @@ def _by_contraction(block: Tally) -> bool | Vector:
     return found if isinstance(found, bool) else {block.basis[j]: x for j, x in found.items()}
 
 
-def _rank_or_witness(block: Tally) -> int | Vector:
+def _rank_or_witness(block: SignedSquares) -> int | Vector:
     if len(block.basis) > MAX_BLOCK:
         raise Undecided(f"a block of {len(block.basis):,} labels passes the limit of {MAX_BLOCK:,}")
     if Rounded.fits(block) and (found := _by_floats(block)) is not None:
@@ -64,7 +73,7 @@ def _rank_or_witness(block: Tally) -> int | Vector:
     return rank_or_witness(block.combination())
 
 
-def _by_floats(block: Tally) -> int | Vector | None:
+def _by_floats(block: SignedSquares) -> int | Vector | None:
     rounded = Rounded(block)
     matrix, error = rounded.matrix()
     if is_definite(matrix, error):
@@ -85,7 +94,7 @@ def _by_floats(block: Tally) -> int | Vector | None:
     return len(kept) if not len(kept) or is_definite(matrix[np.ix_(kept, kept)], error) else None
 
 
-def _in_kernel(block: Tally, columns: Array, rest: Array) -> bool | Vector:
+def _in_kernel(block: SignedSquares, columns: Array, rest: Array) -> bool | Vector:
     """Whether these columns, of which one is in the rest, are shown to be dependent.
 
     A witness on them is returned if one turns up.
@@ -111,22 +120,24 @@ def _in_kernel(block: Tally, columns: Array, rest: Array) -> bool | Vector:
     return of_table((image.T * image).expand().tolist()) != len(labels)
 
 
-def _lift(tally: Tally, dropped: list[tuple[int, int]], witness: Vector) -> Vector | None:
+def _lift(squares: SignedSquares, dropped: list[tuple[int, int]], witness: Vector) -> Vector | None:
     """Extend a witness so that the rows that were dropped nearly vanish on it."""
     import flint
 
     from .balls import rounded
 
-    place = {tally.basis[j]: j for j in np.unique(tally.columns).tolist()}
-    columns, weights = (np.split(each, tally.starts[1:]) for each in (tally.columns, tally.weights))
+    place = {squares.basis[j]: j for j in np.unique(squares.columns).tolist()}
+    columns, weights = (
+        np.split(each, squares.starts[1:]) for each in (squares.columns, squares.weights)
+    )
 
     def dot(row: int, vector: dict[int, Any]) -> Any:
         pairs = zip(columns[row].tolist(), weights[row].tolist(), strict=True)
         return sum((flint.arb(w).sqrt() * vector[j] for j, w in pairs if j in vector), flint.arb(0))
 
     def form(vector: dict[int, Any]) -> Any:
-        rows = np.flatnonzero(tally.touches(np.isin(np.arange(len(tally.basis)), list(vector))))
-        dots = ((tally.counts[row], dot(row, vector)) for row in rows.tolist())
+        rows = np.flatnonzero(squares.touches(np.isin(np.arange(len(squares.basis)), list(vector))))
+        dots = ((squares.counts[row], dot(row, vector)) for row in rows.tolist())
         return sum((count * x * x for count, x in dots), flint.arb(0))
 
     for bits in (1 << k for k in range(7, 20)):
@@ -136,5 +147,5 @@ def _lift(tally: Tally, dropped: list[tuple[int, int]], witness: Vector) -> Vect
                 if not (x := dot(row, vector)).is_zero():
                     vector[j] = -x / dot(row, {j: 1})
             if lifted := rounded(vector, form):
-                return {tally.basis[j]: Fraction(x) for j, x in lifted.items()}
+                return {squares.basis[j]: Fraction(x) for j, x in lifted.items()}
     return None

@@ -1,7 +1,7 @@
 """Sparse matrices of square roots, and the operators Σ m_c m_cᵀ over some of their rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -11,8 +11,9 @@ import numpy as np
 
 from ... import scalars
 from ...scalars import Scalar
-from ...scalars.arrays import spans
-from .parts import Array, Entries, Label, Part, as_array, as_floats
+from ...scalars.arrays import Array, spans
+from .parts import Entries, Label, Part, Sparse, Split, as_array, as_floats
+from .values import ByValue
 
 FEW = 64  # up to this many entries, Python's loops beat numpy's calls
 
@@ -20,7 +21,7 @@ _root = lru_cache(maxsize=1 << 14, typed=True)(scalars.sqrt)
 
 
 @attrs.frozen(eq=False, repr=False, slots=False)
-class Amplitudes:
+class Amplitudes(ByValue):
     """A matrix in compressed rows, whose entries are the square roots of positive `weights`.
 
     Columns index `basis` and increase within a row. `context` names a row, given its number.
@@ -31,6 +32,9 @@ class Amplitudes:
     columns: Array
     weights: Array
     context: Callable[[int], Label] | None = None
+
+    def _arrays(self) -> tuple[Array, ...]:
+        return self.indptr, self.columns, self.weights
 
     @cached_property
     def rational(self) -> bool:
@@ -89,7 +93,7 @@ class Rows(Part):
 
     def __init__(self, matrix: Amplitudes, rows: range | Array) -> None:
         self.matrix, self.rows, self.basis = matrix, rows, matrix.basis
-        self.memo: dict[Any, Any] = {}
+        self.memo: dict[type, Any] = {}  # its other forms, by class; none involves a symbol
 
     @property
     def exact(self) -> bool:
@@ -111,12 +115,16 @@ class Rows(Part):
     def data(self) -> tuple[Array, Array]:
         """The columns and the weights, row after row."""
         matrix, rows = self.matrix, self.rows
-        span: Any
+        span: slice | Array
         if isinstance(rows, range):
             span = slice(matrix.indptr[rows.start], matrix.indptr[rows.stop])
         else:
             span = spans(matrix.indptr[rows], self.lengths())
         return matrix.columns[span], matrix.weights[span]
+
+    @cached_property
+    def is_diagonal(self) -> bool:  # type: ignore[override]
+        return bool((self.lengths() <= 1).all())
 
     def size(self) -> int:
         return int((self.lengths() ** 2).sum())
@@ -124,7 +132,7 @@ class Rows(Part):
     def within(self, other: "Rows") -> bool:
         """Whether the other has each of these rows."""
         mine, theirs = self.rows, other.rows
-        if self.matrix is not other.matrix or mine[0] < theirs[0] or mine[-1] > theirs[-1]:
+        if mine[0] < theirs[0] or mine[-1] > theirs[-1] or self.matrix != other.matrix:
             return False
         if isinstance(theirs, range):
             return True
@@ -150,16 +158,16 @@ class Rows(Part):
         return dict(zip(self.labels, self.column_sums[1].tolist(), strict=True))
 
     def trace(self) -> Scalar:
-        if "trace" not in self.memo:
-            _, weights = self.data()
-            if weights.dtype == object:
-                self.memo["trace"] = scalars.total(weights)
-            else:
-                few = len(weights) <= FEW
-                self.memo["trace"] = sum(
-                    weights.tolist() if few else [_summable(weights).sum(keepdims=True).item()]
-                )
-        return self.memo["trace"]
+        return self._trace
+
+    @cached_property
+    def _trace(self) -> Scalar:
+        _, weights = self.data()
+        if weights.dtype == object:
+            return scalars.total(weights)
+        if len(weights) <= FEW:
+            return sum(weights.tolist())
+        return _summable(weights).sum(keepdims=True).item()
 
     @cached_property
     def _local(self) -> tuple[Array, Array, Array]:
@@ -182,16 +190,16 @@ class Rows(Part):
         rows, columns, weights = self._local
         left, right = self._under(xs), self._under(ys)
         starts, stops = (rows[right].searchsorted(rows[left], side) for side in ("left", "right"))
-        sides = left.repeat(stops - starts), right[spans(starts, stops - starts)]  # in one row
-        pairs = Counter(
-            zip(*(x[at].tolist() for at in sides for x in (columns, weights)), strict=True)
-        )
+        # Each entry on the left, beside each entry on the right that is in its row.
+        left, right = left.repeat(stops - starts), right[spans(starts, stops - starts)]
+        fields = columns[left], weights[left], columns[right], weights[right]
+        pairs = Counter(zip(*(field.tolist() for field in fields), strict=True))
         terms = defaultdict(list)
         for (i, a, j, b), count in pairs.items():
             terms[self.labels[i], self.labels[j]].append(count * (a if a == b else _root(a * b)))
         return {place: scalars.total(values) for place, values in terms.items()}
 
-    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+    def factor(self, scale: Scalar) -> tuple[Sparse, Array]:
         from scipy.sparse import csr_array
 
         _, columns, weights = self._local
@@ -206,12 +214,12 @@ class Rows(Part):
         matrix = Amplitudes(self.basis, pointers(self.lengths()), columns, weights, context)
         return Rows(matrix, range(len(rows)))
 
-    def traced(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> Part:
-        place, fibre = {label: i for i, label in enumerate(basis)}, dict[Any, int]()
+    def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
+        place, fibre = {label: i for i, label in enumerate(basis)}, dict[Hashable, int]()
         table = [(place[x], fibre.setdefault(y, len(fibre))) for x, y in map(split, self.labels)]
         rows, columns, weights = self._local
         kept, rest = np.array(table).T[:, columns]
-        rows = rows * len(fibre) + rest
+        rows = rows * len(fibre) + rest  # a row splits into one for each value traced out
         order = np.lexsort((kept, rows))
         lengths = np.unique(rows, return_counts=True)[1]
         matrix = Amplitudes(basis, pointers(lengths), kept[order], weights[order])

@@ -11,14 +11,14 @@ import numpy as np
 from ... import scalars
 from ...errors import InvalidInput
 from ...scalars import Scalar
-from ...scalars.arrays import spans
-from .amplitudes import Rows
-from .parts import Array, Entries, Label, Part
+from ...scalars.arrays import Array, spans
+from .amplitudes import Amplitudes, Rows
+from .parts import Entries, Label, Part, Sparse
 
 Term: TypeAlias = tuple[Scalar, Part]
 
 
-class Combination(scalars.Holder):
+class Combination:
     """Σ coefficient · part, over `terms`."""
 
     def __init__(self, terms: Sequence[Term]) -> None:
@@ -27,22 +27,30 @@ class Combination(scalars.Holder):
     @staticmethod
     def net(terms: Iterable[Term]) -> "Combination":
         """The sum, in which each row of an amplitude matrix occurs at most once."""
-        groups: dict[Any, list[Any]] = defaultdict(list)
-        for term in terms:
-            groups[term[1].matrix if isinstance(term[1], Rows) else term[1]].append(term)
+        groups: dict[Amplitudes | Part, list[Term]] = defaultdict(list)
+        for c, part in terms:
+            groups[part.matrix if isinstance(part, Rows) else part].append((c, part))
         merged = chain.from_iterable(map(_merge, groups.values()))
         return Combination([term for term in merged if term[0] != 0])
 
     def __sub__(self, other: "Combination") -> "Combination":
         return Combination.net([*self.terms, *((-c, part) for c, part in other.terms)])
 
+    def times(self, factor: Scalar) -> "Combination":
+        return Combination([(scalars.tidy(factor * c), part) for c, part in self.terms if factor])
+
+    def trace(self) -> Scalar:
+        traces = [c * part.trace() for c, part in self.terms]
+        return scalars.tidy(traces[0] if len(traces) == 1 else scalars.total(traces))
+
+    @property
+    def is_diagonal(self) -> bool:
+        """Whether each term is known to be."""
+        return all(part.is_diagonal for _, part in self.terms)
+
     @cached_property
     def exact(self) -> bool:
         return all(part.exact and scalars.is_exact(c) for c, part in self.terms)
-
-    @property
-    def _exact_(self) -> bool:
-        return self.exact
 
     @cached_property
     def symbolic(self) -> bool:
@@ -85,7 +93,7 @@ class Combination(scalars.Holder):
             sign = scalars.sign(c) if scalars.is_exact(c) else 1 if c > 0 else -1
             yield sign, sign * c, part
 
-    def _floats(self, labels: Sequence[Label]) -> Iterator[tuple[Array, Any]]:
+    def _floats(self, labels: Sequence[Label]) -> Iterator[tuple[Array, Array | Sparse]]:
         """For each term, the places of the labels that it has, and its entries there."""
         place = {label: i for i, label in enumerate(labels)}
         for sign, size, part in self._numeric():
@@ -101,18 +109,18 @@ class Combination(scalars.Holder):
             total[np.ix_(places, places)] += dense(block)
         return total
 
-    def sparse(self, labels: Sequence[Label]) -> Any:
+    def sparse(self, labels: Sequence[Label]) -> Sparse:
         """The sparse matrix of floats on these labels."""
         from scipy.sparse import coo_array, csr_array
 
         shape = len(labels), len(labels)
-        total: Any = csr_array(shape)
+        total: Sparse = csr_array(shape)
         for places, block in self._floats(labels):
             block = coo_array(block)
             total += csr_array((block.data, (places[block.row], places[block.col])), shape)
         return total
 
-    def factor(self, place: Mapping[Label, int]) -> tuple[Any, Array]:
+    def factor(self, place: Mapping[Label, int]) -> tuple[Sparse, Array]:
         """Sparse float rows F over the places, and signs s, such that this is Σ sᵢ Fᵢ Fᵢ*."""
         from scipy.sparse import csr_array, vstack
 
@@ -127,7 +135,7 @@ class Combination(scalars.Holder):
         return vstack(blocks, format="csr"), np.concatenate(signs)
 
 
-def dense(matrix: Any) -> Array:
+def dense(matrix: Array | Sparse) -> Array:
     """A dense or sparse array as a dense one."""
     return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
 
@@ -141,18 +149,20 @@ def _add(terms: Sequence[tuple[Scalar, Mapping[Any, Scalar]]]) -> dict[Any, Scal
     return {key: scalars.total(values) for key, values in sums.items()}
 
 
-def _merge(terms: list[Any]) -> list[Term]:
+def _merge(terms: list[Term]) -> list[Term]:
     """Terms with one dense part, or with rows of one matrix."""
     if len(terms) == 1:
         return terms
     first = terms[0][1]
     if not isinstance(first, Rows):
         return [(scalars.tidy(scalars.total(c for c, _ in terms)), first)]
-    if len(terms) == 2 and _apart(first.rows, terms[1][1].rows):
+    selections = [(c, part.rows) for c, part in terms if isinstance(part, Rows)]
+    if len(terms) == 2 and _apart(selections[0][1], selections[1][1]):
         return terms
     alike = defaultdict(list)
-    for c, part in terms:
-        alike[c, type(c)].append(part.rows)
+    for c, selection in selections:
+        alike[c, type(c)].append(selection)
+    # Each coefficient, the rows that have it, and how often each does.
     groups = [(c, *np.unique(_joined(rows), return_counts=True)) for (c, _), rows in alike.items()]
     rows = np.unique(np.concatenate([numbers for _, numbers, _ in groups]))
     # Rows of one kind have had the same terms so far, and so share a coefficient.
@@ -161,7 +171,9 @@ def _merge(terms: list[Any]) -> list[Term]:
         places, base = np.searchsorted(rows, numbers), len(terms) + 1
         pairs, new = np.unique(kinds[places] * base + counts, return_inverse=True)
         kinds[places] = len(coefficients) + new
-        coefficients += [coefficients[pair // base] + pair % base * c for pair in pairs.tolist()]
+        for pair in pairs.tolist():
+            kind, count = divmod(pair, base)
+            coefficients.append(coefficients[kind] + count * c)
     order = np.argsort(kinds, kind="stable")
     used, starts = np.unique(kinds[order], return_index=True)
     return [
@@ -170,11 +182,11 @@ def _merge(terms: list[Any]) -> list[Term]:
     ]
 
 
-def _apart(a: Any, b: Any) -> bool:
+def _apart(a: range | Array, b: range | Array) -> bool:
     return bool(a[-1] < b[0] or b[-1] < a[0])
 
 
-def _joined(selections: list[Any]) -> Array:
+def _joined(selections: list[range | Array]) -> Array:
     ranges = [(rows.start, len(rows)) for rows in selections if isinstance(rows, range)]
     arrays = [rows for rows in selections if not isinstance(rows, range)]
     return np.concatenate([spans(*np.array(ranges, dtype=np.int64).reshape(-1, 2).T), *arrays])

@@ -8,13 +8,17 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ... import scalars
+from ...errors import surely
 from ...scalars import Scalar
+from ...scalars.arrays import Array
+from ...scalars.kinds import is_expression
+from .values import ByValue
 
-Label: TypeAlias = Any
-Array: TypeAlias = NDArray[Any]
+Label: TypeAlias = Any  # whatever can be hashed
+Sparse: TypeAlias = Any  # a scipy.sparse array, whose stubs lose its type at each selection
+Split: TypeAlias = Callable[[Label], tuple[Label, Hashable]]  # what is kept, and what is not
 Entries: TypeAlias = dict[tuple[Label, Label], Scalar]
 
 
@@ -39,6 +43,7 @@ class Part(ABC):
     """A Hermitian operator on `basis`, which is zero outside `labels`."""
 
     basis: tuple[Label, ...]
+    is_diagonal = False  # whether it is known to be
 
     @property
     @abstractmethod
@@ -54,7 +59,7 @@ class Part(ABC):
 
     @abstractmethod
     def diagonal(self) -> Mapping[Label, Scalar]:
-        """Without its zeros."""
+        """Without the entries that are 0 on every domain."""
 
     def trace(self) -> Scalar:
         return scalars.total(self.diagonal().values())
@@ -64,14 +69,14 @@ class Part(ABC):
         """Those in rows xs and columns ys. Zeros may be left out."""
 
     @abstractmethod
-    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+    def factor(self, scale: Scalar) -> tuple[Array | Sparse, Array]:
         """Float rows F over the labels, and signs s, with scale · self = Σ sᵢ Fᵢ Fᵢ*."""
 
     def size(self) -> int:
         """A bound on the number of non-zero entries."""
         return len(self.labels) ** 2
 
-    def floats(self, scale: Scalar, kept: Array) -> Any:
+    def floats(self, scale: Scalar, kept: Array) -> Array | Sparse:
         """scale · self on the labels at these places, as a dense or a sparse array."""
         rows = self.factor(scale)[0][:, kept]
         return rows.T @ rows.conj()
@@ -80,17 +85,18 @@ class Part(ABC):
     def subs(self, values: Mapping[Any, Any]) -> "Part": ...
 
     @abstractmethod
-    def traced(
-        self, split: Callable[[Label], tuple[Label, Hashable]], basis: tuple[Label, ...]
-    ) -> "Part":
-        """The partial trace, where `split` parts a label into what is kept and what is not."""
+    def traced(self, split: Split, basis: tuple[Label, ...]) -> "Part":
+        """The partial trace."""
 
 
-class Dense(Part):
+class Dense(ByValue, Part):
     """A part held in an array whose columns are its basis."""
 
     def __init__(self, basis: tuple[Label, ...], array: Array) -> None:
         self.basis, self.array = basis, array
+
+    def _arrays(self) -> tuple[Array, ...]:
+        return (self.array,)
 
     @property
     def labels(self) -> Sequence[Label]:
@@ -110,7 +116,8 @@ class Dense(Part):
     @cached_property
     def _nonzero_diagonal(self) -> Mapping[Label, Scalar]:
         pairs = zip(self.basis, self._diagonal(), strict=True)
-        return {x: value for x, value in pairs if not scalars.identical(value, 0)}
+        with scalars.only(scalars.EVERYWHERE):
+            return {x: value for x, value in pairs if not surely(scalars.identical, value, 0)}
 
     def entries(self, xs: Collection[Label], ys: Collection[Label]) -> Entries:
         rows, columns = ([self._place[x] for x in zs if x in self._place] for zs in (xs, ys))
@@ -135,7 +142,7 @@ class Dense(Part):
         array = as_array(scalars.substitute(x, values) for x in self.array.flat)
         return type(self)(self.basis, array.reshape(self.array.shape))
 
-    def _fibres(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> list[Array]:
+    def _fibres(self, split: Split, basis: tuple[Label, ...]) -> list[Array]:
         """For each value of what is traced out, its old places and their new ones."""
         place, fibres = {label: i for i, label in enumerate(basis)}, defaultdict(list)
         for i, (kept, rest) in enumerate(map(split, self.basis)):
@@ -146,7 +153,7 @@ class Dense(Part):
         return np.full(shape, Fraction(0), dtype=self.array.dtype)
 
 
-class Matrix(Dense):
+class ExplicitMatrix(Dense):
     """Explicit entries."""
 
     def _diagonal(self) -> Iterable[Scalar]:
@@ -155,21 +162,23 @@ class Matrix(Dense):
     def _block(self, rows: list[int], columns: list[int]) -> Array:
         return self.array[np.ix_(rows, columns)]
 
-    def floats(self, scale: Scalar, kept: Array) -> Any:
+    def floats(self, scale: Scalar, kept: Array) -> Array | Sparse:
         return as_floats(self.array[np.ix_(kept, kept)], scale)
 
-    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+    def factor(self, scale: Scalar) -> tuple[Array | Sparse, Array]:
         matrix = as_floats(self.array, scale)
-        values, vectors = np.linalg.eigh(matrix)
+        scales = np.sqrt(abs(matrix).max(axis=0, initial=0))  # so that light labels are not lost
+        divisors = np.where(scales > 0, scales, 1)
+        values, vectors = np.linalg.eigh(matrix / divisors / divisors[:, None])
         kept = abs(values) > abs(values).max(initial=0) * len(values) * np.finfo(float).eps
         rows = (vectors[:, kept] * np.sqrt(abs(values[kept]))).T
-        return rows * matrix.any(axis=0), np.sign(values[kept])
+        return rows * scales, np.sign(values[kept])
 
-    def traced(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> Part:
+    def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
         array = self._zeros(len(basis), len(basis))
         for old, new in self._fibres(split, basis):
             array[np.ix_(new, new)] += self.array[np.ix_(old, old)]
-        return Matrix(basis, as_array(map(scalars.scalar, array.flat)).reshape(array.shape))
+        return ExplicitMatrix(basis, as_array(map(scalars.scalar, array.flat)).reshape(array.shape))
 
 
 class Vectors(Dense):
@@ -198,10 +207,10 @@ class Vectors(Dense):
         block: Array = left @ right.T
         return block
 
-    def factor(self, scale: Scalar) -> tuple[Any, Array]:
+    def factor(self, scale: Scalar) -> tuple[Array | Sparse, Array]:
         return as_floats(self.array, 1) * float(scale) ** 0.5, np.ones(len(self.array))
 
-    def traced(self, split: Callable[[Label], Any], basis: tuple[Label, ...]) -> Part:
+    def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
         fibres = self._fibres(split, basis)
         array = self._zeros(len(fibres), len(self.array), len(basis))
         for layer, (old, new) in zip(array, fibres, strict=True):
@@ -211,4 +220,4 @@ class Vectors(Dense):
 
 def _inner(u: Array, v: Array) -> Scalar:
     products = (a * b for a, b in zip(u, v, strict=True) if a != 0 and b != 0)
-    return scalars.total(x.expand() if hasattr(x, "expand") else x for x in products)
+    return scalars.total(x.expand() if is_expression(x) else x for x in products)

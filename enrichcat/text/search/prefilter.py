@@ -5,10 +5,12 @@ if there is a clear one. Any vector of floats is a fair witness, so only that la
 to be safe from rounding. All amplitudes are positive, so |p|ᵀ(A + B)|p| bounds its terms.
 """
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from ...numerics.solvers import conjugate_gradients
 from ...scalars.arrays import Array
 from ..index.catalogue import MARGIN, Catalogue
 
@@ -35,31 +37,22 @@ class Sieve:
             return phrases
         factors = self._factors(phrases)
 
-        def apply(p: Array, sign: int) -> Any:
+        def apply(p: Array, sign: int = -1) -> Array:
             """(A ± B)p, with a column for each phrase."""
             ours = self._lone * p + self._factor.T @ (self._factor @ p)
-            return ours + sign * (factors.T @ (factors @ p.ravel())).reshape(p.shape)
+            theirs = (factors.T @ (factors @ p.ravel())).reshape(p.shape)
+            return np.asarray(ours + sign * theirs)
 
         # b lies mostly on B's support. A little of the rest keeps it out of the kernel of A − B.
         own = factors.power(2).sum(axis=0).reshape(-1, len(phrases))
         rest = self._diagonal * (own.sum(axis=0) / self._diagonal.sum() / 10)
-        r = np.sqrt(own + rest) * np.random.default_rng(0).normal(size=(len(own), 1))
-        p = r / self._diagonal
-        size = start = (r * p).sum(axis=0)
-        refuted, active = np.zeros(len(phrases), bool), np.ones(len(phrases), bool)
-        for _ in range(STEPS):
-            q = apply(p, -1)
-            curvature = (p * q).sum(axis=0)
-            if (active & (curvature < 0)).any():
+        b = np.sqrt(own + rest) * np.random.default_rng(0).normal(size=(len(own), 1))
+        steps = conjugate_gradients(apply, b, precision=1e-10, diagonal=self._diagonal)
+        refuted = np.zeros(len(phrases), bool)
+        for p, curvature, _ in islice(steps, STEPS):
+            if (curvature < 0).any():
                 bound = (abs(p) * apply(abs(p), +1)).sum(axis=0)
                 refuted |= (bound > 1e-250) & (curvature < -MARGIN * bound)
-            active &= (curvature > 1e-14 * size) & (size > 1e-20 * start)
-            if not active.any():
-                break
-            r = r - q * np.divide(size, curvature, where=active, out=np.zeros(len(phrases)))
-            z = r / self._diagonal
-            last, size = size, (r * z).sum(axis=0)
-            p = z + p * np.divide(size, last, where=active, out=np.zeros(len(phrases)))
         return phrases[~refuted]
 
     def _factors(self, phrases: Array) -> Any:

@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from .. import scalars
-from ..errors import InvalidInput, TooLarge, UnknownObject
-from ..scalars import Domain, Scalar
-from . import inputs, showing
-from .inputs import Basis
-from .order.decision import Vector
-from .terms.amplitudes import Rows
-from .terms.combination import Combination, Term
-from .terms.parts import Array, Label
+from ... import scalars
+from ...errors import InvalidInput, TooLarge, UnknownObject, surely
+from ...scalars import Domain, Scalar
+from ...scalars.arrays import Array
+from .. import inputs
+from ..inputs import Basis
+from ..order.decision import Vector
+from ..terms.amplitudes import Rows
+from ..terms.combination import Combination, Term
+from ..terms.parts import Label, Sparse
+from . import showing
 
 MAX_SYMPY = 500  # labels of a sympy matrix
 MAX_NUMPY = 5000  # labels of a dense array
@@ -53,7 +55,15 @@ class Hermitian(scalars.Holder):
         return tuple(self._weights()[1])
 
     def _weights(self) -> tuple[Scalar, Mapping[Label, Scalar]]:
-        """The diagonal, as a scale and weights in the order of the basis."""
+        """The diagonal, as a scale and weights in the order of the basis, without its zeros."""
+        scale, weights = self._written_weights()
+        if not self._sum.symbolic or all(isinstance(part, Rows) for _, part in self._sum.terms):
+            return scale, weights
+        with scalars.only(self._domain):
+            zeros = {x for x, w in weights.items() if surely(scalars.identical, scale * w, 0)}
+        return scale, {x: w for x, w in weights.items() if x not in zeros}
+
+    def _written_weights(self) -> tuple[Scalar, Mapping[Label, Scalar]]:
         terms = self._sum.terms
         if len(terms) == 1 and terms[0][1].basis is self._basis:
             return terms[0][0], terms[0][1].diagonal()
@@ -103,9 +113,7 @@ class Hermitian(scalars.Holder):
         return {y: entries[y, x] for y in self.support if entries.get((y, x), 0) != 0}
 
     def trace(self) -> Scalar:
-        terms = self._sum.terms
-        traces = [c * part.trace() for c, part in terms]
-        return scalars.tidy(traces[0] if len(terms) == 1 else scalars.total(traces))
+        return self._sum.trace()
 
     def _chosen(self, basis: Iterable[Label] | None, limit: int) -> list[Label]:
         labels = self._basis if basis is None else inputs.labels(basis)
@@ -129,7 +137,7 @@ class Hermitian(scalars.Holder):
         labels = self._chosen(basis, MAX_NUMPY)
         return self._sum.array(labels)
 
-    def to_sparse(self) -> Any:
+    def to_sparse(self) -> Sparse:
         """The matrix of floats on the whole basis, as a `scipy.sparse.csr_array`."""
         if (count := sum(part.size() for _, part in self._sum.terms)) > MAX_SPARSE:
             raise TooLarge(
@@ -139,7 +147,7 @@ class Hermitian(scalars.Holder):
 
     def to_latex(self) -> str:
         """The labelled matrix on the support, for math mode. A large one is abridged."""
-        with scalars.scope(self._domain):
+        with scalars.only(self._domain):
             return showing.latex(self._sum, self.support)
 
     def _repr_latex_(self) -> str:

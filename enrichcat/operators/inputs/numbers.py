@@ -1,72 +1,22 @@
-"""What users write, checked and turned into bases and parts."""
+"""Matrices, vectors and weights as users write them, checked and turned into parts."""
 
 import reprlib
-import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import chain
-from operator import itemgetter
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from .. import scalars
-from ..errors import InvalidInput, Undecided
-from ..scalars import Domain, Scalar
-from .terms.amplitudes import Amplitudes, Rows
-from .terms.parts import Array, Label, Matrix, Vectors, as_array
-
-Basis = tuple[Label, ...]
-
-
-class Unlabelled(tuple[int, ...]):
-    """The basis 0, 1, … of a matrix that came without labels."""
-
-
-def label(x: Label) -> Label:
-    """A label with its words in NFC."""
-    if isinstance(x, str):
-        return unicodedata.normalize("NFC", x)
-    return tuple(map(label, x)) if type(x) is tuple else x
-
-
-def labels(given: Iterable[Label]) -> Basis:
-    basis = tuple(map(label, given))
-    try:
-        if len(set(basis)) < len(basis):
-            raise InvalidInput("a basis must not repeat a label")
-    except TypeError as error:
-        raise InvalidInput(f"labels must be hashable: {error}") from None
-    return basis
-
-
-def ordered(given: Iterable[Label]) -> Basis:
-    """The distinct labels: sorted, or as they came if they have no order."""
-    distinct = tuple(dict.fromkeys(given))
-    try:
-        return tuple(sorted(distinct))
-    except TypeError:
-        return distinct
-
-
-def require_comparable(a: Basis, b: Basis) -> None:
-    if (
-        a is b
-        or not (isinstance(a, Unlabelled) or isinstance(b, Unlabelled))
-        or not (a and b)
-        or a == b
-    ):
-        return
-    if type(a) is type(b):
-        raise InvalidInput(f"unlabelled matrices of sizes {len(a)} and {len(b)} do not match")
-    raise InvalidInput("one operator has labels and the other has none: give it a basis=")
-
-
-def union(bases: Iterable[Basis]) -> Basis:
-    first, *others = [*{id(basis): basis for basis in bases if basis}.values()] or [()]
-    for other in others:
-        require_comparable(first, other)
-    return first if all(other == first for other in others) else ordered(chain(first, *others))
+from ... import scalars
+from ...errors import InvalidInput, Undecided
+from ...scalars import Domain, Scalar
+from ...scalars.arrays import Array
+from ..order.floats import require_in_range
+from ..terms.amplitudes import Amplitudes, Rows
+from ..terms.parts import ExplicitMatrix, Label, Vectors, as_array
+from .bases import Basis, Unlabelled, label, labels, ordered
 
 
 def _basis(given: Iterable[Label] | None, size: int) -> Basis:
@@ -76,15 +26,29 @@ def _basis(given: Iterable[Label] | None, size: int) -> Basis:
     return basis
 
 
+def _unwrapped(rows: Any) -> Any:
+    """A matrix of scipy's or sympy's as rows. A library that is not loaded has made none."""
+    if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(rows):
+        return rows.toarray()
+    if (sympy := sys.modules.get("sympy")) and isinstance(rows, sympy.MatrixBase | sympy.NDimArray):
+        return rows.tolist()
+    return np.asarray(rows) if isinstance(rows, _ArrayLike) else rows
+
+
+@runtime_checkable
+class _ArrayLike(Protocol):
+    def __array__(self) -> Array: ...
+
+
 def _table(rows: Any) -> Array:
     """Rows of numbers as a fresh array, of canonical scalars or of floats."""
-    rows = rows.toarray() if hasattr(rows, "toarray") else rows
+    rows = _unwrapped(rows)
     if isinstance(rows, np.ndarray) and rows.dtype.kind in "fc" and rows.ndim == 2:
         array = np.array(rows, dtype=complex if rows.imag.any() else None)
         array = array if array.imag.any() else array.real.astype(float)
     else:
         try:
-            rows = [list(row) for row in (rows.tolist() if hasattr(rows, "tolist") else rows)]
+            rows = [list(row) for row in (rows.tolist() if isinstance(rows, np.ndarray) else rows)]
         except TypeError:
             raise InvalidInput(f"expected rows of numbers, not {reprlib.repr(rows)}") from None
         if len(widths := set(map(len, rows))) > 1:
@@ -98,7 +62,7 @@ def _table(rows: Any) -> Array:
     return array
 
 
-def hermitian(matrix: Any, basis: Iterable[Label] | None) -> Matrix:
+def hermitian(matrix: Any, basis: Iterable[Label] | None) -> ExplicitMatrix:
     array = _table(matrix)
     n, width = array.shape
     if n != width:
@@ -116,7 +80,7 @@ def hermitian(matrix: Any, basis: Iterable[Label] | None) -> Matrix:
         raise InvalidInput(
             f"the matrix is not Hermitian: entry {(x, y)} is not the conjugate of entry {(y, x)}"
         )
-    return Matrix(names, array)
+    return ExplicitMatrix(names, array)
 
 
 def _mirrored(a: Scalar, b: Scalar) -> bool:
@@ -128,7 +92,8 @@ def _mirrored(a: Scalar, b: Scalar) -> bool:
 
 
 def vectors(rows: Any, basis: Iterable[Label] | None) -> Vectors:
-    if isinstance(rows, Iterable) and not hasattr(rows, "shape"):
+    rows = _unwrapped(rows)
+    if isinstance(rows, Iterable) and not isinstance(rows, np.ndarray):
         rows = list(rows)
         if rows and all(isinstance(row, Mapping) for row in rows):
             rows = [{label(x): value for x, value in row.items()} for row in rows]
@@ -140,6 +105,8 @@ def vectors(rows: Any, basis: Iterable[Label] | None) -> Vectors:
     if not len(array) and basis is not None:
         basis = labels(basis)
         array = array.reshape(0, len(basis))
+    if array.dtype != object:
+        require_in_range(Fraction(abs(array).max(initial=0)) ** 2)
     return Vectors(_basis(basis, array.shape[1]), array)
 
 
@@ -160,7 +127,8 @@ def distribution(given: Any, *, pure: bool) -> tuple[Rows, Domain]:
     columns = np.flatnonzero([not scalars.identical(weight, 0) for weight in weights])
     indptr = np.array([0, len(columns)]) if pure and len(columns) else np.arange(len(columns) + 1)
     rows = Rows(Amplitudes(basis, indptr, columns, weights[columns]), range(len(indptr) - 1))
-    return rows, Domain.where_positive(filter(scalars.is_symbolic, weights[columns]))
+    symbolic = list(filter(scalars.is_symbolic, weights[columns]))
+    return rows, Domain.where_positive(symbolic).without_poles(symbolic)
 
 
 def is_nonnegative(x: Scalar) -> bool:
@@ -173,18 +141,3 @@ def is_nonnegative(x: Scalar) -> bool:
         if doubt.values is None:
             raise
         return False
-
-
-def splitter(basis: Basis, keep: int | Sequence[int]) -> Callable[[Label], tuple[Label, Any]]:
-    """The function that parts a label into its words at the places kept, and the others."""
-    widths = {len(x) if isinstance(x, tuple) else 0 for x in basis}
-    if len(widths) != 1 or 0 in widths:
-        raise InvalidInput("a partial trace needs labels that are tuples of one length")
-    width, given = widths.pop(), list(keep) if isinstance(keep, Iterable) else [keep]
-    if not all(isinstance(i, int | np.integer) and -width <= i < width for i in given):
-        raise InvalidInput(f"keep must hold places from 0 to {width - 1}, not {keep!r}")
-    kept = [i % width for i in given]
-    if not 0 < len(set(kept)) == len(kept):
-        raise InvalidInput(f"keep must name at least one place, and none twice, not {keep!r}")
-    rest, pick = [i for i in range(width) if i not in kept], itemgetter(*kept)
-    return lambda x: (pick(x), tuple(x[i] for i in rest))

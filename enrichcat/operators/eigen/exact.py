@@ -8,21 +8,20 @@ from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from functools import cmp_to_key
 from itertools import combinations
-from typing import Any
 
 import sympy
 
-from .. import scalars
-from ..errors import Undecided
-from ..scalars import Scalar, tidy, to_sympy
-from ..scalars.exact.constants import as_rational
-from ..scalars.exact.solving import roots
-from .order import explicit
-from .order.balls import Table
-from .order.decision import Vector
-from .order.minors import Algebra
-from .terms.combination import Combination
-from .terms.parts import Label
+from ... import scalars
+from ...errors import Undecided
+from ...scalars import Scalar, tidy, to_sympy
+from ...scalars.exact.constants import as_rational
+from ...scalars.exact.solving import roots
+from ..order import explicit
+from ..order.balls import SympyRows
+from ..order.decision import Vector
+from ..order.minors import Algebra
+from ..terms.combination import Combination
+from ..terms.parts import Label
 
 MAX_LABELS = 256  # of an operator that counts as small
 MAX_BLOCK = 8  # labels in one of its connected blocks
@@ -30,7 +29,7 @@ MAX_DEGREE = 12  # of an eigenvalue, over the rationals
 MAX_GRADE_DEGREE = 64  # of a graded hom
 
 
-def _blocks(*operators: Combination) -> list[tuple[list[Label], list[Table]]]:
+def _blocks(*operators: Combination) -> list[tuple[list[Label], list[SympyRows]]]:
     if all(len(each.labels) <= MAX_LABELS for each in operators):
         blocks = list(explicit.blocks(*operators))
         if all(len(labels) <= MAX_BLOCK for labels, _ in blocks):
@@ -41,13 +40,13 @@ def _blocks(*operators: Combination) -> list[tuple[list[Label], list[Table]]]:
 class _Characteristic:
     """det(x − M) and the adjugate of x − M, for a matrix M whose eigenvalues are real."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: SympyRows) -> None:
         self.algebra = algebra = Algebra(table)
         self.steps = list(algebra.characteristic(algebra.rows))
         self.scale = algebra.value(algebra.denominator)
         self.sums = [sympy.S.One, *(algebra.value(e) for e, _ in self.steps)]
 
-    def roots(self) -> list[tuple[Any, int]]:
+    def roots(self) -> list[tuple[Scalar, int]]:
         """The non-zero eigenvalues of scale·M, with their multiplicities."""
         sums = self.sums[:]
         while scalars.identical(sums[-1], 0):
@@ -58,7 +57,7 @@ class _Characteristic:
     def eigenvalues(self) -> list[Scalar]:
         return [scalars.divide(x, self.scale) for x, count in self.roots() for _ in range(count)]
 
-    def eigenvectors(self, x: Any, count: int) -> Iterator[list[Scalar]]:
+    def eigenvectors(self, x: Scalar, count: int) -> Iterator[list[Scalar]]:
         """An orthonormal basis of an eigenspace: the columns that eliminate its projector."""
         rows, span = self._projector(x, count), range(len(self.steps))
         trace = _neat(sympy.Add(*(rows[i][i] for i in span)) / count)
@@ -73,7 +72,7 @@ class _Characteristic:
             if turn + 1 < count:
                 rows = [[_neat(row[j] - row[k] * rows[k][j] / pivot) for j in span] for row in rows]
 
-    def _projector(self, x: Any, count: int) -> list[list[Any]]:
+    def _projector(self, x: Scalar, count: int) -> list[list[Scalar]]:
         """A multiple of it: the first derivative of the adjugate that is not 0 at x."""
         span, value = range(len(self.steps)), self.algebra.value
         terms = [
@@ -87,7 +86,7 @@ class _Characteristic:
         ]
 
 
-def _neat(x: Any) -> Any:
+def _neat(x: Scalar) -> Scalar:
     return to_sympy(tidy(x))
 
 
@@ -105,7 +104,7 @@ def spectrum(operator: Combination, k: int | None) -> list[tuple[Scalar, Vector]
     return pairs[:k]
 
 
-def _larger_first(a: Any, b: Any) -> int:
+def _larger_first(a: tuple[Scalar, Vector], b: tuple[Scalar, Vector]) -> int:
     return scalars.leq(a[0], b[0]) - scalars.leq(b[0], a[0])
 
 
@@ -128,7 +127,7 @@ def grade(A: Combination, B: Combination) -> Scalar:
     return least
 
 
-def _below(root: Any, least: Scalar) -> Scalar:
+def _below(root: Scalar, least: Scalar) -> Scalar:
     if not scalars.leq(root, least):
         raise Undecided("the graded hom varies with the symbols")
     return tidy(root)

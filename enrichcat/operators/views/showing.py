@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from .. import escape, scalars
-from ..markers import spell
-from ..scalars import Scalar
-from .inputs import Basis, Unlabelled
-from .order.decision import Decision
-from .terms.combination import Combination
-from .terms.parts import Label
+from ... import escape, scalars
+from ...markers import spell
+from ...scalars import Scalar
+from ..inputs import Basis, Unlabelled
+from ..order.decision import Decision
+from ..terms.combination import Combination
+from ..terms.parts import Label
 
 MAX_SHOWN = 8  # labels of a matrix that is shown
 MAX_READ = 1000  # entries that `repr` will look at
@@ -17,10 +17,8 @@ MAX_READ = 1000  # entries that `repr` will look at
 def text(operator: Combination, basis: Basis) -> str:
     """The entries on the support if they are few, and otherwise only the size."""
     small = sum(part.size() for _, part in operator.terms[:MAX_READ]) < MAX_READ
-    if (
-        not small
-        or len(labels := basis if len(basis) <= MAX_SHOWN else operator.labels) > MAX_SHOWN
-    ):
+    labels = basis if len(basis) <= MAX_SHOWN or not small else operator.labels
+    if not small or len(labels) > MAX_SHOWN:
         return f"<PositiveOperator on {len(basis):,} labels>"
     entries = operator.entries(labels, labels)
     rows = ("[" + ", ".join(str(entries.get((x, y), 0)) for y in labels) + "]" for x in labels)

@@ -1,0 +1,1 @@
+"""The machinery that finds eigenvalues: exactly, or in floats."""

@@ -1,0 +1,88 @@
+"""A float answer is right or refused, at any scale and with any multiplicities."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import enrichcat as ec
+from enrichcat import PositiveOperator, fidelity
+
+from . import oracle
+
+G = ec.GradedOperatorCategory()
+
+
+def spider(legs, length):
+    """Equal paths from one centre, so that most eigenvalues are repeated for each leg but one."""
+    rows = np.zeros((legs * length, legs * length + 1), dtype=np.int64)
+    for i, row in enumerate(rows):
+        row[[i if i % length else 0, i + 1]] = 1, 2
+    return rows
+
+
+@pytest.mark.parametrize("scale", [1, 1e-100, 1e100])
+@pytest.mark.parametrize("turn", [0, 1j])
+def test_a_spectrum_with_many_copies(scale, turn):
+    rows = np.sqrt(spider(15, 20)) * np.exp(turn * np.arange(301))
+    matrix = rows.T @ rows.conj()
+    A = PositiveOperator.from_vectors(rows * scale)
+    pairs = A.spectrum(20)
+    values = np.array([x for x, _ in pairs]) / scale**2
+    vectors = np.array([[v.get(x, 0) for x in A.basis] for _, v in pairs]).T
+    assert values == pytest.approx(np.linalg.eigvalsh(matrix)[::-1][:20], rel=1e-10)
+    assert np.allclose(matrix @ vectors, vectors * values)
+    assert np.allclose(vectors.conj().T @ vectors, np.eye(20))
+
+
+@pytest.mark.parametrize("scale", [1e-130, 1e130])
+def test_scale_changes_no_other_answer(scale):
+    def answers(s):
+        a, b = np.random.default_rng(0).normal(size=(2, 6, 5)) * s
+        A, B = PositiveOperator.from_vectors(a), PositiveOperator.from_vectors(b[:2] * 3)
+        return A.rank(), B.rank(), A.entropy(), fidelity(A, B), G.hom(A, B), G.hom(B, A), B <= A
+
+    assert answers(scale) == pytest.approx(answers(1))
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: PositiveOperator.from_vectors([[1e-170, 0.0]]).rank(),
+        lambda: PositiveOperator.from_vectors([[1e170, 1.0]]).rank(),
+        lambda: (PositiveOperator([[1e-200]]) * 1e-200).rank(),
+        lambda: (PositiveOperator([[1e200]]) * 1e200).rank(),
+        lambda: PositiveOperator.diagonal([1e308, 1e308]).entropy(),
+        lambda: oracle.of_rows(spider(3, 100), Fraction(1, 10**400)).spectrum(1),
+        lambda: ec.loewner([[Fraction(1, 10**400)]], [[0.0]]).__bool__(),
+    ],
+)
+def test_a_size_that_floats_cannot_hold_is_refused(ask):
+    with pytest.raises(ec.TooLarge, match="rescale"):
+        ask()
+
+
+def test_a_light_label_counts():
+    A = PositiveOperator([[1.0, 0], [0, 1e-20]])
+    assert A.entropy() == pytest.approx(1e-20 * (1 + 20 * math.log(10)), abs=0, rel=1e-9)
+    assert fidelity(A, PositiveOperator.diagonal([0, 1.0])) == pytest.approx(1e-20, abs=0, rel=1e-9)
+
+
+def test_a_large_exact_grade_at_any_scale():
+    a, b = np.vstack([spider(3, 90), np.eye(271, dtype=int)]), np.ones((1, 271), dtype=int)
+    right = 1 / np.linalg.solve(np.sqrt(a).T @ np.sqrt(a), b[0]).sum()
+    for scale in 1, Fraction(1, 10**400), 10**400:
+        assert G.hom(oracle.of_rows(a, scale), oracle.of_rows(b, scale)) == pytest.approx(right)
+
+
+def test_a_direction_that_floats_lose_is_refused():
+    """A is 10⁻³⁰ along x − y, where B is four times that, and the rest only makes them large."""
+    rest, tiny = PositiveOperator.diagonal(dict.fromkeys(range(300), 1)), Fraction(1, 10**30)
+    along, across = (PositiveOperator.from_vectors([{"x": 1, "y": y}]) for y in (1, -1))
+    A, B = rest + along + tiny * across, rest + along / 2 + 4 * tiny * across
+    assert G.hom_at_least(A, B, Fraction(1, 4))
+    with pytest.raises(ec.Undecided, match="hom_at_least"):
+        G.hom(A, B)
+    with pytest.raises(ec.Undecided, match="large enough"):
+        A.spectrum()
