@@ -140,7 +140,7 @@ def members(cls: Definition) -> Iterator[tuple[ast.FunctionDef, str | None]]:
         owners = [each for each in family if name in methods(each)]
         documented = [each for each in owners if ast.get_docstring(methods(each)[name])]
         origin = documented[0] if documented else owners[-1]
-        is_operator = name.startswith("__") and name != "__init__" and documented
+        is_operator = name.startswith("__") and not name.startswith("__init") and documented
         if origin not in described and (is_operator or not name.startswith("_")):
             yield methods(owners[0])[name], ast.get_docstring(methods(origin)[name])
 

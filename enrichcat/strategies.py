@@ -29,9 +29,9 @@ from .theory import (
     Quantale,
     title,
 )
-from .theory.constructions import Relation
+from .theory.categories import PreorderOfHoms
 from .theory.quantales import Cost, Godel, Lukasiewicz, UnitInterval
-from .theory.sequences import listing
+from .theory.structures.listing import listing
 
 if TYPE_CHECKING:
     import hypothesis
@@ -94,7 +94,7 @@ def finite_categories(
     )
 
 
-class FinitePreorder(FiniteCategory, Relation):
+class FinitePreorder(FiniteCategory, PreorderOfHoms):
     """A table of truth values, with ``leq``."""
 
 

@@ -29,8 +29,9 @@ from .theory import (
     check,
     title,
 )
-from .theory.checking.checker import VACUOUS, by_owner, require_checkable
-from .theory.sequences import listing
+from .theory.checking.cases import ranges
+from .theory.checking.checker import VACUOUS, by_owner, doubted, equipped, require_checkable
+from .theory.structures.listing import listing
 
 if TYPE_CHECKING:
     import hypothesis
@@ -69,7 +70,7 @@ def assert_laws(
     """
     __tracebackhide__ = True
     require_checkable(thing)
-    carrier = thing.carrier()
+    carrier = thing._carrier_()
     if objects is None and chains is None:
         if isinstance(carrier, MonoidalPreorder) and not _has_few_values(carrier):
             objects = strategies.values(carrier)
@@ -80,10 +81,10 @@ def assert_laws(
         laws = thing.laws()
         given = by_owner(carrier, laws, objects)
         for law in laws:
-            reports.append(_search(law, _cases(law, carrier, given, chains), settings))
+            reports.append(_search(equipped(law), _cases(law, carrier, given, chains), settings))
             if reports[-1].counterexamples:
                 break
-    domain = str(seen.domain) if seen.domain else ""
+    domain = "; ".join(map(str, seen.domains))
     return _accept(evolve(Report.merge(reports), claim=title(thing), domain=domain))
 
 
@@ -105,7 +106,7 @@ def _accept(report: Report) -> Report:
 
 def _cases(law: Law, carrier: Checkable, given: dict[int, Any], chains: Any) -> Any:
     """A strategy of runs of cases."""
-    owners = law.over or (carrier,) * law.arity
+    owners = ranges(law, carrier)
     if not owners or not all(owner is carrier for owner in owners):
         return st.tuples(*(_objects(owner, given) for owner in owners)).map(lambda case: [case])
     arity, options = len(owners), []
@@ -128,7 +129,7 @@ def _among(carrier: Checkable, arity: int, pool: list[Any]) -> Cases:
     @cache
     def linked(i: int, j: int) -> bool:
         with suppress(Undecided):
-            return carrier.linked(pool[i], pool[j])
+            return carrier._linked_(pool[i], pool[j])
         return True
 
     spare = (places for places in permutations(range(len(pool)), arity) if max(places) >= arity)
@@ -180,7 +181,8 @@ def _search(law: Law, strategy: Any, settings: hypothesis.settings | None) -> Re
         for case in cases:
             count += 1
             try:
-                if failure := law.failure(*case):
+                cleared = law.decide and not any(True for _ in doubted(law, [case]))
+                if not cleared and (failure := law.failure(*case)):
                     found.append(failure)
                     return True
             except Undecided as error:

@@ -55,6 +55,7 @@ def test_the_reference_has_every_name_and_no_example(reference):
     assert {*ec.__all__, *ec.display.__all__} - {*headings} == {"display"}
     assert "- `classmethod from_text(text: " in page
     assert ">>>" not in page
+    assert reference["undocumented"]() == []
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)

@@ -28,7 +28,7 @@ NUMBERS = st.integers(1, 1000)
     ],
 )
 def test_a_mutant_is_caught_and_shrunk(mutant, message):
-    listed = mutant.carrier().objects() is not None
+    listed = mutant._carrier_().objects() is not None
     with pytest.raises(AssertionError, match=message):
         assert_laws(mutant, objects=None if listed else st.integers(1, 30))
 

@@ -1,6 +1,5 @@
 """Pictures: diagrams by Graphviz, and plots by matplotlib. Each has ``save(path)``."""
 
-from ..drawing import inline_svg as inline_svg
 from ..drawing.dot import Diagram
 from .diagrams import draw_category, draw_functor
 from .magnitude import plot_magnitude

@@ -17,7 +17,7 @@ import numpy as np
 
 from ..errors import TooLarge
 from ..markers import Phrase, Word, spell
-from ..operators import Frame, PositiveOperator
+from ..operators import Frame, Framed
 from ..scalars.arrays import Array
 from ..text import PhraseIndex
 from .sampling import Sampler
@@ -41,7 +41,6 @@ class NetworkIndex(PhraseIndex):
         step: int,
     ) -> None:
         """The chain is readable, and in the direction of the step. The rest are in site order."""
-        self._given = tensors, alphabets, open_sites, step
         sites = range(len(tensors))[::step]
         self._chain, self._alphabets, self._step = tensors, alphabets[::step], step
         self._open = [sites.index(site) for site in open_sites]
@@ -61,9 +60,6 @@ class NetworkIndex(PhraseIndex):
         self.breadth = max(len(tensors[site]) for site in self._closed)
         self._squeezed = cache(lambda site: _squeezed(tensors[site]))
         self._draws = WeakKeyDictionary[Random, Iterator[Phrase]]()
-
-    def __reduce__(self) -> Any:
-        return NetworkIndex, self._given  # without the caches
 
     def _pinned(self, words: Phrase) -> tuple[Array, float] | None:
         """The product up to the last of these words, as they are read, and its weight, if seen."""
@@ -99,11 +95,11 @@ class NetworkIndex(PhraseIndex):
             return factor
         return factor.swapaxes(1, 2).reshape(-1, factor.shape[1], 1)  # the rest traces out to 1
 
-    def weights(self, phrases: Sequence[Phrase]) -> list[Any]:
-        return [found[1] if (found := self._core(s[:: self._step])) else 0.0 for s in phrases]
+    def weight(self, s: Phrase) -> float:
+        return found[1] if (found := self._core(s[:: self._step])) else 0.0
 
-    def operator(self, s: Phrase, normalized: bool) -> PositiveOperator | None:
-        if not (weight := self.weights([s])[0]):
+    def rows(self, s: Phrase) -> Framed | None:
+        if not self.weight(s):
             return None
         factor = self._factor(s[:: self._step])
         if self._middle == 1:
@@ -111,8 +107,7 @@ class NetworkIndex(PhraseIndex):
         else:
             axes, triangle = np.linalg.qr(self._spread(factor).T)
             frame, coordinates = Frame(self._basis, axes.T), triangle.T
-        operator = PositiveOperator.from_frame(frame, coordinates)
-        return operator / weight if normalized else operator
+        return Framed(frame, coordinates)
 
     @cached_property
     def _tail(self) -> Array:

@@ -1,46 +1,48 @@
 """The Loewner order, and the two [0,1]-categories of positive operators that run against it."""
 
 from fractions import Fraction
-from typing import Any
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..scalars import Scalar
 from ..theory import EnrichedCategory, Preorder, shortcut
+from ..theory.structures.variables import V
+from . import spectra
 from .inputs import require_comparable
 from .order.deciding import may_vanish
 from .positive import PositiveOperator, loewner
 
 
-class _OfOperators(EnrichedCategory):
+class _OfOperators(EnrichedCategory[PositiveOperator, V]):
     """A category whose objects are all the positive operators."""
 
-    def __contains__(self, a: Any) -> bool:
+    def __contains__(self, a: object) -> bool:
         return isinstance(a, PositiveOperator)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
 
-def require_operators(*things: Any) -> None:
+def require_operators(*things: object) -> None:
     for thing in things:
         if not isinstance(thing, PositiveOperator):
             raise InvalidInput(f"expected a PositiveOperator, not {type(thing).__name__}")
 
 
-class LoewnerOrder(_OfOperators, Preorder):
+class LoewnerOrder(_OfOperators[bool], Preorder[PositiveOperator]):
     """B ≤ A when A − B is positive semidefinite."""
 
     def leq(self, a: PositiveOperator, b: PositiveOperator) -> bool:
         require_operators(a, b)
         return bool(loewner(a, b))
 
-    @shortcut
+    @shortcut("leq", "hom", "base")
     def is_lawful(self) -> bool:
+        """The Loewner order is transitive, and a positive multiple keeps it."""
         return True
 
 
-class OperatorCategory(_OfOperators):
+class OperatorCategory(_OfOperators[Scalar]):
     """𝓓(A, B) = tr B / tr A if B ≤ A, and 0 otherwise. 𝓓(0, 0) = 1.
 
     >>> A, B = PositiveOperator.diagonal([2, 1]), PositiveOperator.diagonal([1, 1])
@@ -49,6 +51,7 @@ class OperatorCategory(_OfOperators):
     """
 
     def hom(self, a: PositiveOperator, b: PositiveOperator) -> Scalar:
+        """tr B / tr A if B ≤ A, and 0 otherwise."""
         require_operators(a, b)
         one = Fraction(1) if a.exact and b.exact else 1.0
         if not loewner(b, a):
@@ -62,12 +65,13 @@ class OperatorCategory(_OfOperators):
                     raise Undecided(f"the hom is {ratio}, but 1 wherever {trace} = 0")
         return min(ratio, one) if type(ratio) is float else ratio
 
-    @shortcut
+    @shortcut("hom", "base")
     def is_lawful(self) -> bool:
+        """The Loewner order is transitive, and a positive multiple keeps it."""
         return True
 
 
-class GradedOperatorCategory(_OfOperators):
+class GradedOperatorCategory(_OfOperators[Scalar]):
     """𝓖(A, B) is the largest k in [0, 1] with k·B ≤ A.
 
     It is exact for small exact operators, and a float otherwise, unless it is 0 or 1.
@@ -78,16 +82,12 @@ class GradedOperatorCategory(_OfOperators):
     """
 
     def hom(self, a: PositiveOperator, b: PositiveOperator) -> Scalar:
-        from .spectra import grade
-
         require_operators(a, b)
-        below = loewner(b, a)
-        if below.holds:
-            return Fraction(1) if a.exact and b.exact else 1.0
+        require_comparable(a.basis, b.basis)
         with scalars.scope(a.domain & b.domain):
-            return grade(a._sum, b._sum)
+            return spectra.grade(a._sum, b._sum)
 
-    @shortcut
+    @shortcut("hom", "base")
     def hom_at_least(self, a: PositiveOperator, b: PositiveOperator, value: Scalar) -> bool:
         """By comparing value·B with A, which is exact at any size."""
         require_operators(a, b)
@@ -96,8 +96,9 @@ class GradedOperatorCategory(_OfOperators):
         with scalars.scope(a.domain & b.domain):
             return scalars.leq(value, 0) or (scalars.leq(value, 1) and b * value <= a)
 
-    @shortcut
+    @shortcut("hom", "base")
     def is_lawful(self) -> bool:
+        """The Loewner order is transitive, and a positive multiple keeps it."""
         return True
 
 
@@ -107,8 +108,6 @@ def fidelity(A: PositiveOperator, B: PositiveOperator) -> Scalar:
     >>> fidelity(PositiveOperator.diagonal([1, 1]), PositiveOperator.pure([1, 1]))
     Fraction(1, 2)
     """
-    from . import spectra
-
     require_operators(A, B)
     require_comparable(A.basis, B.basis)
     with scalars.scope(A.domain & B.domain):

@@ -84,6 +84,8 @@ def grade(A: Combination, B: Combination) -> Scalar:
     """The largest k ≤ 1 with k·B ≤ A."""
     if (k := grade_at_sight(A, B)) is not None:
         return k
+    if deciding.decide(B, A).holds:
+        return Fraction(1) if A.exact and B.exact else 1.0
     if not _is_exact(A, B):
         return floats.grade(A, B, noise=TOLERANCE * size(B))
     if not deciding.spans(A, B):

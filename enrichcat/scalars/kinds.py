@@ -9,12 +9,13 @@ import math
 import numbers
 import reprlib
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import or_
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import attrs
@@ -117,6 +118,9 @@ def is_symbolic(x: object) -> bool:
     return is_expression(x) and bool(traits(x) & SYMBOL)
 
 
+PLAIN = frozenset({Fraction, int, bool, str, type(None)})  # the types that hide nothing
+
+
 class Holder:
     """A value made of numbers. It knows whether they are exact, and where their symbols range."""
 
@@ -126,14 +130,34 @@ class Holder:
     _exact_: Any = True
 
 
-def is_exact(x: Any, inside: tuple[int, ...] = ()) -> bool:
+def is_exact(x: Any) -> bool:
     """Whether a value of any type is free of rounding. Infinity is exact.
 
     >>> is_exact((1, "dog", math.inf)), is_exact({"dog": [0.5]})
     (True, False)
     """
-    if type(x) in (Fraction, int, bool, str):
+    if type(x) in PLAIN:
         return True
+    if type(x) is float:
+        return math.isinf(x)
+    waiting, seen = [x], {}
+    while waiting:
+        part = waiting.pop()
+        if type(part) in PLAIN or id(part) in seen:
+            continue
+        seen[id(part)] = part
+        if isinstance(inside := _parts(part), bool):
+            if not inside:
+                return False
+        else:
+            waiting += inside
+    return True
+
+
+def _parts(x: Any) -> bool | Iterable[Any]:
+    """Whether x is exact, or else the parts on which that depends."""
+    if isinstance(x, tuple | list | set | frozenset):
+        return x
     if isinstance(x, Holder):
         return bool(x._exact_)
     if is_expression(x):
@@ -143,22 +167,17 @@ def is_exact(x: Any, inside: tuple[int, ...] = ()) -> bool:
     if _is_a(x, "sympy", "Basic") or _is_a(x, "sympy", "MatrixBase"):
         return not x.has(sys.modules["sympy"].Float, sys.modules["sympy"].nan)
     if _is_a(x, "numpy", "ndarray"):
-        return all(map(is_exact, x.flat)) if x.dtype.kind in "Ofc" else True
-    if id(x) in inside:  # a part refers back to the whole
-        return True
-    return all(type(part) is str or is_exact(part, (*inside, id(x))) for part in _parts(x))
-
-
-def _parts(x: Any) -> Any:
+        return x.dtype.kind not in "Ofc" or all(map(is_exact, x.flat))
     if isinstance(x, Mapping):
-        return x.items()
-    if isinstance(x, tuple | list | set | frozenset):
-        return x
+        return [*x, *x.values()]
     if attrs.has(type(x)):
         return [getattr(x, field.name, None) for field in attrs.fields(type(x))]
     if dataclasses.is_dataclass(type(x)):
         return [getattr(x, field.name, None) for field in dataclasses.fields(x)]
-    return () if callable(x) or isinstance(x, Enum) else getattr(x, "__dict__", {}).values()
+    if callable(x) or isinstance(x, Enum | ModuleType):
+        return True
+    slots = (name for kind in type(x).__mro__ for name in getattr(kind, "__slots__", ()))
+    return [*getattr(x, "__dict__", {}).values(), *(getattr(x, name, None) for name in slots)]
 
 
 def replaced(x: Expr, values: Point) -> Expr:

@@ -5,22 +5,22 @@ while it is open, and passes that on to the scopes around it.
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
-from fractions import Fraction
 from functools import reduce, wraps
 from operator import and_
 from typing import Any, Generic, TypeVar, cast
 
 from attrs import define, field
 
+from ..errors import Undecided
 from .domain import EVERYWHERE, Domain
-from .kinds import Holder, is_exact, is_symbolic
+from .kinds import PLAIN, Holder, is_exact, is_symbolic
 
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-_PLAIN = frozenset({Fraction, int, bool, str})
+MAX_EXAMINED = 100_000  # objects that one scope remembers
 
 
 @define
@@ -28,27 +28,43 @@ class Scope:
     """The ambient `domain`, and a record of the values and the domains that were met on it."""
 
     domain: Domain
-    outer: "Scope | None" = None
     exact: bool = True
     domains: dict[Domain, None] = field(factory=dict)
     expressions: set[Any] = field(factory=set)  # those with symbols
+    examined: dict[int, object] = field(factory=dict)  # users' objects, which may hold a great deal
 
     def footing(self) -> Domain:
-        """Where all that was met is defined. Raises `InvalidInput` if that is nowhere."""
-        return reduce(and_, self.domains, self.domain).without_poles(self.expressions)
+        """The intersection of the domains met, less the poles of the expressions that were.
+
+        Raises `InvalidInput` if that is empty. An expression whose poles are unknown is passed
+        over, and stays in `expressions` for whoever would draw a conclusion.
+        """
+        domain = reduce(and_, self.domains, self.domain)
+        with suppress(Undecided):
+            return domain.without_poles(self.expressions)
+        return domain
 
     def record(self, value: object) -> None:
         if isinstance(value, Scope):
             self.exact &= value.exact
             self.domains |= value.domains
             self.expressions |= value.expressions
-            return
-        self.exact = self.exact and is_exact(value)
-        if isinstance(value, Holder):
-            if isinstance(value.domain, Domain) and value.domain:
-                self.domains[value.domain] = None
+        elif isinstance(value, Holder):
+            self.exact &= bool(value._exact_)
+            self._meet(value.domain)
+        elif isinstance(value, Domain):
+            self._meet(value)
         elif is_symbolic(value):
+            self.exact &= is_exact(value)
             self.expressions.add(value)
+        elif self.exact and id(value) not in self.examined:
+            self.exact = is_exact(value)
+            if type(value).__module__ != "builtins" and len(self.examined) < MAX_EXAMINED:
+                self.examined[id(value)] = value
+
+    def _meet(self, domain: object) -> None:
+        if isinstance(domain, Domain) and domain.conditions:
+            self.domains[domain] = None
 
 
 _SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)
@@ -64,7 +80,7 @@ def note(*values: object) -> None:
     """Record that these values took part, or all that took part in a scope that has closed."""
     if (current := _SCOPE.get()) is not None:
         for value in values:
-            if type(value) not in _PLAIN:
+            if type(value) not in PLAIN:
                 current.record(value)
 
 
@@ -83,7 +99,7 @@ def noting(method: Method) -> Method:
 
 @contextmanager
 def _opened(domain: Domain, outer: Scope | None) -> Iterator[Scope]:
-    inner = Scope(domain, outer, domains={domain: None} if domain else {})
+    inner = Scope(domain, domains={domain: None} if domain else {})
     token = _SCOPE.set(inner)
     try:
         yield inner

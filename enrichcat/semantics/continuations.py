@@ -8,10 +8,9 @@ import reprlib
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 from random import Random
 from statistics import median_low
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -20,8 +19,8 @@ from ..errors import InvalidInput, TooLarge, Undecided, UnknownObject
 from ..markers import END
 from ..progress import track
 from ..scalars import Scalar
-from ..theory import EnrichedCategory, intact, shortcut, title
-from .solving.forests import Branches
+from ..theory import Accelerator, EnrichedCategory, accelerates, is_lawful, title
+from ..theory.accelerators.homs import Branches
 
 MAX_OBJECTS = 2_000_000
 MAX_DEPTH = 1_000
@@ -29,10 +28,11 @@ PROBES = 5  # random descents that estimate the size before the tree is grown
 ROUNDING = 1e-4  # by which floats may sum to more than 1, as a softmax in single precision does
 
 ONE = Fraction(1)
-Text = tuple[Any, ...]
+Text: TypeAlias = tuple[Any, ...]
+Model: TypeAlias = Callable[[Text], Mapping[Any, Scalar]]
 
 
-class ContinuationCategory(EnrichedCategory):
+class ContinuationCategory(EnrichedCategory[Text, Scalar]):
     """``next_token(words)`` gives {word or END: probability}, and is asked once for each text.
 
     The probabilities may sum to less than 1. A word with probability 0 is left out.
@@ -44,9 +44,11 @@ class ContinuationCategory(EnrichedCategory):
     Fraction(1, 4)
     """
 
+    _fixed_ = ("depth", "prompt", "_next", "_objects")
+
     def __init__(
         self,
-        next_token: Callable[[Text], Mapping[Any, Scalar]],
+        next_token: Model,
         depth: int,
         prompt: str | Iterable[Any] = (),
         *,
@@ -58,41 +60,42 @@ class ContinuationCategory(EnrichedCategory):
             raise InvalidInput(f"the depth must be a whole number, 0 or more, not {depth!r}")
         if depth > MAX_DEPTH:
             raise TooLarge(f"the depth {depth:,} passes the limit of {MAX_DEPTH:,}")
-        self.next_token, self.depth, self.prompt = next_token, int(depth), self.canonical(prompt)
+        self.depth, self.prompt = int(depth), self.canonical(prompt)
         if END in self.prompt[:-1]:
             raise InvalidInput("the prompt goes on after END")
         self._next: dict[Text, dict[Any, Scalar]] = {}
-        self._objects = self._grow(max_objects)
+        with scalars.only(self.domain) as seen:
+            self._objects = self._grow(next_token, max_objects)
+        self.domain, self._exact_ = seen.footing(), seen.exact
 
     def _is_open(self, text: Text) -> bool:
         return len(text) < len(self.prompt) + self.depth and text[-1:] != (END,)
 
-    def _ask(self, text: Text) -> dict[Any, Scalar]:
+    def _ask(self, model: Model, text: Text) -> dict[Any, Scalar]:
         if text not in self._next:
-            self._next[text], domain = _distribution(self.next_token(text), text)
-            self.domain &= domain
+            self._next[text] = _distribution(model(text), text)
         return self._next[text]
 
-    def _estimate(self, random: Random, limit: int) -> int:
+    def _estimate(self, model: Model, random: Random, limit: int) -> int:
         """The size, were every text of a level like the one on a random descent (Knuth)."""
         text, size, width = self.prompt, 1, 1
         while self._is_open(text) and size <= limit:
-            size += width * len(words := self._ask(text))
+            size += width * len(words := self._ask(model, text))
             if not (onward := [word for word in words if word is not END]):
                 break
             text, width = (*text, random.choice(onward)), width * len(onward)
         return size
 
-    def _grow(self, limit: int) -> tuple[Text, ...]:
+    def _grow(self, model: Model, limit: int) -> tuple[Text, ...]:
         refusal = TooLarge(
             f"depth {self.depth} would give more than the limit of {limit:,} objects: "
             "lower the depth, keep fewer tokens at each step, or raise max_objects"
         )
-        if median_low(self._estimate(Random(seed), limit) for seed in range(PROBES)) > limit:
+        if median_low(self._estimate(model, Random(seed), limit) for seed in range(PROBES)) > limit:
             raise refusal
         texts = [self.prompt]
         for text in track(filter(self._is_open, texts), "Asking the model"):
-            texts += [(*text, word) for word in self._ask(text)]
+            texts += [(*text, word) for word in self._ask(model, text)]
             if len(texts) > limit:
                 raise refusal
         return tuple(texts)
@@ -134,6 +137,7 @@ class ContinuationCategory(EnrichedCategory):
         return dict(self._next.get(self._known(a), {}))
 
     def hom(self, a: Any, b: Any) -> Scalar:
+        """The product of the next-token probabilities on the way from a to b."""
         a, b = self._known(a), self.canonical(b)
         if b[: len(a)] != a or not self._is_reached(b):
             return Fraction(0)
@@ -142,50 +146,48 @@ class ContinuationCategory(EnrichedCategory):
             hom *= self._next[b[:k]][b[k]]
         return scalars.scalar(hom)
 
-    @shortcut
-    def homs_from(self, a: Any) -> dict[Any, Any]:
-        found = [(self._known(a), ONE)]
-        for text, hom in found:
-            found += [((*text, word), hom * p) for word, p in self._next.get(text, {}).items()]
-        return {text: scalars.scalar(hom) for text, hom in found if hom != 0}
-
-    @shortcut
-    def homs_to(self, b: Any) -> dict[Any, Any]:
-        if not self._is_reached(b := self.canonical(b)):
-            return {}
-        found = [(b, ONE)]
-        for k in reversed(range(len(self.prompt), len(b))):
-            found.append((b[:k], self._next[b[:k]][b[k]] * found[-1][1]))
-        return {text: scalars.scalar(hom) for text, hom in reversed(found) if hom != 0}
-
-    @cached_property
-    def _edges(self) -> list[tuple[Text, Text]]:
-        return [(text[:-1], text) for text in self._objects[1:]]
-
-    @shortcut
-    def generators(self) -> Collection[tuple[Any, Any]] | None:
-        return self._edges
-
-    @shortcut
-    def is_lawful(self) -> bool:
-        return True
-
-    def branches(self) -> Branches | None:
-        """The tree's size, and the weights at each end of its edges."""
-        if not intact(self, ContinuationCategory):
-            return None
-        homs = [p for distribution in self._next.values() for p in distribution.values()]
-        floats = set(map(type, homs)) == {float}
-        children = np.array(homs) if floats else np.fromiter(homs, object)
-        return len(self._objects), [(children, np.ones_like(children))]
-
     def __repr__(self) -> str:
         prompt, size = reprlib.repr(self.prompt), len(self._objects)
         return f"<{title(self)}: {size:,} texts, to depth {self.depth} after {prompt}>"
 
 
-def _distribution(given: Any, text: Text) -> tuple[dict[Any, Scalar], scalars.Domain]:
-    """The positive probabilities, and where their symbols make them such."""
+@accelerates(ContinuationCategory, "_known", "_is_reached", "__contains__", "base")
+class _Tree(Accelerator[Text, Scalar]):
+    category: ContinuationCategory
+
+    def is_sparse(self) -> bool:
+        return True
+
+    def homs_from(self, a: Text) -> dict[Text, Scalar]:
+        found, after = [(self.category._known(a), ONE)], self.category._next
+        for text, hom in found:
+            found += [((*text, word), hom * p) for word, p in after.get(text, {}).items()]
+        return {text: scalars.scalar(hom) for text, hom in found if hom != 0}
+
+    def homs_to(self, b: Text) -> dict[Text, Scalar]:
+        C = self.category
+        if not C._is_reached(b := C.canonical(b)):
+            return {}
+        found = [(b, ONE)]
+        for k in reversed(range(len(C.prompt), len(b))):
+            found.append((b[:k], C._next[b[:k]][b[k]] * found[-1][1]))
+        return {text: scalars.scalar(hom) for text, hom in reversed(found) if hom != 0}
+
+    def generators(self) -> Collection[tuple[Text, Text]]:
+        return [(text[:-1], text) for text in self.category.objects()[1:]]
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.category.base)
+
+    def branches(self) -> Branches:
+        homs = [p for distribution in self.category._next.values() for p in distribution.values()]
+        floats = set(map(type, homs)) == {float}
+        children = np.array(homs) if floats else np.fromiter(homs, object)
+        return len(self.category.objects()), [(children, np.ones_like(children))]
+
+
+def _distribution(given: Any, text: Text) -> dict[Any, Scalar]:
+    """The positive probabilities. Where their symbols make them such is noted."""
 
     def refuse(why: str) -> InvalidInput:
         return InvalidInput(f"after {reprlib.repr(text)}, next_token gave {why}")
@@ -205,6 +207,7 @@ def _distribution(given: Any, text: Text) -> tuple[dict[Any, Scalar], scalars.Do
                 continue
         kept[word] = p
     total = scalars.tidy(sum(kept.values()))
+    scalars.note(total)
     limit = 1 if scalars.is_exact(total) else 1 + ROUNDING
     domain = scalars.Domain.where_positive(symbolic) if symbolic else scalars.EVERYWHERE
     try:
@@ -212,5 +215,5 @@ def _distribution(given: Any, text: Text) -> tuple[dict[Any, Scalar], scalars.Do
             if not scalars.leq(total, limit):
                 raise refuse(f"probabilities that sum to {total}, which is more than 1")
     except Undecided:
-        domain &= scalars.Domain.where_positive([1 - total])
-    return kept, domain
+        scalars.note(scalars.Domain.where_positive([1 - total]))
+    return kept

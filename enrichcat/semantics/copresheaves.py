@@ -4,30 +4,28 @@ One is held as a table of its support wherever that is known, and otherwise as a
 Reference: Bradley, Terilla and Vlassopoulos, arXiv 2106.07890.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache, partial
+from functools import cached_property, partial
 from itertools import islice
 from types import MappingProxyType
-from typing import Any, cast
-
-from attrs import evolve
+from typing import Any, Generic, Self, TypeAlias
 
 from .. import scalars
-from ..errors import InvalidInput, Undecided
+from ..errors import InvalidInput, surely
 from ..markers import spell
-from ..theory import Checkable, EnrichedCategory, EnrichedFunctor, Law, Report, title, vouched
+from ..scalars import EVERYWHERE, Domain, Memo
+from ..theory import Checkable, EnrichedCategory, EnrichedFunctor, Law, accelerator, title
 from ..theory.bases import membership
-from ..theory.sequences import as_key
-from .arguments import member, quantale, require_functor
-from .supports import settle_action, settle_values
+from ..theory.checking.checker import run
+from ..theory.functors import require_functors
+from ..theory.structures.listing import as_key
+from ..theory.structures.variables import A, B, V
+from .accelerators.supports import arrows_from, respects
+from .arguments import member, quantale
 
-Values = dict[Any, Any] | Callable[[Any], Any]
 
-
-class Copresheaf(Checkable):
+class Copresheaf(Checkable, Generic[A, V]):
     """A function or a dictionary with C(a, b) ⊗ f(a) ≤ f(b). A key left out means bottom.
 
     Anything else is refused, unless ``validate=False`` leaves that question to ``check``.
@@ -40,211 +38,207 @@ class Copresheaf(Checkable):
     (inf, Fraction(1, 1))
     """
 
+    _fixed_ = ("category", "base")
+
     def __init__(
         self,
-        category: EnrichedCategory,
-        function: Callable[[Any], Any] | Mapping[Any, Any],
+        category: EnrichedCategory[A, V],
+        function: Callable[[A], V] | Mapping[A, V],
         *,
-        domain: scalars.Domain = scalars.EVERYWHERE,
+        domain: Domain = EVERYWHERE,
         validate: bool = True,
     ) -> None:
         self.base, self.category = quantale(category), category
         self.domain = category.domain & domain
-        self._values: Values = function  # type: ignore[assignment]
+        self._values: dict[A, V] | Callable[[A], V]
         if isinstance(function, Mapping):
-            self._values = self._sparse((member(category, a), v) for a, v in function.items())
-        elif not callable(function):
+            self._hold(lambda: self._sparse((member(category, a), v) for a, v in function.items()))
+        elif callable(function):
+            self._values = function
+            if validate and category.objects() is not None:
+                self._hold(self._tabulate)
+        else:
             raise InvalidInput(
                 f"a copresheaf needs a function or a dictionary, not {type(function).__name__}"
             )
-        if validate and (self.is_tabulated() or category.objects() is not None):
+        if validate and self.is_tabulated():
             self._validate()
 
-    @staticmethod
-    def trusted(category: EnrichedCategory, values: Values, domain: scalars.Domain) -> "Copresheaf":
-        """One that is a copresheaf by a theorem. A table is taken as it is, without bottoms."""
-        f = Copresheaf(category, {}, domain=domain, validate=False)
-        f._values = values
-        return f
+    def laws(self) -> Sequence[Law]:
+        """Each value lies in the base, and C(a, b) ⊗ f(a) ≤ f(b)."""
+        C, V, f = self.category, self.base, self
+        return (
+            membership("values lie in the base", V, lambda a: (f(a), V.unit), of=self),
+            Law(
+                "C(a, b) ⊗ f(a) ≤ f(b)",
+                lambda a, b: (V.tensor(C.hom(a, b), f(a)), f(b)),
+                V.leq,
+                premise=lambda a, b: C._linked_(a, b) and not V.is_bottom(f(a)),
+                of=self,
+            ),
+        )
 
-    def _sparse(self, items: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
-        V = self.base
-        with scalars.scope(self.domain):
-            return {as_key(a): V.canonical(v) for a, v in items if not V.is_bottom(v)}
+    def __call__(self, a: Any) -> V:
+        C = self.category
+        a = as_key(C.canonical(a))
+        if isinstance(self._values, dict) and a in self._values:
+            return self._values[a]
+        if a not in C and accelerator(C).is_sparse() and not accelerator(C).homs_to(a):
+            return self.base.bottom  # such as an unseen phrase, to which every hom is 0
+        return self.at(member(C, a))
 
-    def _validate(self) -> None:
-        with scalars.scope(self.domain):
-            for law, settle in self._plain_laws():
-                if not (report := cast(Report, settle(law, self, math.inf))):
-                    raise InvalidInput(f"this is no copresheaf: {report.counterexamples[0]}")
+    def at(self, a: A) -> V:
+        """f(a), for an object as the category lists it."""
+        if isinstance(self._values, dict):
+            return self._values.get(a, self.base.bottom)
+        with scalars.only(self.domain):
+            return self.base.canonical(self._values(a))
 
-    # Values
+    @property
+    def support(self) -> Mapping[A, V]:
+        """{a: f(a)}, without the bottom values."""
+        scalars.note(self)
+        return MappingProxyType(self._values if isinstance(self._values, dict) else self._table())
 
     def is_tabulated(self) -> bool:
         """Is the support at hand, without a visit to every object?"""
         return isinstance(self._values, dict)
 
-    @property
-    def support(self) -> Mapping[Any, Any]:
-        """{a: f(a)}, without the bottom values."""
-        if not isinstance(self._values, dict):
-            self._values = self._sparse((a, self.at(a)) for a in self.category.listed_objects())
-        return MappingProxyType(self._values)
-
-    def at(self, a: Any) -> Any:
-        """f(a), for an object as the category lists it."""
-        if isinstance(self._values, dict):
-            return self._values.get(a, self.base.bottom)
-        with scalars.scope(self.domain):
-            return self.base.canonical(self._values(a))
-
-    def __call__(self, a: Any) -> Any:
-        C = self.category
-        a = as_key(C.canonical(a))
-        if isinstance(self._values, dict) and a in self._values:
-            return self._values[a]
-        if a not in C and vouched(C, "is_sparse")() and not vouched(C, "homs_to")(a):
-            return self.base.bottom  # such as an unseen phrase, to which every hom is 0
-        return self.at(member(C, a))
-
-    # Limits and colimits
-
-    def meet(self, *others: "Copresheaf", weights: Iterable[Any] | None = None) -> "Copresheaf":
-        """The product ⋀ [wᵢ, fᵢ], with units for weights by default: min(f/w₁, g/w₂, 1)."""
-        parts, domain = self._company(others)
-        with scalars.scope(domain):
-            if weights is not None:
-                parts = [f._power(w, domain) for w, f in self._weighted(weights, parts)]
-
-        def value(a: Any) -> Any:
-            return self.base.meet([f.at(a) for f in parts])
-
-        tables = [f.support for f in parts if f.is_tabulated()]
-        if not tables:
-            return self.trusted(self.category, value, domain)
-        common = [a for a in min(tables, key=len) if all(a in table for table in tables)]
-        return self._on(common, value, domain)
-
-    def join(self, *others: "Copresheaf", weights: Iterable[Any] | None = None) -> "Copresheaf":
-        """The coproduct ⋁ wᵢ ⊗ fᵢ, with units for weights by default: max(w₁f, w₂g)."""
-        parts, domain = self._company(others)
-        with scalars.scope(domain):
-            terms = self._weighted(
-                [self.base.unit] * len(parts) if weights is None else weights, parts
-            )
-        return coproduct(self.category, terms, domain)
-
-    def implies(self, other: "Copresheaf") -> "Copresheaf":
-        """(f ⇒ g)(c) = Ĉ(hᶜ ∧ f, g). This need not be right adjoint to ∧."""
-        (_, domain), C, V = self._company([other]), self.category, self.base
-        C.listed_objects()
-        if not V.leq(V.top, V.unit):
-            raise InvalidInput(f"implication needs a base whose unit is its top, not {title(V)}")
-
-        @cache
-        def value(c: Any) -> Any:
-            return representable(C, c).meet(self).hom(other)
-
-        return self.trusted(C, value, domain)
-
-    def pullback(self, F: EnrichedFunctor) -> "Copresheaf":
-        """f ∘ F, for a functor that ends in this copresheaf's category."""
-        require_functor(F)
-        require_on(F.target, self)
-        at, canonical = self.at, self.category.canonical
-        return self.trusted(F.source, lambda a: at(canonical(F.image(a))), F.domain & self.domain)
-
-    def hom(self, other: "Copresheaf") -> Any:
+    def hom(self, other: "Copresheaf[A, V]") -> V:
         """Ĉ(f, g) = ⋀ [f(c), g(c)], over the support of f."""
-        (_, domain), V = self._company([other]), self.base
-        terms = []
-        with scalars.scope(domain):
+        V, terms = self.base, []
+        with scalars.scope(self._domain_with(other)):
             for c, value in self.support.items():
                 terms.append(V.implies(value, other.at(c)))
                 if V.is_bottom(terms[-1]):
                     return terms[-1]
             return V.meet(terms)
 
+    def __le__(self, other: "Copresheaf[A, V]") -> bool:
+        with scalars.scope(self._domain_with(other)):
+            scalars.note(other)
+            return all(self.base.leq(value, other.at(c)) for c, value in self.support.items())
+
+    # Limits and colimits
+
+    def meet(
+        self, *others: "Copresheaf[A, V]", weights: Iterable[V] | None = None
+    ) -> "Copresheaf[A, V]":
+        """The product ⋀ [wᵢ, fᵢ], with units for weights by default: min(f/w₁, g/w₂, 1)."""
+        parts, domain = [self, *others], self._domain_with(*others)
+        if weights is not None:
+            parts = [f._power(w, domain) for w, f in self._weighted(weights, parts, domain)]
+        tables = [f.support for f in parts if f.is_tabulated()]
+        common = None
+        if tables:
+            common = [a for a in min(tables, key=len) if all(a in table for table in tables)]
+        return _pointwise(partial(_meet, parts), parts, domain, common)
+
+    def join(
+        self, *others: "Copresheaf[A, V]", weights: Iterable[V] | None = None
+    ) -> "Copresheaf[A, V]":
+        """The coproduct ⋁ wᵢ ⊗ fᵢ, with units for weights by default: max(w₁f, w₂g)."""
+        parts, domain = [self, *others], self._domain_with(*others)
+        weights = [self.base.unit] * len(parts) if weights is None else weights
+        return coproduct(self.category, self._weighted(weights, parts, domain), domain)
+
     __and__, __or__ = meet, join
 
-    def __le__(self, other: "Copresheaf") -> bool:
-        (_, domain), leq = self._company([other]), self.base.leq
-        with scalars.scope(domain):
-            return all(leq(value, other.at(c)) for c, value in self.support.items())
+    def implies(self, other: "Copresheaf[A, V]") -> "Copresheaf[A, V]":
+        """(f ⇒ g)(c) = Ĉ(hᶜ ∧ f, g). This need not be right adjoint to ∧."""
+        domain, V = self._domain_with(other), self.base
+        self.category.listed_objects()
+        if not V.leq(V.top, V.unit):
+            raise InvalidInput(f"implication needs a base whose unit is its top, not {title(V)}")
+        return _pointwise(Memo(partial(_implies, self, other), domain), [self, other], domain)
 
-    def _company(self, others: Sequence[Any]) -> tuple[list["Copresheaf"], scalars.Domain]:
+    def pullback(self, F: EnrichedFunctor[B, A, V]) -> "Copresheaf[B, V]":
+        """f ∘ F, for a functor that ends in this copresheaf's category."""
+        require_functors(F)
+        require_on(F.target, self)
+        domain = F.domain & self.domain
+        return Copresheaf(F.source, partial(_pullback, self, F), domain=domain, validate=False)
+
+    def _power(self, weight: V, domain: Domain) -> "Copresheaf[A, V]":
+        """[w, f]. Its support is that of f, unless [w, bottom] is more than bottom."""
+        V = self.base
+        with scalars.only(domain):
+            same = self.is_tabulated() and V.is_bottom(V.implies(weight, V.bottom))
+        some = self.support if same else None
+        return _pointwise(partial(_power, weight, self), [self], domain, some)
+
+    # How it is held
+
+    def _hold(self, table: Callable[[], dict[A, V]]) -> Self:
+        """Keep a table of the support, with the floats and the domains that went into it."""
+        with scalars.only(self.domain) as seen:
+            self._values = table()
+        return self._resting_on(seen)
+
+    def _resting_on(self, seen: scalars.Scope) -> Self:
+        self.domain, self._exact_ = self.domain & seen.footing(), self._exact_ and seen.exact
+        return self
+
+    def _sparse(self, items: Iterable[tuple[A, V]]) -> dict[A, V]:
+        V, items = self.base, list(items)
+        scalars.note(*(value for _, value in items))
+        return {as_key(a): V.canonical(value) for a, value in items if not V.is_bottom(value)}
+
+    def _tabulate(self) -> dict[A, V]:
+        return self._sparse((a, self.at(a)) for a in self.category.listed_objects())
+
+    @cached_property
+    def _table(self) -> Memo[dict[A, V]]:
+        return Memo(self._tabulate, self.domain)
+
+    def _validate(self) -> None:
+        inside, action = Copresheaf.laws(self)
+        with scalars.only(self.domain):
+            support, (_, arrows) = self.support, arrows_from(self.category, self.support)
+            suspects = (arrow[:2] for arrow in arrows if not respects(self.base, support, arrow))
+            for law, cases in ((inside, zip(support)), (action, suspects)):
+                if not (report := run(law, cases, "")):
+                    raise InvalidInput(f"this is no copresheaf: {report.counterexamples[0]}")
+
+    def _domain_with(self, *others: "Copresheaf[A, V]") -> Domain:
         domain = self.domain
         for other in others:
             require_on(self.category, other)
             domain &= other.domain
-        return [self, *others], domain
+        return domain
 
-    def _weighted(self, weights: Any, parts: list["Copresheaf"]) -> list[tuple[Any, "Copresheaf"]]:
+    def _weighted(
+        self, weights: Iterable[V], parts: list["Copresheaf[A, V]"], domain: Domain
+    ) -> list[tuple[V, "Copresheaf[A, V]"]]:
         if not isinstance(weights, Iterable) or len(weights := list(weights)) != len(parts):
             raise InvalidInput(f"{len(parts)} copresheaves need a list of {len(parts)} weights")
-        return list(zip(map(self.base.require, weights), parts, strict=True))
+        with scalars.only(domain):
+            return list(zip(map(self.base.require, weights), parts, strict=True))
 
-    def _power(self, weight: Any, domain: scalars.Domain) -> "Copresheaf":
-        """[w, f]. Its support is that of f, unless [w, bottom] is more than bottom."""
-        V = self.base
-
-        def value(a: Any) -> Any:
-            return V.implies(weight, self.at(a))
-
-        if self.is_tabulated() and V.is_bottom(V.implies(weight, V.bottom)):
-            return self._on(self.support, value, domain)
-        return self.trusted(self.category, value, domain)
-
-    def _on(self, some: Iterable[Any], value: Any, domain: scalars.Domain) -> "Copresheaf":
-        with scalars.scope(domain):
-            return self.trusted(self.category, self._sparse((a, value(a)) for a in some), domain)
-
-    # Laws
-
-    def _plain_laws(self) -> list[tuple[Law, Callable[..., Report | None]]]:
-        C, V, f = self.category, self.base, self
-        action = Law(
-            "C(a, b) ⊗ f(a) ≤ f(b)",
-            lambda a, b: (V.tensor(C.hom(a, b), f(a)), f(b)),
-            V.leq,
-            premise=lambda a, b: C.linked(a, b) and not V.is_bottom(f(a)),
-        )
-        inside = membership("values lie in the base", V, lambda a: (f(a), V.unit))
-        return [(inside, settle_values), (action, settle_action)]
-
-    def laws(self) -> Sequence[Law]:
-        def route(law: Law, settle: Any, chosen: Sequence[Any] | None, budget: int) -> Any:
-            if chosen is not None or self.category.objects() is None:
-                return None
-            near = self.is_tabulated() or len(self.category.listed_objects()) <= budget
-            lawful = vouched(self.base, "is_lawful")() and type(self) is Copresheaf
-            return settle(law, self, budget) if near and lawful and self.support else None
-
-        return [evolve(law, route=partial(route, law, how)) for law, how in self._plain_laws()]
-
-    def carrier(self) -> Checkable:
+    def _carrier_(self) -> Checkable:
         return self.category
 
-    def _is_comparable(self) -> bool:
+    def _is_listed(self) -> bool:
         return self.is_tabulated() or self.category.objects() is not None
 
     def __eq__(self, other: object) -> bool:
-        if self is other or not isinstance(other, Copresheaf):
+        if self is other or not isinstance(other, Copresheaf) or self.category != other.category:
             return self is other
-        if self.category != other.category or not all(
-            map(Copresheaf._is_comparable, (self, other))
-        ):
-            return False
+        if not (self._is_listed() and other._is_listed()):
+            return super().__eq__(other)
+
+        def same(u: V, v: V) -> bool:
+            return u == v or (scalars.is_exact((u, v)) and surely(self.base.equivalent, u, v))
+
         ours, theirs = self.support, other.support
-        with scalars.scope(self.domain & other.domain), suppress(Undecided):
-            return ours.keys() == theirs.keys() and all(
-                u == (v := theirs[a]) or (scalars.is_exact((u, v)) and self.base.equivalent(u, v))
-                for a, u in ours.items()
-            )
-        return False
+        try:
+            with scalars.only(self.domain & other.domain):
+                return ours.keys() == theirs.keys() and all(same(ours[a], theirs[a]) for a in ours)
+        except InvalidInput:  # their domains are disjoint
+            return False
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.support)) if self._is_comparable() else id(self)
+        return hash(frozenset(self.support) if self._is_listed() else Copresheaf)
 
     def __repr__(self) -> str:
         if not self.is_tabulated():
@@ -254,40 +248,81 @@ class Copresheaf(Checkable):
         return f"<Copresheaf {{{', '.join(shown)}{more}}}>"
 
 
-def representable(category: EnrichedCategory, a: Any) -> Copresheaf:
+Terms: TypeAlias = Sequence[tuple[V, Copresheaf[A, V]]]  # copresheaves, each with a weight
+
+
+def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     """hᵃ = C(a, −)."""
     if category.objects() is None:
-        return Copresheaf.trusted(category, partial(category.hom, a), category.domain)
-    homs = vouched(category, "homs_from")(a)
-    if not vouched(category, "is_sparse")():  # a user's homs may be written in any way
-        homs = {b: category.base.canonical(hom) for b, hom in homs.items()}
-    return Copresheaf.trusted(category, homs, category.domain)
+        return Copresheaf(category, partial(category.hom, a))
+    h = Copresheaf(category, {}, validate=False)
+
+    def table() -> dict[A, V]:
+        fast = accelerator(category)
+        homs = fast.homs_from(a)
+        return homs if fast.is_sparse() else h._sparse(homs.items())  # a user's may be untidy
+
+    return h._hold(table)
 
 
 def coproduct(
-    category: EnrichedCategory, terms: Iterable[tuple[Any, Copresheaf]], domain: scalars.Domain
-) -> Copresheaf:
+    category: EnrichedCategory[A, V], terms: Terms[V, A], domain: Domain
+) -> Copresheaf[A, V]:
     """⋁ w ⊗ f, over any number of pairs (w, f)."""
-    V, lazy = quantale(category), []
-    table: dict[Any, Any] = {}
-    overlaps = defaultdict(list)
-    with scalars.scope(domain):
+    base, join = quantale(category), Copresheaf(category, {}, domain=domain, validate=False)
+
+    def table() -> dict[A, V]:
+        joined: dict[A, V] = {}
+        overlaps = defaultdict(list)
         for w, f in terms:
-            if not f.is_tabulated():
-                lazy.append((w, f))
-                continue
-            part = f.support
-            if not (w == V.unit and scalars.is_exact(w)):
-                part = f._sparse((a, V.tensor(w, value)) for a, value in part.items())
-            for a in part.keys() & table.keys():
-                overlaps[a].append(table[a])
-            table.update(part.copy())  # type: ignore[attr-defined]
-        table |= {a: V.join([*values, table[a]]) for a, values in overlaps.items()}
+            scalars.note(w, f)
+            if isinstance(part := f._values, dict):
+                if w != base.unit or not scalars.is_exact(w):
+                    part = f._sparse((a, base.tensor(w, value)) for a, value in part.items())
+                for a in part.keys() & joined.keys():
+                    overlaps[a].append(joined[a])
+                joined.update(part)
+        return joined | {a: base.join([*values, joined[a]]) for a, values in overlaps.items()}
 
-    def value(a: Any) -> Any:
-        return V.join([table.get(a, V.bottom), *(V.tensor(w, f.at(a)) for w, f in lazy)])
+    join._hold(table)
+    if not (lazy := [(w, f) for w, f in terms if not f.is_tabulated()]):
+        return join
+    return _pointwise(partial(_join, [(base.unit, join), *lazy]), [join], join.domain)
 
-    return Copresheaf.trusted(category, value if lazy else table, domain)
+
+def _pointwise(
+    value: Callable[[A], V],
+    parts: Sequence[Copresheaf[A, V]],
+    domain: Domain,
+    support: Iterable[A] | None = None,
+) -> Copresheaf[A, V]:
+    """A formula in some copresheaves. It is tabulated if it is known to vanish off a support."""
+    f = Copresheaf(parts[0].category, value, domain=domain, validate=False)
+    if support is not None:
+        f._hold(lambda: f._sparse((a, value(a)) for a in support))
+    f._exact_ = f._exact_ and scalars.is_exact(parts)
+    return f
+
+
+def _meet(parts: Sequence[Copresheaf[A, V]], c: A) -> V:
+    return parts[0].base.meet([f.at(c) for f in parts])
+
+
+def _join(terms: Terms[V, A], c: A) -> V:
+    V = terms[0][1].base
+    return V.join([V.tensor(w, f.at(c)) for w, f in terms])
+
+
+def _power(w: V, f: Copresheaf[A, V], c: A) -> V:
+    return f.base.implies(w, f.at(c))
+
+
+def _implies(f: Copresheaf[A, V], g: Copresheaf[A, V], c: A) -> V:
+    return (representable(f.category, c) & f).hom(g)
+
+
+def _pullback(f: Copresheaf[B, V], F: EnrichedFunctor[A, B, V], c: A) -> V:
+    return f(F.image(c))
 
 
 def require_on(category: EnrichedCategory, f: object) -> None:

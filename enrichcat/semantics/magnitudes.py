@@ -13,11 +13,12 @@ from .. import scalars
 from ..errors import InvalidInput, NoMagnitude, TooLarge, surely
 from ..scalars import Scalar
 from ..scalars.arrays import has_symbols
-from ..theory import COST, TRUTH, UNIT_INTERVAL, EnrichedCategory, title, vouched
+from ..theory import COST, TRUTH, UNIT_INTERVAL, EnrichedCategory, accelerator, title
+from ..theory.accelerators.homs import table_of
 from ..theory.accelerators.tables import Table
 from ..theory.categories import require_category
 from .solving import systems
-from .solving.forests import branches_of, forest_magnitude
+from .solving.forests import forest_magnitude
 from .solving.skeletons import skeleton
 from .solving.systems import MAX_POWER
 
@@ -50,9 +51,9 @@ def magnitude_function(category: EnrichedCategory) -> Callable[[Scalar], Scalar]
     table = cache(lambda: skeleton(_homs(category)))
 
     def at(t: Scalar) -> Scalar:
-        with scalars.scope(category.domain):
+        with scalars.only(category.domain):
             t = _scale(t)
-            if (branches := branches_of(category)) is not None:
+            if (branches := accelerator(category).branches()) is not None:
                 return forest_magnitude(branches, t)
             if (value := _sum_of_weighting(table(), t)) is None:
                 raise NoMagnitude(
@@ -95,7 +96,7 @@ def _scale(t: Scalar) -> Scalar:
 def _homs(category: EnrichedCategory) -> Table:
     if (size := len(category.listed_objects())) > MAX_OBJECTS:
         raise TooLarge(f"the magnitude of {size:,} objects passes the limit of {MAX_OBJECTS:,}")
-    table: Table = vouched(category, "tabulate")(None, math.inf)
+    table = table_of(category)
     values, V = table.values, table.base
     for value in values.tolist() if values.dtype == object else (values.min(), values.max()):
         if not (scalars.is_symbolic(value) or V.contains(value)):

@@ -4,29 +4,27 @@ One is held by its rows: Φ(a, −) is a copresheaf on D.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from itertools import islice
-from typing import Any
-
-from attrs import evolve
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, Generic
 
 from .. import scalars
 from ..errors import InvalidInput
-from ..theory import Checkable, EnrichedCategory, Law, Report, require_same, run, title, vouched
+from ..scalars import EVERYWHERE, Domain, Memo
+from ..theory import Checkable, EnrichedCategory, Law, require_same, title
+from ..theory.accelerators.matrices import matmul
 from ..theory.bases import membership
-from ..theory.sequences import listing
+from ..theory.structures.listing import listing
+from ..theory.structures.variables import A, B, V, X
 from .arguments import member, quantale
 from .copresheaves import Copresheaf, coproduct, representable
-from .supports import BY_SUPPORT
 
 SMALL = 500  # objects a side, up to which a composite is one product of whole matrices
 
-Rows = Callable[[Any], Copresheaf]
-Cases = Callable[[Any, Any], Iterator[tuple[Any, Any, Any]]]
+LEFT_ACTION, RIGHT_ACTION = "C(x, a) ⊗ Φ(a, b) ≤ Φ(x, b)", "Φ(a, b) ⊗ D(b, y) ≤ Φ(a, y)"
 
 
-class Profunctor(Checkable):
+class Profunctor(Checkable, Generic[A, B, V]):
     """A function of two objects, or ``{(a, b): value}`` where a pair left out means bottom.
 
     ``check`` says whether it is a profunctor. Symbols range over ``domain``.
@@ -38,43 +36,65 @@ class Profunctor(Checkable):
     3
     """
 
+    _fixed_ = ("source", "target", "base")
+
     def __init__(
         self,
-        source: EnrichedCategory,
-        target: EnrichedCategory,
-        function: Callable[[Any, Any], Any] | Mapping[tuple[Any, Any], Any],
+        source: EnrichedCategory[A, V],
+        target: EnrichedCategory[B, V],
+        function: Callable[[A, B], V] | Mapping[tuple[A, B], V],
         *,
-        domain: scalars.Domain = scalars.EVERYWHERE,
+        domain: Domain = EVERYWHERE,
     ) -> None:
         self.source, self.target, self.base = source, target, quantale(source)
         require_same(self.base, quantale(target), "the profunctor")
         self.domain = source.domain & target.domain & domain
-        row = partial(Copresheaf, target, domain=self.domain, validate=False)
         if isinstance(function, Mapping):
-            rows = {a: row(values) for a, values in _by_rows(source, function).items()}
-            self._rows: Rows = lambda a: rows[a] if a in rows else row({})
+            self._hold(partial(_given_row, self._by_rows(function), self._copresheaf({})))
         elif callable(function):
-            self._rows = cache(lambda a: row(partial(function, a)))
+            self._hold(partial(_computed_row, target, function, self.domain))
         else:
             raise InvalidInput(
                 f"a profunctor needs a function or a dictionary, not {type(function).__name__}"
             )
 
-    @staticmethod
-    def identity(category: EnrichedCategory) -> "Profunctor":
-        """The hom, which is the unit of composition."""
-        made = Profunctor(category, category, {})
-        made._rows = cache(partial(representable, category))
-        return made
+    def laws(self) -> Sequence[Law]:
+        """Each value lies in the base, and both categories act on them."""
+        C, V, P = self.source, self.base, self
+        D: EnrichedCategory[Any, Any] = C if self.target == C else self.target
+        return (
+            membership("values lie in the base", V, lambda a, b: (P(a, b), V.unit), over=(C, D)),
+            Law(
+                LEFT_ACTION,
+                lambda x, a, b: (V.tensor(C.hom(x, a), P(a, b)), P(x, b)),
+                V.leq,
+                over=(C, C, D),
+                premise=lambda x, a, b: C._linked_(x, a) and not V.is_bottom(P(a, b)),
+                of=self,
+            ),
+            Law(
+                RIGHT_ACTION,
+                lambda a, b, y: (V.tensor(P(a, b), D.hom(b, y)), P(a, y)),
+                V.leq,
+                over=(C, D, D),
+                premise=lambda a, b, y: D._linked_(b, y) and not V.is_bottom(P(a, b)),
+                of=self,
+            ),
+        )
 
-    def row(self, a: Any) -> Copresheaf:
+    def __call__(self, a: A, b: B) -> V:
+        return self.row(a)(b)
+
+    def row(self, a: A) -> Copresheaf[B, V]:
         """Φ(a, −)."""
         return self._rows(member(self.source, a))
 
-    def __call__(self, a: Any, b: Any) -> Any:
-        return self.row(a)(b)
+    @staticmethod
+    def identity(category: EnrichedCategory[A, V]) -> "Profunctor[A, A, V]":
+        """The hom, which is the unit of composition."""
+        return Profunctor(category, category, {})._hold(partial(representable, category))
 
-    def __rshift__(self, other: "Profunctor") -> "Profunctor":
+    def __rshift__(self, other: "Profunctor[B, X, V]") -> "Profunctor[A, X, V]":
         """(Φ >> Ψ)(a, c) = ⋁ Φ(a, b) ⊗ Ψ(b, c), over b."""
         if not isinstance(other, Profunctor):
             return NotImplemented
@@ -83,79 +103,77 @@ class Profunctor(Checkable):
                 "these profunctors do not meet: P >> Q needs Q to start where P ends, "
                 f"but {self.target!r} and {other.source!r} are different categories"
             )
-        made = Profunctor(self.source, other.target, {}, domain=self.domain & other.domain)
-        sides = listing(self.source.objects), listing(self.target.objects)
-        if all(side and len(side) <= SMALL for side in (*sides, listing(other.target.objects))):
-            with scalars.scope(made.domain):
-                product = self.base.matmul(self._matrix(), other._matrix()).tolist()
-            ends = other.target.listed_objects()
-            rows = dict(zip(self.source.listed_objects(), product, strict=True))
-            row = partial(Copresheaf, other.target, domain=made.domain, validate=False)
-            made._rows = cache(lambda a: row(dict(zip(ends, rows[a], strict=True))))
-            return made
+        domain = self.domain & other.domain
+        sides = [listing(each.objects) for each in (self.source, self.target, other.target)]
+        if not all(side and len(side) <= SMALL for side in sides):
+            lazy = Profunctor(self.source, other.target, {}, domain=domain)
+            return lazy._hold(partial(_composite_row, self, other))
+        with scalars.only(domain) as seen:
+            product = matmul(self.base, self._matrix(), other._matrix()).tolist()
+        made = Profunctor(self.source, other.target, {}, domain=seen.footing())
+        made._exact_, rows = seen.exact, zip(self.source.listed_objects(), product, strict=True)
+        return made._hold(partial(_listed_row, other.target, dict(rows), made.domain))
 
-        def composite(a: Any) -> Copresheaf:
-            terms = [(value, other._rows(b)) for b, value in self._rows(a).support.items()]
-            return coproduct(other.target, terms, made.domain)
+    def _hold(self, row: Callable[[A], Copresheaf[B, V]]) -> "Profunctor[A, B, V]":
+        self._rows = Memo(row, self.domain)
+        return self
 
-        made._rows = cache(composite)
-        return made
+    def _copresheaf(self, values: Mapping[B, V]) -> Copresheaf[B, V]:
+        return Copresheaf(self.target, values, domain=self.domain, validate=False)
 
-    def _matrix(self) -> list[list[Any]]:
-        ends = self.target.listed_objects()
-        return [list(map(self._rows(a).at, ends)) for a in self.source.listed_objects()]
+    def _by_rows(self, values: Mapping[tuple[A, B], V]) -> dict[A, Copresheaf[B, V]]:
+        if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in values):
+            raise InvalidInput("a profunctor's dictionary must be {(a, b): value}")
+        rows: dict[A, dict[B, V]] = defaultdict(dict)
+        for (a, b), value in values.items():
+            rows[member(self.source, a)][b] = value
+        return {a: self._copresheaf(row) for a, row in rows.items()}
 
-    def laws(self) -> Sequence[Law]:
-        C, D, V, P = self.source, self.target, self.base, self
-        D = C if C == D else D
-        inside = membership("values lie in the base", V, lambda a, b: (P(a, b), V.unit))
-        left = Law(
-            "C(x, a) ⊗ Φ(a, b) ≤ Φ(x, b)",
-            lambda x, a, b: (V.tensor(C.hom(x, a), P(a, b)), P(x, b)),
-            V.leq,
-            over=(C, C, D),
-            premise=lambda x, a, b: C.linked(x, a) and not V.is_bottom(P(a, b)),
-        )
-        right = Law(
-            "Φ(a, b) ⊗ D(b, y) ≤ Φ(a, y)",
-            lambda a, b, y: (V.tensor(P(a, b), D.hom(b, y)), P(a, y)),
-            V.leq,
-            over=(C, D, D),
-            premise=lambda a, b, y: D.linked(b, y) and not V.is_bottom(P(a, b)),
-        )
-        before, after = cache(vouched(C, "homs_to")), cache(vouched(D, "homs_from"))
-        routed: list[tuple[Law, Cases]] = [
-            (left, lambda a, b: ((x, a, b) for x in before(a))),
-            (right, lambda a, b: ((a, b, y) for y in after(b))),
-        ]
-        return [
-            evolve(inside, over=(C, D)),
-            *(evolve(law, route=partial(self._on_support, law, cases)) for law, cases in routed),
-        ]
+    def _matrix(self) -> list[list[V]]:
+        rows, ends = list(map(self.row, self.source.listed_objects())), self.target.listed_objects()
+        scalars.note(*rows)
+        return [list(map(row.at, ends)) for row in rows]
 
-    def _on_support(
-        self, law: Law, around: Cases, chosen: Sequence[Any] | None, budget: int
-    ) -> Report | None:
-        A, B = listing(self.source.objects), listing(self.target.objects)
-        if chosen is not None or A is None or B is None or len(A) * len(B) > budget:
-            return None
-        if not vouched(self.base, "is_lawful")():
-            return None
-        support = ((a, b) for a in A for b in B if not self.base.is_bottom(self(a, b)))
-        cases = list(islice((case for pair in support for case in around(*pair)), budget + 1))
-        return run(law, cases, BY_SUPPORT, complete=True) if len(cases) <= budget else None
-
-    def carrier(self) -> Checkable:
+    def _carrier_(self) -> Checkable:
         return self.source
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Profunctor):
+            return False
+        if (self.source, self.target) != (other.source, other.target):
+            return False
+        if super().__eq__(other):
+            return True
+        objects = listing(self.source.objects)
+        return objects is not None and all(self.row(a) == other.row(a) for a in objects)
+
+    def __hash__(self) -> int:
+        return hash(Profunctor)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {title(self.source)} ⇸ {title(self.target)}>"
 
 
-def _by_rows(source: EnrichedCategory, values: Mapping[Any, Any]) -> dict[Any, dict[Any, Any]]:
-    if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in values):
-        raise InvalidInput("a profunctor's dictionary must be {(a, b): value}")
-    rows: dict[Any, dict[Any, Any]] = defaultdict(dict)
-    for (a, b), value in values.items():
-        rows[member(source, a)][b] = value
-    return rows
+def _composite_row(P: Profunctor[A, B, V], Q: Profunctor[B, X, V], a: A) -> Copresheaf[X, V]:
+    """⋁ P(a, b) ⊗ Q(b, −)."""
+    terms = [(value, Q.row(b)) for b, value in P.row(a).support.items()]
+    return coproduct(Q.target, terms, P.domain & Q.domain)
+
+
+def _given_row(
+    rows: Mapping[A, Copresheaf[B, V]], bottom: Copresheaf[B, V], a: A
+) -> Copresheaf[B, V]:
+    return rows.get(a, bottom)
+
+
+def _computed_row(
+    D: EnrichedCategory[B, V], function: Callable[[A, B], V], domain: Domain, a: A
+) -> Copresheaf[B, V]:
+    return Copresheaf(D, partial(function, a), domain=domain, validate=False)
+
+
+def _listed_row(
+    D: EnrichedCategory[B, V], rows: Mapping[A, Sequence[V]], domain: Domain, a: A
+) -> Copresheaf[B, V]:
+    values = dict(zip(D.listed_objects(), rows[a], strict=True))
+    return Copresheaf(D, values, domain=domain, validate=False)

@@ -1,9 +1,11 @@
 """From text to densities: corpora, the text category and the density functor."""
 
+from .accelerators import theorem  # noqa: F401  (it registers the accelerators)
 from .category import TextCategory
 from .corpus import Corpus
 from .functor import DensityFunctor
+from .index.phrases import PhraseIndex
 from .paper import check_paper
-from .state import PhraseIndex, State
+from .state import State
 
 __all__ = ["Corpus", "DensityFunctor", "PhraseIndex", "State", "TextCategory", "check_paper"]

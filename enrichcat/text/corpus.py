@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from attrs import frozen
@@ -18,6 +18,7 @@ from ..theory import Preorder
 from .containment import SUFFIX, built_in
 from .index.counting import Counts
 from .index.forest import Forest
+from .index.phrases import PhraseIndex
 from .index.scan import ScanIndex
 from .index.views import Views
 from .reading import sequences, sources
@@ -26,10 +27,8 @@ from .reading.sequences import Placed, Sequences, admit
 from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
-from .state import PhraseIndex, State
+from .state import State, Wording
 from .storage import layout
-
-Wording: TypeAlias = str | Iterable[Word]  # a string to split, or its words
 
 AT_SPACES = Splitter("whitespace")
 

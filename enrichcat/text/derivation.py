@@ -1,21 +1,18 @@
 """One instance of Theorem 5.1, written out as a derivation, in plain text and in LaTeX."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from string import Template
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
 from .. import escape, scalars
 from ..markers import Phrase, spell
-from ..operators import loewner
+from ..operators import PositiveOperator, loewner
 from ..operators.order.decision import Square
 from ..scalars import Scalar
-from ..theory import title
+from .category import TextCategory
 from .hints import relating
-
-if TYPE_CHECKING:
-    from .functor import DensityFunctor
 
 SHOWN = 6  # squares in a sum, and entries in a square
 
@@ -58,9 +55,7 @@ class _Style(NamedTuple):
 
 
 def _latex_number(x: Scalar) -> str:
-    import sympy
-
-    return str(sympy.latex(scalars.to_sympy(x)))
+    return escape.formula(scalars.to_sympy(x))
 
 
 _TEXT = _Style({k: v for k, (v, _) in _SYMBOLS.items()}, "%s", escape.plain, str)
@@ -71,7 +66,10 @@ _LATEX = _Style({k: v for k, (_, v) in _SYMBOLS.items()}, r"\text{%s}", escape.l
 class Derivation:
     """Print it, or paste ``to_latex()`` into a document that loads amsmath."""
 
-    functor: "DensityFunctor"
+    name: str
+    rho: Callable[[Phrase], PositiveOperator]
+    text: TextCategory
+    normalized: bool
     s: Phrase
     t: Phrase
     hom: Scalar  # 𝓛(s, t)
@@ -87,12 +85,12 @@ class Derivation:
 
     def _lines(self, style: _Style) -> list[str]:
         s, t = map(style.phrase, (self.s, self.t))
-        head = style.fill("`$name at `s = $s` and `t = $t", name=title(self.functor), s=s, t=t)
-        with scalars.scope(self.functor.domain):
+        head = style.fill("`$name at `s = $s` and `t = $t", name=self.name, s=s, t=t)
+        with scalars.scope(self.text.domain):
             return [head, *(self._unrelated(style) if self.hom == 0 else self._related(style))]
 
     def _unrelated(self, style: _Style) -> Iterator[str]:
-        if self.functor.text.order.leq(self.s, self.t):
+        if self.text.order.leq(self.s, self.t):
             yield style.fill("$L(s,t) = 0`, since `$pi(t) = 0`: the phrase is unseen.`")
         else:
             yield style.fill("$L(s,t) = 0`, since `t` does not contain `s` in this sense.`")
@@ -106,14 +104,16 @@ class Derivation:
         yield style.fill("`No hom is below `0`, so the inequality holds.`")
 
     def _related(self, style: _Style) -> Iterator[str]:
-        rho, text = self.functor, self.functor.text
+        rho, text = self.rho, self.text
         A, B, k = rho(self.s), rho(self.t), style.number(self.hom)
         if not scalars.is_symbolic(text.index.total):  # or the line would be too long to read
             ps, pt = (style.number(text.probability(x)) for x in (self.s, self.t))
             yield style.fill("$pi(s) = $ps` and `$pi(t) = $pt", ps=ps, pt=pt)
         yield style.fill("`Since `s $le t`, `$L(s,t) = $pi(t)/$pi(s) = $k", k=k)
-        a, b = ("${rho}_s", "$L(s,t)$times${rho}_t") if rho.normalized else ("${hat}_s", "${hat}_t")
-        decision = loewner(self.hom * B if rho.normalized else B, A)
+        a, b = (
+            ("${rho}_s", "$L(s,t)$times${rho}_t") if self.normalized else ("${hat}_s", "${hat}_t")
+        )
+        decision = loewner(self.hom * B if self.normalized else B, A)
         if not decision:
             yield style.fill(f"`The inequality fails: `{a} - {b}` is not positive.`")
             return
@@ -126,8 +126,8 @@ class Derivation:
             yield style.fill(f"`A sum of squares is positive, so `{b} $le {a}")
         yield from self._conclusion(style, A, B)
 
-    def _conclusion(self, style: _Style, A: Any, B: Any) -> Iterator[str]:
-        if self.functor.normalized:
+    def _conclusion(self, style: _Style, A: PositiveOperator, B: PositiveOperator) -> Iterator[str]:
+        if self.normalized:
             homs, bound = "$G(${rho}_s,${rho}_t)", 1
         else:
             homs, bound = "$D(${hat}_s,${hat}_t)", scalars.divide(B.trace(), A.trace())
@@ -137,7 +137,7 @@ class Derivation:
         yield style.fill(f"`{verdict} `$L(s,t) $le {homs}")
 
 
-def _sum(style: _Style, squares: Any) -> str:
+def _sum(style: _Style, squares: Sequence[Square]) -> str:
     terms = [
         style.fill("$w${times}v_$i v_$i$star", w=style.factor(square.weight), i=str(i))
         for i, square in enumerate(squares[:SHOWN], start=1)

@@ -1,9 +1,9 @@
 """The statements of Bradley and Vlassopoulos's paper, each as laws for the checker."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 from attrs import evolve
 
@@ -11,8 +11,9 @@ from .. import scalars
 from ..markers import Phrase
 from ..operators import OperatorCategory, PositiveOperator
 from ..progress import track
-from ..scalars import Scalar
-from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, check
+from ..scalars import Memo, Scalar
+from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, accelerator, check
+from ..theory.laws import Case
 from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .corpus import Corpus
@@ -24,91 +25,142 @@ SMALL, BUDGET, SAMPLES = 2_000, 40_000, 200  # phrases; cases up to that size; c
 TERMS = 50_000  # in all of a law's sums, where every phrase has many extensions
 RARE, DRAWS = 1_000, 20  # the most contexts of a rare phrase; tries at drawing one
 
+Statement: TypeAlias = Checkable | None  # None where it does not apply
+Sides: TypeAlias = tuple[PositiveOperator, PositiveOperator]
+
 
 def check_paper(text: TextCategory, *, seed: int = 0) -> dict[str, Report]:
     """A report on each statement that applies to this text category, keyed by its name."""
-    statements = list(_statements(text))
     objects = text.objects()
     budget = BUDGET if objects is not None and len(objects) <= SMALL else SAMPLES
     sums = min(budget, max(4, TERMS // text.index.breadth))
     budgets = {"Lemma 3.1": sums, "Proposition 3.2": sums}
-    return {
-        name: evolve(check(claim, budget=budgets.get(name, budget), seed=seed), claim=name)
-        for name, claim in track(statements, "Checking the paper", len(statements))
-    }
+    reports = {}
+    for name, state in track(STATEMENTS.items(), "Checking the paper", len(STATEMENTS)):
+        if (claim := state(text)) is not None:
+            report = check(claim, budget=budgets.get(name, budget), seed=seed)
+            reports[name] = evolve(report, claim=name)
+    return reports
 
 
-def _statements(text: TextCategory) -> Iterator[tuple[str, Checkable]]:
-    hat, rho = DensityFunctor(text), DensityFunctor(text, normalized=True)
-    close = PositiveOperator.isclose
+def proposition_2_1(text: TextCategory) -> Statement:
+    """The reduced density has equal columns just where M has."""
+    if not isinstance(corpus := text.state, Corpus):
+        return None
+    return _Ambiance(corpus.reduced_density(text.open_sites), _counts(corpus, text))
 
-    def mixture(s: Phrase, parts: Sequence[Phrase]) -> tuple[PositiveOperator, PositiveOperator]:
-        """ρ_s, and Σ π(t|s)·ρ_t over the parts."""
-        weights = text.homs((s, t) for t in parts)
-        return rho(s), PositiveOperator.sum(w * rho(t) for w, t in zip(weights, parts, strict=True))
 
-    def parts(s: Phrase) -> Sequence[Phrase]:
-        return text.extensions(s) if len(s) < text.depth else [s]
+def lemma_3_1(text: TextCategory) -> Statement:
+    """ρ̂_s = Σ ρ̂_t, over the one-word extensions t of s."""
 
-    def claim(name: str, *laws: Law) -> tuple[str, Checkable]:
-        return name, Claim(name, text, *laws)
+    def sides(s: Phrase) -> Sides:
+        return text.operator(s), PositiveOperator.sum(map(text.operator, _parts(text, s)))
 
-    first = [law for law in hat.laws() if law.name == "trace"]
-    if isinstance(corpus := text.state, Corpus):
-        tally = Counts(corpus.vocabulary, corpus.table(), text.open_sites)
-        yield "Proposition 2.1", _Ambiance(corpus.reduced_density(text.open_sites), tally)
-        born = lambda s: (rho(s).born(), tally.distribution(s, text.containment))  # noqa: E731
-        first.append(Law("the diagonal is the distribution of continuations", born, _alike))
-    if apart := text.containment in (SUFFIX, PREFIX):
-        summed = lambda s: (hat(s), PositiveOperator.sum(map(hat, parts(s))))  # noqa: E731
-        yield claim("Lemma 3.1", Law("sum over extensions", summed, close))
-    yield claim("Proposition 3.1", *first)
-    if apart:
-        yield claim(
-            "Proposition 3.2", Law("mixture of extensions", lambda s: mixture(s, parts(s)), close)
-        )
+    return _of_extensions(text, Law("sum over extensions", sides, PositiveOperator.isclose))
+
+
+def proposition_3_1(text: TextCategory) -> Statement:
+    """tr ρ̂_s = π(s), and the diagonal of ρ_s is the distribution of what follows s."""
+    traces = [law for law in DensityFunctor(text).laws() if law.name == "trace"]
+    if not isinstance(corpus := text.state, Corpus):
+        return Claim("", text, *traces)
+    counts = _counts(corpus, text)
+
+    def sides(s: Phrase) -> tuple[dict[Any, Scalar], dict[Any, Scalar]]:
+        return text.operator(s, normalized=True).born(), counts.distribution(s, text.containment)
+
+    def same(p: dict[Any, Scalar], q: dict[Any, Scalar]) -> bool:
+        return p.keys() == q.keys() and all(scalars.equal(p[y], q[y]) for y in p)
+
+    diagonals = Law("the diagonal is the distribution of continuations", sides, same)
+    return Claim("", text, *traces, diagonals)
+
+
+def proposition_3_2(text: TextCategory) -> Statement:
+    """ρ_s = Σ π(t|s)·ρ_t, over the one-word extensions t of s."""
+    law = Law(
+        "mixture of extensions",
+        lambda s: _mixture(text, s, _parts(text, s)),
+        PositiveOperator.isclose,
+    )
+    return _of_extensions(text, law)
+
+
+def corollary_3_1(text: TextCategory) -> Statement:
+    """ρ_s = Σ π(c|s)·ρ_c, over the contexts c in E(s), and each ρ_c has rank 1."""
     objects = text.objects()
-    if objects is not None and text.are_apart(c for s in objects for c in text.contexts(s)):
-        mixed = Law("mixture of contexts", lambda s: mixture(s, text.contexts(s)), close)
-        pure = Law(
-            "a context has rank 1", lambda s: (rho(s).rank() if len(s) == text.depth else 1, 1)
-        )
-        yield "Corollary 3.1", _OnRare(text, mixed, pure)
-    yield "Proposition 4.1", text.order
-    yield "Proposition 4.2", hat.monotone_map()
-    yield "Proposition 5.1", text
-    yield "Proposition 5.2", _Operators(text)
-    yield "Inequality 11", rho
-    yield "Theorem 5.1", hat
+    if objects is None or not text.are_apart(c for s in objects for c in text.contexts(s)):
+        return None
+    mixed = Law(
+        "mixture of contexts",
+        lambda s: _mixture(text, s, text.contexts(s)),
+        PositiveOperator.isclose,
+    )
+    pure = Law(
+        "a context has rank 1",
+        lambda s: (text.operator(s).rank() if len(s) == text.depth else 1, 1),
+    )
+    return _OnRare(text, mixed, pure)
 
 
-def _alike(p: dict[Any, Scalar], q: dict[Any, Scalar]) -> bool:
-    return p.keys() == q.keys() and all(scalars.equal(p[y], q[y]) for y in p)
+STATEMENTS: dict[str, Callable[[TextCategory], Statement]] = {
+    "Proposition 2.1": proposition_2_1,
+    "Lemma 3.1": lemma_3_1,
+    "Proposition 3.1": proposition_3_1,
+    "Proposition 3.2": proposition_3_2,
+    "Corollary 3.1": corollary_3_1,
+    "Proposition 4.1": lambda text: text.order,
+    "Proposition 4.2": lambda text: DensityFunctor(text).monotone_map(),
+    "Proposition 5.1": lambda text: text,
+    "Proposition 5.2": lambda text: _Operators(text),
+    "Inequality 11": lambda text: DensityFunctor(text, normalized=True),
+    "Theorem 5.1": DensityFunctor,
+}
+
+
+def _of_extensions(text: TextCategory, law: Law) -> Statement:
+    """Under any other containment, the one-word extensions may overlap."""
+    return Claim("", text, law) if text.containment in (SUFFIX, PREFIX) else None
+
+
+def _parts(text: TextCategory, s: Phrase) -> Sequence[Phrase]:
+    """A whole context has no extension, and is its own part."""
+    return text.extensions(s) if len(s) < text.depth else [s]
+
+
+def _mixture(text: TextCategory, s: Phrase, parts: Sequence[Phrase]) -> Sides:
+    """ρ_s, and Σ π(t|s)·ρ_t over the parts."""
+    terms = (text.hom(s, t) * text.operator(t, normalized=True) for t in parts)
+    return text.operator(s, normalized=True), PositiveOperator.sum(terms)
+
+
+def _counts(corpus: Corpus, text: TextCategory) -> Counts:
+    return Counts(corpus.vocabulary, corpus.table(), text.open_sites)
 
 
 class _Ambiance(Checkable):
-    """Proposition 2.1: the reduced density ρ has equal columns just where M has.
+    """The law is ρ[y,z] = ⟨M_y, M_z⟩.
 
-    The law is ρ[y,z] = ⟨M_y, M_z⟩. It gives (y − z)ᵀρ(y − z) = ‖M_y − M_z‖², and the left side
-    is 0 just when ρ's columns are equal, since ρ is positive. Unlike the equivalence itself, it
-    says something about every pair, and for every value of the symbols.
+    It gives (y − z)ᵀρ(y − z) = ‖M_y − M_z‖², and the left side is 0 just when ρ's columns are
+    equal, since ρ is positive. Unlike the equivalence itself, it says something about every pair,
+    and for every value of the symbols.
     """
 
-    def __init__(self, density: PositiveOperator, tally: Counts) -> None:
-        self._density, self._tally, self.domain = density, tally, density.domain
+    def __init__(self, density: PositiveOperator, counts: Counts) -> None:
+        self._density, self._counts, self.domain = density, counts, density.domain
 
     def objects(self) -> Iterable[Any]:
         return self._density.basis
 
-    def chain(self, random: Random, length: int) -> tuple[Any, ...]:
-        rows = self._tally.neighbours(random.randrange(len(self._tally)))
-        return tuple(random.choices(self._tally.continuations(rows), k=length))
-
     def laws(self) -> Sequence[Law]:
         def sides(y: Any, z: Any) -> tuple[Scalar, Scalar]:
-            return self._density[y, z], self._tally.inner(y, z)
+            return self._density[y, z], self._counts.inner(y, z)
 
         return (Law("ambiance vectors have the inner products of M's columns", sides),)
+
+    def _chain_(self, random: Random, length: int) -> Case:
+        rows = self._counts.neighbours(random.randrange(len(self._counts)))
+        return tuple(random.choices(self._counts.continuations(rows), k=length))
 
 
 class _OnRare(Checkable):
@@ -117,32 +169,36 @@ class _OnRare(Checkable):
     def __init__(self, text: TextCategory, *laws: Law) -> None:
         self._text, self._laws, self.domain = text, laws, text.domain
 
-    def objects(self) -> Iterable[Any] | None:
+    def objects(self) -> Iterable[Phrase] | None:
         return self._text.objects()
-
-    def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
-        for _ in range(DRAWS):
-            links = self._text.chain(random, length)
-            if not links or len(self._text.index.contexts(links[0])) <= RARE:
-                break
-        return links
 
     def laws(self) -> Sequence[Law]:
         return self._laws
 
+    def _chain_(self, random: Random, length: int) -> Case | None:
+        for _ in range(DRAWS):
+            links = accelerator(self._text).chain(random, length)
+            if not links or len(self._text.index.contexts(links[0])) <= RARE:
+                break
+        return links
 
-class _Operators(EnrichedCategory):
-    """Proposition 5.2: the operators ρ̂_s, each named by its phrase, with the homs of 𝓓."""
+
+class _Operators(EnrichedCategory[Phrase, Scalar]):
+    """The operators ρ̂_s, each named by its phrase, with the homs of 𝓓."""
 
     def __init__(self, text: TextCategory) -> None:
-        self._text, self._homs, self.domain = text, OperatorCategory(), text.domain
-        self._operator = lru_cache(SMALL)(text.operator)
+        self._text, self.domain = text, text.domain
 
-    def hom(self, a: Any, b: Any) -> Scalar:
-        return self._homs.hom(self._operator(a), self._operator(b))
+    def hom(self, a: Phrase, b: Phrase) -> Scalar:
+        return self._homs(a, b)
 
-    def objects(self) -> Iterable[Any] | None:
+    def objects(self) -> Iterable[Phrase] | None:
         return self._text.objects()
 
-    def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
-        return self._text.chain(random, length)
+    @cached_property
+    def _homs(self) -> Memo[Scalar]:
+        D, operator = OperatorCategory(), Memo(self._text.operator, self.domain, SMALL)
+        return Memo(lambda s, t: D.hom(operator(s), operator(t)), self.domain, BUDGET)
+
+    def _chain_(self, random: Random, length: int) -> Case | None:
+        return accelerator(self._text).chain(random, length)

@@ -1,17 +1,18 @@
 """Bases, categories, functors, their laws, and the checker."""
 
-from .accelerators.shortcuts import intact, shortcut, vouched
+from .accelerators.homs import Accelerator, accelerates, accelerator
+from .accelerators.shortcuts import is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, require_base, require_same
 from .categories import EnrichedCategory, Preorder
 from .changes import NEG_LOG, BaseChange
-from .checking.checker import check, run
+from .checking import routes  # noqa: F401  (it registers them)
+from .checking.checker import check
+from .checking.reports import Counterexample, Report, Verdict
 from .claims import Adjunction, FullyFaithful, NaturalTransformation
 from .finite import FiniteCategory
 from .functors import EnrichedFunctor, Functor, MonotoneMap
-from .laws import Checkable, Claim, Law, same, title
+from .laws import Checkable, Claim, Law, Screening, same, title
 from .quantales import COST, GODEL, LUKASIEWICZ, TRUTH, UNIT_INTERVAL, PowerSet
-from .reports import Counterexample, Report, Verdict
-from .sequences import listed
 
 __all__ = [
     "COST",
@@ -20,6 +21,7 @@ __all__ = [
     "NEG_LOG",
     "TRUTH",
     "UNIT_INTERVAL",
+    "Accelerator",
     "Adjunction",
     "BaseChange",
     "Checkable",
@@ -38,15 +40,15 @@ __all__ = [
     "Preorder",
     "Quantale",
     "Report",
+    "Screening",
     "Verdict",
+    "accelerates",
+    "accelerator",
     "check",
-    "intact",
-    "listed",
+    "is_lawful",
     "require_base",
     "require_same",
-    "run",
     "same",
     "shortcut",
     "title",
-    "vouched",
 ]

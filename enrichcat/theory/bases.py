@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from inspect import ismethod
-from typing import Any
+from typing import Any, Generic
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
-from .accelerators.array_bounds import Arithmetic, Array, Screen, number_screen
-from .accelerators.shortcuts import vouched
-from .laws import Law, Structure, title
-from .sequences import listing
+from ..scalars.arrays import Array
+from .laws import Checkable, Law, title
+from .structures.listing import factors, listing, object_array
+from .structures.variables import V
 
 
-class MonoidalPreorder(Structure):
+class MonoidalPreorder(Checkable, Generic[V]):
     """A base. Give it ``unit``, ``leq`` and ``tensor``; its values may be of any type.
 
     >>> from enrichcat.theory import check
@@ -33,65 +33,53 @@ class MonoidalPreorder(Structure):
     proved
     """
 
-    unit: Any
+    unit: V
 
     @abstractmethod
-    def leq(self, a: Any, b: Any) -> bool:
+    def leq(self, a: V, b: V) -> bool:
         """Is a ≤ b?"""
 
     @abstractmethod
-    def tensor(self, a: Any, b: Any) -> Any:
+    def tensor(self, a: V, b: V) -> V:
         """a ⊗ b."""
 
-    def values(self) -> Iterable[Any] | None:
+    def values(self) -> Iterable[V] | None:
         """All the values, where they are finitely many."""
         return None
 
-    def contains(self, value: Any) -> bool:
+    def contains(self, value: object) -> bool:
         """Is this one of the values?"""
         values = listing(self.values)
         return values is None or value in values
 
-    def canonical(self, value: Any) -> Any:
+    def canonical(self, value: V) -> V:
         """A value in its usual form, where it has several. Anything else stays as it is."""
         return value
 
-    def require(self, value: Any) -> Any:
+    def require(self, value: V) -> V:
         """The value in its usual form. It is an error if the base lacks it."""
         if not self.contains(value):
             raise InvalidInput(f"{reprlib.repr(value)} is not a value of {title(self)}")
         return self.canonical(value)
 
-    def equivalent(self, a: Any, b: Any) -> bool:
+    def equivalent(self, a: V, b: V) -> bool:
         """Is a ≤ b ≤ a?"""
         return self.leq(a, b) and self.leq(b, a)
 
-    def is_bottom(self, value: Any) -> bool:
+    def is_bottom(self, value: V) -> bool:
         """Does this hom say nothing at all? A proof relies on it only if the base is lawful."""
         values = listing(self.values)
         return values is not None and all(self.leq(value, other) for other in values)
 
-    def is_lawful(self) -> bool:
-        """Is this a quantale by a theorem, so that a proof may lean on it?"""
-        return False
-
-    def arithmetic(self) -> Arithmetic | None:
-        """How to compute on whole arrays, where the values are numbers."""
-        return None
-
-    def screen(self, values: Array) -> Screen:
-        """A quick test of u ⊗ v ≤ w on arrays of these values."""
-        return number_screen(vouched(self, "arithmetic")(), values)
-
-    def objects(self) -> Iterable[Any] | None:
+    def objects(self) -> Iterable[V] | None:
         return listing(self.values)
 
-    def linked(self, a: Any, b: Any) -> bool:
+    def _linked_(self, a: V, b: V) -> bool:
         return self.leq(a, b)
 
     def laws(self) -> Sequence[Law]:
         require_base(self)
-        leq, times, alike, one = self.leq, self.tensor, self.equivalent, self.unit
+        leq, times, equivalent, one = self.leq, self.tensor, self.equivalent, self.unit
         return (
             membership("the unit lies in the base", self, lambda: (one, one)),
             membership(
@@ -112,28 +100,30 @@ class MonoidalPreorder(Structure):
                 leq,
                 given=lambda a, b, c: leq(a, b),
             ),
-            Law("unit", lambda a: (times(one, a), a), alike),
-            Law("commutativity", lambda a, b: (times(a, b), times(b, a)), alike),
+            Law("unit", lambda a: (times(one, a), a), equivalent),
+            Law("commutativity", lambda a, b: (times(a, b), times(b, a)), equivalent),
             Law(
                 "associativity",
                 lambda a, b, c: (times(times(a, b), c), times(a, times(b, c))),
-                alike,
+                equivalent,
             ),
         )
 
 
-def membership(name: str, base: MonoidalPreorder, sides: Callable[..., tuple[Any, Any]]) -> Law:
+def membership(
+    name: str, base: MonoidalPreorder, sides: Callable[..., tuple[Any, Any]], **options: Any
+) -> Law:
     """The law that the left side is a value of the base. The right side is just its unit."""
-    return Law(name, sides, lambda value, _: base.contains(value), prerequisite=True)
+    return Law(name, sides, lambda value, _: base.contains(value), prerequisite=True, **options)
 
 
-class Quantale(MonoidalPreorder):
+class Quantale(MonoidalPreorder[V]):
     """A base with joins, meets and an implication: a ⊗ b ≤ c iff a ≤ [b, c].
 
     Define ``join``, ``meet`` and ``implies``, or have them derived from a finite ``values()``.
     """
 
-    def join(self, values: Iterable[Any]) -> Any:
+    def join(self, values: Iterable[V]) -> V:
         """The least value above all of these."""
         values = list(values)
         least = self._least(self._above(values))
@@ -141,24 +131,26 @@ class Quantale(MonoidalPreorder):
             raise InvalidInput(f"{title(self)} is no quantale: {reprlib.repr(values)} has no join")
         return least[0]
 
-    def meet(self, values: Iterable[Any]) -> Any:
+    def meet(self, values: Iterable[V]) -> V:
         """The greatest value below all of these."""
         values = list(values)
         return self.join([x for x in self._all("meet") if all(self.leq(x, v) for v in values)])
 
-    def implies(self, a: Any, b: Any) -> Any:
+    def implies(self, a: V, b: V) -> V:
         """[a, b]: the greatest x with x ⊗ a ≤ b."""
         return self.join([x for x in self._all("implies") if self.leq(self.tensor(x, a), b)])
 
     @cached_property
-    def bottom(self) -> Any:
+    def bottom(self) -> V:
+        """The least value."""
         return self.join([])
 
     @cached_property
-    def top(self) -> Any:
+    def top(self) -> V:
+        """The greatest value."""
         return self.meet([])
 
-    def is_bottom(self, value: Any) -> bool:
+    def is_bottom(self, value: V) -> bool:
         with suppress(InvalidInput, Undecided):  # there may be no bottom, or symbols
             return self.leq(value, self.bottom)
         return False
@@ -170,29 +162,31 @@ class Quantale(MonoidalPreorder):
         >>> COST.matmul([[1.0, 5.0]], [[7.0], [2.0]])
         array([[7.]])
         """
-        from .accelerators.matrices import matmul
-
+        (M, N), (height, inner, width) = factors(left, right)
+        rows = [M[a * inner : (a + 1) * inner] for a in range(height)]
+        columns = [N[c::width] for c in range(width)]
         with scalars.scope(self.domain):
-            return matmul(self, left, right)
+            joins = [self.join([*map(self.tensor, u, v)]) for u in rows for v in columns]
+        return object_array(joins).reshape(height, width)
 
-    def _all(self, method: str) -> Sequence[Any]:
+    def _all(self, method: str) -> Sequence[V]:
         if (values := listing(self.values)) is None:
             raise InvalidInput(f"{title(self)} must define {method}(), or list its values()")
         return values
 
-    def _above(self, values: Sequence[Any]) -> list[Any]:
+    def _above(self, values: Sequence[V]) -> list[V]:
         return [x for x in self._all("join") if all(self.leq(v, x) for v in values)]
 
-    def _least(self, values: Sequence[Any]) -> list[Any]:
+    def _least(self, values: Sequence[V]) -> list[V]:
         return [x for x in values if all(self.leq(x, v) for v in values)]
 
     def _existence(self) -> Sequence[Law]:
         """A derived join needs a least upper bound to find."""
 
-        def bounds(*values: Any) -> tuple[list[Any], list[Any]]:
+        def bounds(*values: V) -> tuple[list[V], list[V]]:
             return (above := self._above(values)), self._least(above)
 
-        def found(_: list[Any], least: list[Any]) -> bool:
+        def found(_: list[V], least: list[V]) -> bool:
             return bool(least)
 
         return (
@@ -203,10 +197,10 @@ class Quantale(MonoidalPreorder):
     def laws(self) -> Sequence[Law]:
         leq, times, implies = self.leq, self.tensor, self.implies
 
-        def join(*values: Any) -> Any:
+        def join(*values: V) -> V:
             return self.join(list(values))
 
-        def meet(*values: Any) -> Any:
+        def meet(*values: V) -> V:
             return self.meet(list(values))
 
         return (

@@ -1,28 +1,30 @@
-"""Enriched categories (Definition 5.2), and preorders as those over the truth values."""
+"""Enriched categories (Definition 5.2), and preorders as those over the truth values.
 
-import math
-import pkgutil
+A V-category gives each two objects a value C(a, b) of the base V, with
+
+    1 ≤ C(a, a)        C(a, b) ⊗ C(b, c) ≤ C(a, c)
+"""
+
 from abc import abstractmethod
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
-from itertools import islice
-from random import Random
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from functools import singledispatch
+from typing import Any, cast
 
-from .. import scalars
+from .. import drawing
 from ..errors import InvalidInput
-from .accelerators.shortcuts import has_shortcut, vouched
-from .bases import MonoidalPreorder, require_base
-from .changes import BaseChange, at_least_unit, not_bottom
-from .laws import Law, Structure, require_members, title
+from .accelerators.agreement import agreements
+from .accelerators.homs import inherited
+from .bases import MonoidalPreorder, membership, require_base
+from .changes import AboveBottom, AtLeastUnit, BaseChange
+from .constructions import Changed, Opposite, Product, Restriction
+from .graphs import Graph
+from .laws import Law, require_members
 from .quantales import TRUTH, UNIT_INTERVAL
-from .sequences import MAX_LISTED, as_key, listed, listing
-
-if TYPE_CHECKING:
-    from .accelerators.tables import Table
-    from .functors import EnrichedFunctor
+from .structures.listing import listed
+from .structures.variables import A, B, V, W
 
 
-class EnrichedCategory(Structure):
+class EnrichedCategory(Graph[A, V]):
     """A value C(a, b) of the base for each pair, with 1 ≤ C(a,a) and C(a,b) ⊗ C(b,c) ≤ C(a,c).
 
     Define ``hom``. Define ``objects`` too, and ``check`` can prove the laws.
@@ -36,156 +38,82 @@ class EnrichedCategory(Structure):
     proved
     """
 
-    base: MonoidalPreorder = UNIT_INTERVAL
+    base: MonoidalPreorder[V] = UNIT_INTERVAL
 
-    @abstractmethod
-    def hom(self, a: Any, b: Any) -> Any:
-        """C(a, b)."""
+    def laws(self) -> Sequence[Law]:
+        """Each hom lies in the base, 1 ≤ C(a, a), and C(a, b) ⊗ C(b, c) ≤ C(a, c)."""
+        V, C = self.base, self.hom
+        require_base(V)
+        return (
+            membership("homs lie in the base", V, lambda a, b: (C(a, b), V.unit), of=self),
+            Law("identity", lambda a: (V.unit, C(a, a)), V.leq, of=self),
+            Law(
+                "composition",
+                lambda a, b, c: (V.tensor(C(a, b), C(b, c)), C(a, c)),
+                V.leq,
+                premise=lambda a, b, c: self._linked_(a, b) and self._linked_(b, c),
+                of=self,
+            ),
+            *agreements(self, EnrichedCategory),
+        )
 
     # Other ways to ask for homs. A proof uses an override only if it is marked as a shortcut.
 
-    def homs(self, pairs: Iterable[tuple[Any, Any]]) -> list[Any]:
+    def homs(self, pairs: Iterable[tuple[A, A]]) -> list[V]:
         """The hom of each pair."""
-        return [self.hom(a, b) for a, b in pairs]
+        return inherited(self, "homs").homs(pairs)
 
-    def hom_at_least(self, a: Any, b: Any, value: Any) -> bool:
+    def hom_at_least(self, a: A, b: A, value: V) -> bool:
         """Is value ≤ C(a, b)?"""
-        hom = self.hom(a, b)
-        scalars.note(hom)
-        if not self.domain:
-            return self.base.leq(value, hom)
-        with scalars.scope(self.domain):
-            return self.base.leq(value, hom)
+        return inherited(self, "hom_at_least").hom_at_least(a, b, value)
 
-    def homs_from(self, a: Any) -> dict[Any, Any]:
+    def homs_from(self, a: A) -> dict[A, V]:
         """{b: C(a, b)}, without the bottom homs."""
-        objects = self.listed_objects()
-        return self._sparse(objects, vouched(self, "homs")([(a, b) for b in objects]))
+        return inherited(self, "homs_from").homs_from(a)
 
-    def homs_to(self, b: Any) -> dict[Any, Any]:
+    def homs_to(self, b: A) -> dict[A, V]:
         """{a: C(a, b)}, without the bottom homs."""
-        objects = self.listed_objects()
-        return self._sparse(objects, vouched(self, "homs")([(a, b) for a in objects]))
+        return inherited(self, "homs_to").homs_to(b)
 
-    def _sparse(self, objects: Iterable[Any], homs: Collection[Any]) -> dict[Any, Any]:
-        scalars.note(*homs)
-        pairs = zip(objects, homs, strict=True)
-        return {as_key(x): v for x, v in pairs if not self.base.is_bottom(v)}
+    # Constructions. All are lazy, and over the truth values each is a Preorder.
 
-    def is_sparse(self) -> bool:
-        """Do ``homs_from`` and ``homs_to`` cost only as much as they return?"""
-        return has_shortcut(self, "homs_from") and has_shortcut(self, "homs_to")
-
-    def tabulate(
-        self, objects: Sequence[Any] | None = None, budget: float = math.inf
-    ) -> "Table | None":
-        """The homs between some objects, or all, unless over ``budget`` must be computed."""
-        from .checking.tabulation import tabulate
-
-        return tabulate(self, objects, budget)
-
-    def generators(self) -> Collection[tuple[Any, Any]] | None:
-        """Arrows, if known, such that each hom but bottom is the product along a path of them."""
-        return None
-
-    def is_lawful(self) -> bool:
-        """Is this a category by a theorem, so that a proof may lean on it?"""
-        return False
-
-    # Objects
-
-    def listed_objects(self) -> Sequence[Any]:
-        """The objects, for work that needs them all."""
-        if (objects := listing(self.objects)) is None:
-            raise InvalidInput(
-                f"{title(self)} does not list its objects: "
-                "define objects(), or take some with restrict(objects)"
-            )
-        return objects
-
-    def canonical(self, a: Any) -> Any:
-        """An object as ``objects()`` lists it, where it may be written in several ways."""
-        return a
-
-    def __contains__(self, a: Any) -> bool:
-        objects, a = self.objects(), self.canonical(a)
-        if isinstance(objects, str):
-            objects = tuple(objects)
-        if objects is None or isinstance(objects, Container):
-            return objects is None or a in objects
-        if isinstance(objects, Iterator) and objects is self.objects():
-            objects = self.listed_objects()  # which refuses it
-        return a in islice(objects, MAX_LISTED)
-
-    def linked(self, a: Any, b: Any) -> bool:
-        return not self.base.is_bottom(self.hom(a, b))
-
-    def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
-        if not vouched(self, "is_sparse")() or not (objects := listing(self.objects)):
-            return None
-        links = [random.choice(objects)]
-        while len(links) < length:
-            links.append(random.choice(list(vouched(self, "homs_to")(links[-1])) or links))
-        return tuple(reversed(links))
-
-    # Constructions. All are lazy.
-
-    def identity(self) -> "EnrichedFunctor":
+    def identity(self) -> Any:
         """The functor that leaves every object as it is."""
-        from .functors import identity
+        return identity_of(self)
 
-        return identity(self)
-
-    def op(self) -> "EnrichedCategory":
+    def op(self) -> "EnrichedCategory[A, V]":
         """The same objects, with every hom reversed."""
-        from .constructions import Opposite
+        if isinstance(self, Opposite):
+            return cast(EnrichedCategory[A, V], self.category)
+        return _over_base(OppositeCategory, OppositePreorder, self)
 
-        return Opposite.of(self)
-
-    def restrict(self, objects: Iterable[Any]) -> "EnrichedCategory":
+    def restrict(self, objects: Iterable[A]) -> "EnrichedCategory[A, V]":
         """Just these objects, with the homs between them."""
-        from .constructions import Restriction
+        return _over_base(RestrictedCategory, RestrictedPreorder, self, listed(objects))
 
-        return Restriction.of(self, listed(objects))
-
-    def __mul__(self, other: "EnrichedCategory") -> "EnrichedCategory":
+    def __mul__(self, other: "EnrichedCategory[B, V]") -> "EnrichedCategory[tuple[A, B], V]":
         """The tensor product: pairs, with the hom C(a, b) ⊗ D(x, y) from (a, x) to (b, y)."""
-        from .constructions import Product
+        if not isinstance(other, EnrichedCategory):
+            return NotImplemented
+        return _over_base(ProductCategory, ProductPreorder, self, other)
 
-        return Product.of(self, other) if isinstance(other, EnrichedCategory) else NotImplemented
-
-    def change_base(self, change: BaseChange) -> "EnrichedCategory":
+    def change_base(self, change: BaseChange[V, W]) -> "EnrichedCategory[A, W]":
         """The same objects, with the change applied to every hom."""
-        from .constructions import Changed
+        return _over_base(ChangedCategory, ChangedPreorder, self, change)
 
-        return Changed.of(self, change)
-
-    def underlying(self) -> "Preorder":
+    def underlying(self) -> "Preorder[A]":
         """The preorder in which a ≤ b when 1 ≤ C(a, b)."""
-        from .constructions import ChangedPreorder
+        return ChangedPreorder(self, AtLeastUnit(self.base))
 
-        return ChangedPreorder(self, at_least_unit(self.base))
-
-    def support(self) -> "Preorder":
+    def support(self) -> "Preorder[A]":
         """a ≤ b when C(a, b) is not bottom. This is transitive if ⊗ has no zero divisors."""
-        from .constructions import ChangedPreorder
-
-        return ChangedPreorder(self, not_bottom(self.base))
-
-    def laws(self) -> Sequence[Law]:
-        from .checking.tabulation import category_laws
-
-        return category_laws(self)
-
-    def __repr__(self) -> str:
-        return f"<{title(self)} over {title(self.base)}>"
+        return ChangedPreorder(self, AboveBottom(self.base))
 
     def _repr_svg_(self) -> str | None:
-        drawing: str | None = pkgutil.resolve_name("enrichcat.display:inline_svg")(self)
-        return drawing
+        return drawing.inline_svg(self)
 
 
-class Preorder(EnrichedCategory):
+class Preorder(EnrichedCategory[A, bool]):
     """A reflexive and transitive relation. Define ``leq``.
 
     >>> class Divisibility(Preorder):
@@ -195,14 +123,45 @@ class Preorder(EnrichedCategory):
     True
     """
 
-    base: MonoidalPreorder = TRUTH
+    base: MonoidalPreorder[bool] = TRUTH
 
     @abstractmethod
-    def leq(self, a: Any, b: Any) -> bool:
+    def leq(self, a: A, b: A) -> bool:
         """Is a ≤ b?"""
 
-    def hom(self, a: Any, b: Any) -> bool:
+    def hom(self, a: A, b: A) -> bool:
         return bool(self.leq(a, b))
+
+
+class PreorderOfHoms(Preorder[A]):
+    """The preorder of a class that defines ``hom`` instead."""
+
+    def leq(self, a: A, b: A) -> bool:
+        return bool(self.hom(a, b))
+
+
+# fmt: off
+class OppositeCategory(Opposite, EnrichedCategory): ...
+class RestrictedCategory(Restriction, EnrichedCategory): ...
+class ChangedCategory(Changed, EnrichedCategory): ...
+class ProductCategory(Product, EnrichedCategory): ...
+class OppositePreorder(Opposite, PreorderOfHoms): ...
+class RestrictedPreorder(Restriction, PreorderOfHoms): ...
+class ChangedPreorder(Changed, PreorderOfHoms): ...
+class ProductPreorder(Product, PreorderOfHoms): ...
+# fmt: on
+
+
+def _over_base(category: type, preorder: type, *parts: object) -> EnrichedCategory:
+    """A construction as a category, or as a preorder if it is over the truth values."""
+    made: EnrichedCategory = category(*parts)
+    return preorder(*parts) if made.base == TRUTH else made
+
+
+@singledispatch
+def identity_of(category: object) -> Any:
+    """Functors are defined on top of categories, and register their identity here."""
+    raise InvalidInput(f"only a category has an identity, not {type(category).__name__}")
 
 
 def require_category(thing: object, role: str) -> None:

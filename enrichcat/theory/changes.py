@@ -1,21 +1,26 @@
 """Changes of base: monotone maps f with 1 ≤ f(1) and f(a) ⊗ f(b) ≤ f(a ⊗ b).
 
-Such a map, applied to every hom, takes V-categories and V-functors to W-ones.
+Such a map, applied to every hom, takes V-categories and V-functors to W-ones. It is *strong* if
+both inequalities are equalities.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Generic
 
 from .. import scalars
 from ..errors import InvalidInput
+from ..scalars import Scalar
+from .accelerators.shortcuts import is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, membership, require_base
-from .laws import Checkable, Law, Structure, despite_rounding, title
-from .quantales import COST, TRUTH, UNIT_INTERVAL
+from .checking.rounding import despite_rounding
+from .laws import Checkable, Law, title
+from .quantales import COST, GODEL, TRUTH, UNIT_INTERVAL
+from .structures.variables import V, W
 
 
-class BaseChange(Structure):
+class BaseChange(Checkable, Generic[V, W]):
     """A lax monoidal monotone map from one base to another.
 
     >>> from fractions import Fraction
@@ -23,8 +28,10 @@ class BaseChange(Structure):
     (log(3/2), inf)
     """
 
+    _fixed_ = ("source", "target", "_function")
+
     def __init__(
-        self, source: MonoidalPreorder, target: MonoidalPreorder, function: Callable[[Any], Any]
+        self, source: MonoidalPreorder[V], target: MonoidalPreorder[W], function: Callable[[V], W]
     ) -> None:
         require_base(source)
         require_base(target)
@@ -32,19 +39,8 @@ class BaseChange(Structure):
             raise InvalidInput(f"a change of base needs a function, not {type(function).__name__}")
         self.source, self.target, self._function = source, target, function
 
-    def __call__(self, value: Any) -> Any:
-        scalars.note(value)
+    def __call__(self, value: V) -> W:
         return self.target.canonical(self._function(value))
-
-    def carrier(self) -> Checkable:
-        return self.source
-
-    def _title_(self) -> str:
-        return f"{type(self).__name__}({title(self.source)} → {title(self.target)})"
-
-    def as_call(self) -> str:
-        """How the title of a changed category ends."""
-        return f"change_base(to {title(self.target)})"
 
     def laws(self) -> Sequence[Law]:
         V, W, f = self.source, self.target, self
@@ -55,8 +51,18 @@ class BaseChange(Structure):
             Law("lax tensor", lambda a, b: (W.tensor(f(a), f(b)), f(V.tensor(a, b))), W.leq),
         )
 
+    def _carrier_(self) -> Checkable:
+        return self.source
 
-def _neg_log(p: Any) -> Any:
+    def _title_(self) -> str:
+        return f"{type(self).__name__}({title(self.source)} → {title(self.target)})"
+
+    def _as_call_(self) -> str:
+        """How the title of a changed category ends."""
+        return f"change_base(to {title(self.target)})"
+
+
+def _neg_log(p: Scalar) -> Scalar:
     if p == 0:
         return math.inf
     if scalars.is_exact(p) or scalars.is_symbolic(p):
@@ -64,45 +70,61 @@ def _neg_log(p: Any) -> Any:
     return 0.0 if scalars.equal(p, 1) else -scalars.log(p)  # what passes for 1 must cost nothing
 
 
-class _NegLog(BaseChange):
+class NegLog(BaseChange[Scalar, Scalar]):
+    """p ↦ −ln p, from probabilities to costs."""
+
+    def __init__(self) -> None:
+        super().__init__(UNIT_INTERVAL, COST, _neg_log)
+
     def laws(self) -> Sequence[Law]:
         return [despite_rounding(law) for law in super().laws()]
+
+    @shortcut("__call__")
+    def is_strong(self) -> bool:
+        return is_lawful(self.source) and is_lawful(self.target)
 
     def _title_(self) -> str:
         return "NEG_LOG"
 
 
-NEG_LOG: BaseChange = _NegLog(UNIT_INTERVAL, COST, _neg_log)
+NEG_LOG: BaseChange[Scalar, Scalar] = NegLog()
 
 
-class _Test(BaseChange):
-    """A question about the values of a base, as a change to the truth values."""
+class AtLeastUnit(BaseChange[V, bool]):
+    """v ↦ whether 1 ≤ v."""
 
-    def __init__(self, base: MonoidalPreorder, test: Callable[[Any, Any], bool]) -> None:
-        super().__init__(base, TRUTH, partial(test, base))
-        self._test = test
+    def __init__(self, base: MonoidalPreorder[V]) -> None:
+        super().__init__(base, TRUTH, partial(_reaches_unit, base))
 
-    def _parts(self) -> Any:
-        return self.source, self._test
+    @shortcut("__call__")
+    def is_strong(self) -> bool:
+        """Where the unit is the top, a ⊗ b reaches it only if both factors do."""
+        V = self.source
+        return is_lawful(V) and isinstance(V, Quantale) and V.leq(V.top, V.unit)
 
-    def as_call(self) -> str:
-        return "underlying()" if self._test is _reaches_unit else "support()"
+    def _as_call_(self) -> str:
+        return "underlying()"
 
 
-def _reaches_unit(base: MonoidalPreorder, value: Any) -> bool:
+def _reaches_unit(base: MonoidalPreorder[V], value: V) -> bool:
     return bool(base.leq(base.unit, value))
 
 
-def _exceeds_bottom(base: MonoidalPreorder, value: Any) -> bool:
+class AboveBottom(BaseChange[V, bool]):
+    """v ↦ whether v is not bottom. This is a change of base only where ⊗ has no zero divisors."""
+
+    def __init__(self, base: MonoidalPreorder[V]) -> None:
+        super().__init__(base, TRUTH, partial(_exceeds_bottom, base))
+
+    @shortcut("__call__")
+    def is_strong(self) -> bool:
+        return is_lawful(self.source) and self.source in (UNIT_INTERVAL, COST, GODEL, TRUTH)
+
+    def _as_call_(self) -> str:
+        return "support()"
+
+
+def _exceeds_bottom(base: MonoidalPreorder[V], value: V) -> bool:
     if isinstance(base, Quantale):
         return not base.leq(value, base.bottom)
     return not base.is_bottom(value)
-
-
-def at_least_unit(base: MonoidalPreorder) -> BaseChange:
-    return _Test(base, _reaches_unit)
-
-
-def not_bottom(base: MonoidalPreorder) -> BaseChange:
-    """This is a change of base only where ⊗ has no zero divisors."""
-    return _Test(base, _exceeds_bottom)

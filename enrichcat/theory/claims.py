@@ -1,32 +1,44 @@
 """Claims about functors, for ``check`` to prove or refute. None includes the functors' own laws."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..errors import InvalidInput
-from .accelerators.shortcuts import vouched
-from .functors import EnrichedFunctor, require_meeting
-from .laws import Claim, Law
+from .accelerators.homs import accelerator
+from .bases import MonoidalPreorder
+from .functors import EnrichedFunctor, require_functors, require_meeting
+from .laws import Checkable, Law
 
 
-class NaturalTransformation(Claim):
+class _AboutFunctors(Checkable):
+    def __init__(self, F: EnrichedFunctor, G: EnrichedFunctor) -> None:
+        require_functors(F, G)
+        self.F, self.G, self.domain = F, G, F.domain & G.domain
+
+    def _carrier_(self) -> Checkable:
+        return self.F.source
+
+
+class NaturalTransformation(_AboutFunctors):
     """F ⇒ G: for every a, 1 ≤ D(Fa, Ga)."""
 
     def __init__(self, F: EnrichedFunctor, G: EnrichedFunctor) -> None:
-        _require_functors(F, G)
+        super().__init__(F, G)
         require_meeting(F.source, G.source, "F ⇒ G needs them to share a source")
         require_meeting(F.target, G.target, "F ⇒ G needs them to share a target")
-        D, V = F.target, F.target.base
+
+    def laws(self) -> Sequence[Law]:
+        F, G, D, V = self.F.image, self.G.image, self.F.target, self.F.target.base
+        at_least = accelerator(D).hom_at_least
         law = Law(
             "naturality",
-            lambda a: (V.unit, D.hom(F.image(a), G.image(a))),
+            lambda a: (V.unit, D.hom(F(a), G(a))),
             V.leq,
-            decide=lambda a: vouched(D, "hom_at_least")(F.image(a), G.image(a), V.unit),
+            decide=lambda a: at_least(F(a), G(a), V.unit),
         )
-        super().__init__(type(self).__name__, F, law)
-        self.domain = F.domain & G.domain
+        return (law,)
 
 
-class Adjunction(Claim):
+class Adjunction(_AboutFunctors):
     """F ⊣ G: for every a and b, D(Fa, b) and C(a, Gb) are equivalent.
 
     >>> from enrichcat.theory import MonotoneMap, Preorder, check
@@ -40,46 +52,43 @@ class Adjunction(Claim):
     """
 
     def __init__(self, F: EnrichedFunctor, G: EnrichedFunctor) -> None:
-        _require_functors(F, G)
+        super().__init__(F, G)
         require_meeting(F.target, G.source, "F ⊣ G needs G to start where F ends")
         require_meeting(G.target, F.source, "F ⊣ G needs G to end where F starts")
-        C, D, V = F.source, F.target, F.source.base
 
-        def sides(a: Any, b: Any) -> tuple[Any, Any]:
-            return D.hom(F.image(a), b), C.hom(a, G.image(b))
-
-        law = Law(
-            "adjunction",
-            sides,
-            V.equivalent,
-            over=(C, C if C == D else D),
-            premise=lambda a, b: not all(map(V.is_bottom, sides(a, b))),
+    def laws(self) -> Sequence[Law]:
+        F, G, C, D = self.F.image, self.G.image, self.F.source, self.F.target
+        law = _equivalence(
+            "adjunction", C.base, lambda a, b: (D.hom(F(a), b), C.hom(a, G(b))), (C, D)
         )
-        super().__init__(type(self).__name__, F, law)
-        self.domain = F.domain & G.domain
+        return (law,)
 
 
-class FullyFaithful(Claim):
+class FullyFaithful(_AboutFunctors):
     """For every a and b, C(a, b) and D(Fa, Fb) are equivalent."""
 
     def __init__(self, F: EnrichedFunctor) -> None:
-        _require_functors(F)
-        C, D, V = F.source, F.target, F.source.base
+        super().__init__(F, F)
 
-        def sides(a: Any, b: Any) -> tuple[Any, Any]:
-            return C.hom(a, b), D.hom(F.image(a), F.image(b))
-
-        law = Law(
-            "full faithfulness",
-            sides,
-            V.equivalent,
-            premise=lambda a, b: not all(map(V.is_bottom, sides(a, b))),
+    def laws(self) -> Sequence[Law]:
+        F, C, D = self.F.image, self.F.source, self.F.target
+        law = _equivalence(
+            "full faithfulness", C.base, lambda a, b: (C.hom(a, b), D.hom(F(a), F(b))), (C, C)
         )
-        super().__init__(type(self).__name__, F, law)
+        return (law,)
 
 
-def _require_functors(*things: object) -> None:
-    for thing in things:
-        if not isinstance(thing, EnrichedFunctor):
-            raise InvalidInput(f"this claim is about functors, not {type(thing).__name__}")
-        thing._require_ends()
+def _equivalence(
+    name: str,
+    V: MonoidalPreorder,
+    sides: Callable[[Any, Any], tuple[Any, Any]],
+    over: tuple[Checkable, Checkable],
+) -> Law:
+    """Two bottoms are equivalent, which tests nothing."""
+    return Law(
+        name,
+        sides,
+        V.equivalent,
+        over=(over[0], over[0]) if over[0] == over[1] else over,
+        premise=lambda a, b: not all(map(V.is_bottom, sides(a, b))),
+    )

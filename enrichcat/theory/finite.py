@@ -4,7 +4,6 @@ import math
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import chain
 from random import Random
 from typing import Any, Self
@@ -14,22 +13,25 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, Undecided, require
 from ..escape import plain
-from .accelerators.array_bounds import Array
-from .accelerators.matrices import flatten
+from ..scalars.arrays import Array
+from .accelerators.array_bounds import arithmetic_of, screen_for
+from .accelerators.homs import Accelerator, accelerates, accelerator, table_of
 from .accelerators.paths import closure
-from .accelerators.shortcuts import has_shortcut, shortcut, vouched
+from .accelerators.shortcuts import is_lawful
 from .accelerators.tables import Table
 from .bases import MonoidalPreorder, Quantale, require_base
 from .categories import EnrichedCategory, require_category
+from .checking.reports import show
 from .laws import title
-from .quantales import TRUTH, UNIT_INTERVAL
-from .reports import show
-from .sequences import Roster, identical, listed
+from .quantales import TRUTH
+from .structures.equality import alike
+from .structures.listing import Roster, flatten, listed
+from .structures.variables import A, V
 
 SHOWN = 6  # the most objects whose matrix a repr spells out
 
 
-class FiniteCategory(EnrichedCategory):
+class FiniteCategory(EnrichedCategory[A, V]):
     """A table of homs. ``check`` says whether it is a category.
 
     The matrix is an array or a list of rows, with C(a, b) in the row of a. It may also be
@@ -40,24 +42,31 @@ class FiniteCategory(EnrichedCategory):
     0.5
     """
 
-    base: MonoidalPreorder = UNIT_INTERVAL
+    _fixed_ = ("base", "domain", "_objects", "_table")
 
     def __init__(
         self,
-        objects: Iterable[Any],
+        objects: Iterable[A],
         matrix: Any,
-        base: MonoidalPreorder | None = None,
+        base: MonoidalPreorder[V] | None = None,
         *,
         domain: scalars.Domain = scalars.EVERYWHERE,
     ) -> None:
         require_base(base := self._base(base))
         if isinstance(objects, set | frozenset) and not isinstance(matrix, Mapping):
             raise InvalidInput("a set has no order: list the objects as the matrix's rows run")
-        self.base, self.domain, self._objects = base, domain, _roster(objects)
-        with scalars.scope() as seen:
+        self.base, self._objects = base, _roster(objects)
+        with scalars.only(domain) as seen:
             self._table = _table(self._objects, matrix, base)
-            scalars.note(self._table.values)
-        self._exact_ = seen.exact  # floats may have left no trace, as 1.0 for True does
+            scalars.note(self._table.values, tuple(self._objects))
+        self.domain, self._exact_ = seen.footing(), seen.exact
+
+    def hom(self, a: A, b: A) -> V:
+        hom: V = self._table.hom(self._objects.position(a), self._objects.position(b))
+        return hom
+
+    def objects(self) -> Sequence[A]:
+        return self._objects
 
     @classmethod
     def _base(cls, given: MonoidalPreorder | None) -> Any:
@@ -65,23 +74,27 @@ class FiniteCategory(EnrichedCategory):
         return cls.base if given is None else given
 
     @classmethod
-    def of(cls, category: EnrichedCategory) -> Self:
+    def of(cls, category: EnrichedCategory[A, V]) -> Self:
         """Any category that lists its objects, with its homs computed once and for all."""
         require_category(category, "what is tabulated")
-        objects = category.listed_objects()
-        with scalars.scope(category.domain) as seen:
-            table = vouched(category, "tabulate")(None, math.inf)
-        made = cls(objects, table, category.base, domain=category.domain)
-        made._exact_ &= seen.exact
-        return made
+        with scalars.only(category.domain) as seen:
+            table = table_of(category)
+        return cls._of_table(table, seen)
+
+    @classmethod
+    def _of_table(cls, table: Table, made: scalars.Scope) -> Self:
+        """It rests on all that went into the table, though a float may have left no trace."""
+        category = cls(table.objects, table, table.base, domain=made.footing())
+        category._exact_ &= made.exact
+        return category
 
     @classmethod
     def free(
         cls,
-        edges: Mapping[tuple[Any, Any], Any] | Array,
-        base: Quantale | None = None,
+        edges: Mapping[tuple[A, A], V] | Array,
+        base: Quantale[V] | None = None,
         *,
-        objects: Iterable[Any] | None = None,
+        objects: Iterable[A] | None = None,
         domain: scalars.Domain = scalars.EVERYWHERE,
     ) -> Self:
         """The least category above a graph: C(a, b) joins the tensors along all paths from a to b.
@@ -94,26 +107,26 @@ class FiniteCategory(EnrichedCategory):
         Fraction(5, 1)
         """
         require_base(base := cls._base(base), Quantale)
-        with scalars.scope(domain) as seen:
+        with scalars.only(domain) as seen:
             if isinstance(edges, np.ndarray):
-                graph = FiniteCategory.from_numpy(edges, objects, base)._table
+                graph = table_of(FiniteCategory.from_numpy(edges, objects, base))
             else:
                 graph = _graph(edges, base, None if objects is None else _roster(objects))
-            for code in np.flatnonzero(~vouched(base, "screen")(graph.values).inside).tolist():
+            for code in np.flatnonzero(~screen_for(base, graph.values).inside).tolist():
                 _require_weight(graph, code)
-            made = cls(graph.objects, closure(base, graph), base, domain=domain)
-        made._exact_ &= seen.exact
-        return made
+            table = closure(base, graph)
+        return cls._of_table(table, seen)
 
     @classmethod
     def from_numpy(
         cls,
         matrix: Any,
-        objects: Iterable[Any] | None = None,
+        objects: Iterable[A] | None = None,
         base: MonoidalPreorder | None = None,
     ) -> Self:
         """The table in a square array. The objects are 0, 1, 2, … unless they are given."""
-        return cls(range(flatten(matrix)[1][0]) if objects is None else objects, matrix, base)
+        numbers: Iterable[Any] = range(flatten(matrix)[1][0])
+        return cls(numbers if objects is None else objects, matrix, base)
 
     @classmethod
     def from_networkx(
@@ -126,7 +139,7 @@ class FiniteCategory(EnrichedCategory):
         require_base(base := cls._base(base), Quantale)
         if not isinstance(graph, require("networkx", "graphs").Graph):
             raise InvalidInput(f"from_networkx needs a networkx graph, not {type(graph).__name__}")
-        numeric = vouched(base, "arithmetic")() is not None
+        numeric = arithmetic_of(base) is not None
         edges: dict[tuple[Any, Any], Any] = {}
         for a, b, data in graph.to_directed(as_view=True).edges(data=True):
             hom = data.get(weight, 1 if numeric else base.unit)
@@ -138,12 +151,12 @@ class FiniteCategory(EnrichedCategory):
     @property
     def matrix(self) -> Array:
         """The homs as they are: an array of floats, or else of Python objects."""
-        table = self._current()
+        table = table_of(self)
         return np.asarray(table.values[table.dense()])
 
     def to_numpy(self) -> Array:
         """The homs as floats, or as booleans over ``TRUTH``, or else as they are."""
-        table = self._current()
+        table = table_of(self)
         values = table.values
         if all(map(scalars.is_number, values.tolist() if values.dtype == object else ())):
             with suppress(TypeError):  # symbols stay
@@ -152,86 +165,60 @@ class FiniteCategory(EnrichedCategory):
 
     def to_networkx(self, *, weight: str = "weight") -> Any:
         """A directed graph, with an edge for each hom but bottoms and units on the diagonal."""
-        table, V, graph = self._current(), self.base, require("networkx", "graphs").DiGraph()
+        table, V, graph = table_of(self), self.base, require("networkx", "graphs").DiGraph()
         graph.add_nodes_from(table.objects)
         for i, a in enumerate(table.objects):
             for j, hom in table.row(i).items():
-                if not (V.is_bottom(hom) or (i == j and identical(hom, V.unit))):
+                if not (V.is_bottom(hom) or (i == j and alike(hom, V.unit))):
                     graph.add_edge(a, table.objects[j], **{weight: hom})
         return graph
 
-    def _current(self) -> Table:
-        """The stored table, unless a subclass has other homs."""
-        table: Table = vouched(self, "tabulate")(None, math.inf)
-        return table
-
-    def _stored(self) -> Table:
-        scalars.note(self)
-        return self._table
-
-    @cached_property
-    def _rows(self) -> dict[int, dict[int, Any]]:
-        return {}
-
-    def objects(self) -> Sequence[Any]:
-        return self._objects
-
-    def hom(self, a: Any, b: Any) -> Any:
-        table, i, j = self._stored(), self._objects.position(a), self._objects.position(b)
-        if table.is_full():
-            return table.values.item(table.codes[i * len(self._objects) + j])
-        if i not in self._rows:
-            self._rows[i] = table.row(i)
-        return self._rows[i].get(j, table.values.item(0))
-
-    def _row(self, table: Table, a: Any) -> dict[Any, Any]:
-        row = table.row(self._objects.position(a))
-        return self._sparse(map(self._objects.__getitem__, row), row.values())
-
-    @shortcut
-    def is_sparse(self) -> bool:
-        return self._objects.is_hashable()
-
-    @shortcut
-    def homs_from(self, a: Any) -> dict[Any, Any]:
-        return self._row(self._stored(), a)
-
-    @shortcut
-    def homs_to(self, b: Any) -> dict[Any, Any]:
-        return self._row(self._stored().transposed, b)
-
-    @shortcut
-    def tabulate(
-        self, objects: Sequence[Any] | None = None, budget: float = math.inf
-    ) -> Table | None:
-        if objects is None:
-            return self._stored()
-        positions = list(map(self._objects.position, objects))
-        if len(set(positions)) < len(positions):
-            return EnrichedCategory.tabulate(self, objects, budget)
-        return self._stored().restricted(objects, positions)
-
-    @shortcut
-    def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
-        table, links = self._table, [random.randrange(len(self._objects))]
-        while len(links) < length:
-            onward = table.cols[table.starts[links[-1]] : table.starts[links[-1] + 1]]
-            links.append(onward[random.randrange(len(onward))] if len(onward) else links[-1])
-        return tuple(self._objects[i] for i in links)
-
-    def _parts(self) -> Any:
-        table = self._table
-        table = table if vouched(self.base, "is_lawful")() else table.filled()
-        homs = table.values[table.codes].tolist()
-        arrows = (table.rows.tobytes(), table.cols.tobytes(), homs)
-        return {**super()._parts(), "_table": arrows, "_exact_": None}
+    def _parts_(self) -> dict[str, Any]:
+        table = self._table if is_lawful(self.base) else self._table.filled()
+        arrows = (table.rows.tobytes(), table.cols.tobytes(), table.values[table.codes].tolist())
+        return {**super()._parts_(), "_table": arrows, "_exact_": None}
 
     def __repr__(self) -> str:
         name, base, objects = type(self).__name__, title(self.base), self._objects
-        if len(objects) > SHOWN or not has_shortcut(self, "tabulate"):
+        if len(objects) > SHOWN or not isinstance(accelerator(self), _Stored):
             return f"<{name} over {base}, {len(objects):,} objects>"
         rows = ", ".join(f"[{', '.join(map(show, row))}]" for row in self.matrix.tolist())
         return plain(f"{name}({objects!r}, [{rows}], base={base})")
+
+
+@accelerates(FiniteCategory)
+class _Stored(Accelerator):
+    category: FiniteCategory
+
+    def table(self, chosen: Sequence[Any] | None = None, budget: float = math.inf) -> Table | None:
+        if chosen is None:
+            return self.category._table
+        positions = list(map(self.category._objects.position, chosen))
+        if len(set(positions)) < len(positions):
+            return super().table(chosen, budget)
+        return self.category._table.restricted(chosen, positions)
+
+    def is_sparse(self) -> bool:
+        return self.category._objects.is_hashable()
+
+    def homs_from(self, a: Any) -> dict[Any, Any]:
+        return self._row(self.category._table, a)
+
+    def homs_to(self, b: Any) -> dict[Any, Any]:
+        return self._row(self.category._table.transposed, b)
+
+    def _row(self, table: Table, a: Any) -> dict[Any, Any]:
+        objects = self.category._objects
+        row = table.row(objects.position(a))
+        return self.above_bottom(map(objects.__getitem__, row), row.values())
+
+    def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
+        table, objects = self.category._table, self.category._objects
+        links = [random.randrange(len(objects))]
+        while len(links) < length:
+            onward = table.cols[table.starts[links[-1]] : table.starts[links[-1] + 1]]
+            links.append(onward[random.randrange(len(onward))] if len(onward) else links[-1])
+        return tuple(objects[i] for i in links)
 
 
 def _roster(objects: Iterable[Any]) -> Roster:

@@ -1,49 +1,45 @@
-"""Enriched functors (Definition 5.3), and monotone maps as those between preorders."""
+"""Enriched functors (Definition 5.3), and monotone maps as those between preorders.
+
+A V-functor F from C to D is a map of objects with C(a, b) ≤ D(Fa, Fb).
+"""
 
 import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
-from typing import Any
-
-from attrs import evolve
+from functools import cached_property
+from typing import Generic
 
 from .. import scalars
 from ..errors import InvalidInput, UnknownObject
-from .accelerators.shortcuts import vouched
+from .accelerators.shortcuts import is_lawful, shortcut
 from .bases import require_same
-from .categories import EnrichedCategory, require_category
+from .categories import EnrichedCategory, identity_of, require_category
 from .changes import BaseChange
-from .checking.checker import run
 from .laws import Checkable, Law, title
 from .quantales import TRUTH
-from .reports import Report
-from .sequences import Roster, as_key, listing
+from .structures.equality import alike
+from .structures.listing import as_key, listing
+from .structures.variables import A, B, V, W, X
 
-BY_GENERATORS = "generating arrows, as the target is a category"
 
+class EnrichedFunctor(Checkable, Generic[A, B, V]):
+    """A map of objects with C(a, b) ≤ D(Fa, Fb). Set ``source`` and ``target``; define the call.
 
-class EnrichedFunctor(Checkable):
-    """A map of objects with C(a, b) ≤ D(Fa, Fb). Set ``source`` and ``target``; define the call."""
+    Two are equal if they have the same ends and the same images, or else the same making.
+    """
 
-    source: EnrichedCategory
-    target: EnrichedCategory
+    source: EnrichedCategory[A, V]
+    target: EnrichedCategory[B, V]
 
     @abstractmethod
-    def __call__(self, a: Any) -> Any:
+    def __call__(self, a: A) -> B:
         """The image of an object."""
 
-    @cached_property
-    def domain(self) -> scalars.Domain:  # type: ignore[override]
-        self._require_ends()
-        return self.source.domain & self.target.domain
+    def laws(self) -> Sequence[Law]:
+        """C(a, b) ≤ D(Fa, Fb)."""
+        return (functoriality(self),)
 
-    def _require_ends(self) -> None:
-        require_category(getattr(self, "source", None), "a functor's source")
-        require_category(getattr(self, "target", None), "a functor's target")
-        require_same(self.source.base, self.target.base, "the functor")
-
-    def image(self, a: Any) -> Any:
+    def image(self, a: A) -> B:
         """F(a). It is an error if the target has no such object."""
         if (image := self(a)) not in self.target:
             raise InvalidInput(
@@ -52,91 +48,59 @@ class EnrichedFunctor(Checkable):
             )
         return image
 
-    def __rshift__(self, other: "EnrichedFunctor") -> "EnrichedFunctor":
+    def __rshift__(self, other: "EnrichedFunctor[B, X, V]") -> "EnrichedFunctor[A, X, V]":
         """First this, then the other."""
-        if not isinstance(other, EnrichedFunctor):
-            return NotImplemented
-        require_meeting(self.target, other.source, "F >> G needs G to start where F ends")
-        return _functor(self.source, other.target, partial(_compose, self, other))
+        return Composite(self, other) if isinstance(other, EnrichedFunctor) else NotImplemented
 
-    def op(self) -> "EnrichedFunctor":
+    def op(self) -> "EnrichedFunctor[A, B, V]":
         """The same map, between the opposite categories."""
-        return _functor(self.source.op(), self.target.op(), self)
+        return OppositeFunctor(self)
 
-    def change_base(self, change: BaseChange) -> "EnrichedFunctor":
+    def change_base(self, change: BaseChange[V, W]) -> "EnrichedFunctor[A, B, W]":
         """The same map, between the categories over the new base."""
-        return _functor(self.source.change_base(change), self.target.change_base(change), self)
+        return ChangedFunctor(self, change)
 
-    def carrier(self) -> Checkable:
+    @cached_property
+    def domain(self) -> scalars.Domain:  # type: ignore[override]
+        """The values that the symbols of its two categories may take."""
+        require_ends(self)
+        return self.source.domain & self.target.domain
+
+    def _carrier_(self) -> Checkable:
         return self.source
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, EnrichedFunctor):
+            return False
+        if (self.source, self.target) != (other.source, other.target):
+            return False
+        if super().__eq__(other):
+            return True
+        objects, tidy = listing(self.source.objects), self.target.canonical
+        return objects is not None and all(alike(tidy(self(a)), tidy(other(a))) for a in objects)
+
+    def __hash__(self) -> int:
+        return hash(EnrichedFunctor)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {title(self.source)} → {title(self.target)}>"
 
-    def laws(self) -> Sequence[Law]:
-        self._require_ends()
-        C, D, F = self.source, self.target, self.image
-        at_least, lawful = vouched(D, "hom_at_least"), vouched(C.base, "is_lawful")()
 
-        def decide(a: Any, b: Any) -> bool:
-            scalars.note(hom := C.hom(a, b))
-            images = F(a), F(b)
-            return bool((lawful and C.base.is_bottom(hom)) or at_least(*images, hom))
-
-        law = Law(
-            "functoriality",
-            lambda a, b: (C.hom(a, b), D.hom(F(a), F(b))),
-            D.base.leq,
-            premise=C.linked,
-            decide=decide,
-        )
-        return (evolve(law, route=partial(_route, self, law)),)
+def functoriality(functor: EnrichedFunctor) -> Law:
+    """C(a, b) ≤ D(Fa, Fb). No value is below the bottom of a lawful base, so that needs no D."""
+    require_ends(functor)
+    C, D, F = functor.source, functor.target, functor.image
+    return Law(
+        "functoriality",
+        lambda a, b: (C.hom(a, b), D.hom(F(a), F(b))),
+        D.base.leq,
+        given=C._linked_ if is_lawful(C.base) else None,
+        premise=C._linked_,
+        of=functor,
+    )
 
 
-def _route(
-    F: EnrichedFunctor, law: Law, objects: Sequence[Any] | None, budget: int
-) -> Report | None:
-    report = _on_generators(F, law, budget) if objects is None else None
-    return _on_table(F, law, objects, budget) if report is None else report
-
-
-def _on_generators(F: EnrichedFunctor, law: Law, budget: int) -> Report | None:
-    if not vouched(F.target, "is_lawful")():
-        return None
-    arrows = vouched(F.source, "generators")()
-    if arrows is None or len(arrows) > budget:
-        return None
-    objects = listing(F.source.objects)
-    if objects is None or len(objects) > budget:
-        return None
-    scalars.note([F.image(a) for a in objects])  # some may lie on no arrow
-    report = run(law, arrows, BY_GENERATORS, complete=True)
-    return evolve(report, cases=report.cases + len(objects))
-
-
-def _on_table(
-    F: EnrichedFunctor, law: Law, objects: Sequence[Any] | None, budget: int
-) -> Report | None:
-    from .checking import routes
-    from .checking.tabulation import table_for_proof
-
-    source = table_for_proof(F.source, objects, budget)
-    if source is None:
-        return None
-    images = [F.image(a) for a in source.objects]
-    scalars.note(images)
-    if len(source.rows) > len(images) + 100 and (target := table_for_proof(F.target, None, 0)):
-        roster = Roster(target.objects)
-        positions = [roster.position(F.target.canonical(b)) for b in images]
-        if (report := routes.images(law, source, target, positions, budget)) is not None:
-            return report
-    if len(source.rows) > budget:
-        return None
-    at_least = vouched(F.target, "hom_at_least")
-    return routes.arrows(law, source, lambda a, b, hom: at_least(images[a], images[b], hom))
-
-
-class Functor(EnrichedFunctor):
+class Functor(EnrichedFunctor[A, B, V]):
     """A functor given by a function or a dictionary.
 
     >>> from enrichcat.theory import COST, FiniteCategory, check
@@ -145,40 +109,113 @@ class Functor(EnrichedFunctor):
     functoriality fails at (0, 1): left 2, right 5
     """
 
+    _fixed_ = ("source", "target", "_images")
+
     def __init__(
         self,
-        source: EnrichedCategory,
-        target: EnrichedCategory,
-        function: Callable[[Any], Any] | Mapping[Any, Any],
+        source: EnrichedCategory[A, V],
+        target: EnrichedCategory[B, V],
+        function: Callable[[A], B] | Mapping[A, B],
     ) -> None:
         self.source, self.target = source, target
-        self._require_ends()
+        require_ends(self)
         if isinstance(function, Mapping):
-            function = partial(_look_up, {source.canonical(a): b for a, b in function.items()})
-        if not callable(function):
+            function = {source.canonical(a): b for a, b in function.items()}
+        elif not callable(function):
             raise InvalidInput(
                 f"a functor needs a function or a dictionary, not {type(function).__name__}"
             )
-        self._function = function
+        self._images = function
 
-    def __call__(self, a: Any) -> Any:
-        return self._function(self.source.canonical(a))
+    def __call__(self, a: A) -> B:
+        a = self.source.canonical(a)
+        if not isinstance(self._images, Mapping):
+            return self._images(a)
+        if as_key(a) not in self._images:
+            raise UnknownObject(f"the functor's dictionary has no image for {reprlib.repr(a)}")
+        return self._images[a]
 
 
-class MonotoneMap(Functor):
+class MonotoneMap(Functor[A, B, bool]):
     """A functor between preorders: a ≤ b gives f(a) ≤ f(b)."""
 
-    def _require_ends(self) -> None:
-        super()._require_ends()
-        if self.source.base != TRUTH:
+    def __init__(
+        self,
+        source: EnrichedCategory[A, bool],
+        target: EnrichedCategory[B, bool],
+        function: Callable[[A], B] | Mapping[A, B],
+    ) -> None:
+        super().__init__(source, target, function)
+        if source.base != TRUTH:
             raise InvalidInput(
                 "a monotone map runs between preorders: take underlying() or support() of each "
                 "category, or use Functor"
             )
 
 
-def identity(category: EnrichedCategory) -> Functor:
-    return _functor(category, category, category.canonical)
+class _Derived(EnrichedFunctor):
+    _fixed_ = ("source", "target", "functor", "other", "change")
+
+    functor: EnrichedFunctor
+
+    def __call__(self, a: object) -> object:
+        return self.functor(self.source.canonical(a))
+
+
+class OppositeFunctor(_Derived):
+    """Fᵒᵖ(a) = F(a), from Cᵒᵖ to Dᵒᵖ."""
+
+    def __init__(self, F: EnrichedFunctor) -> None:
+        self.functor, self.source, self.target = F, F.source.op(), F.target.op()
+
+
+class ChangedFunctor(_Derived):
+    """F(a), between the categories whose homs have been changed."""
+
+    def __init__(self, F: EnrichedFunctor, change: BaseChange) -> None:
+        self.functor, self.change = F, change
+        self.source, self.target = F.source.change_base(change), F.target.change_base(change)
+
+
+class Composite(_Derived):
+    """(F >> G)(a) = G(F(a))."""
+
+    def __init__(self, F: EnrichedFunctor, G: EnrichedFunctor) -> None:
+        require_meeting(F.target, G.source, "F >> G needs G to start where F ends")
+        self.functor, self.other, self.source, self.target = F, G, F.source, G.target
+
+    def __call__(self, a: object) -> object:
+        return self.other(self.functor.image(self.source.canonical(a)))
+
+
+class Identity(_Derived):
+    """a ↦ a."""
+
+    def __init__(self, category: EnrichedCategory) -> None:
+        self.source = self.target = category
+
+    def __call__(self, a: object) -> object:
+        return self.source.canonical(a)
+
+    @shortcut("__call__")
+    def is_lawful(self) -> bool:
+        return is_lawful(self.source.base)
+
+
+identity_of.register(EnrichedCategory, Identity)
+
+
+def require_ends(F: EnrichedFunctor) -> None:
+    require_category(getattr(F, "source", None), "a functor's source")
+    require_category(getattr(F, "target", None), "a functor's target")
+    require_same(F.source.base, F.target.base, "the functor")
+
+
+def require_functors(*things: object) -> None:
+    for thing in things:
+        if not isinstance(thing, EnrichedFunctor):
+            raise InvalidInput(f"this needs a functor, not {type(thing).__name__}")
+        require_ends(thing)
 
 
 def require_meeting(one: EnrichedCategory, other: EnrichedCategory, need: str) -> None:
@@ -187,19 +224,3 @@ def require_meeting(one: EnrichedCategory, other: EnrichedCategory, need: str) -
             f"these functors do not meet: {need}, but {one!r} and {other!r} are different "
             "categories. Build both functors on the same one"
         )
-
-
-def _functor(
-    source: EnrichedCategory, target: EnrichedCategory, function: Callable[[Any], Any]
-) -> Functor:
-    return (MonotoneMap if source.base == TRUTH else Functor)(source, target, function)
-
-
-def _compose(F: EnrichedFunctor, G: EnrichedFunctor, a: Any) -> Any:
-    return G(F.image(a))
-
-
-def _look_up(images: Mapping[Any, Any], a: Any) -> Any:
-    if as_key(a) not in images:
-        raise UnknownObject(f"the functor's dictionary has no image for {reprlib.repr(a)}")
-    return images[a]

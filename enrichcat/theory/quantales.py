@@ -4,12 +4,13 @@ import math
 import reprlib
 import sys
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from fractions import Fraction
 from typing import Any
 
 from .. import scalars
 from ..scalars import Scalar, scalar
+from ..scalars.arrays import Array
 from ..scalars.extremes import branches, greatest, is_float, least, leq
 from .accelerators.array_bounds import (
     CONJUNCTION,
@@ -18,14 +19,17 @@ from .accelerators.array_bounds import (
     SHORTFALL,
     SUM,
     Arithmetic,
-    Array,
     Screen,
     bit_screen,
 )
+from .accelerators.matrices import matmul
 from .accelerators.shortcuts import shortcut
 from .bases import Quantale
-from .laws import Law, despite_rounding
-from .sequences import Computed, as_key, identical, listed
+from .checking.rounding import despite_rounding
+from .laws import Law
+from .structures.equality import alike
+from .structures.listing import Computed, as_key, listed
+from .structures.variables import V
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
@@ -35,12 +39,16 @@ def _like(constant: Scalar, *operands: Scalar) -> Scalar:
     return constant if scalars.is_exact(operands) else float(constant)
 
 
-class _Named(Quantale):
+class _Standard(Quantale[V]):
+    def matmul(self, left: Any, right: Any) -> Array:
+        with scalars.scope(self.domain):
+            return matmul(self, left, right)
+
     def _title_(self) -> str:
         return _NAMES.get(type(self)) or super()._title_()
 
 
-class _Numbers(_Named):
+class _Numbers(_Standard[Scalar]):
     _JOIN = "Max"  # what sympy calls a join that symbols leave open
 
     @abstractmethod
@@ -68,11 +76,11 @@ class _Interval(_Numbers):
     def leq(self, a: Scalar, b: Scalar) -> bool:
         return leq(a, b)
 
-    def contains(self, value: Any) -> bool:
+    def contains(self, value: object) -> bool:
         return scalars.is_real(value) and leq(0, value) and leq(value, 1)
 
-    def is_bottom(self, value: Any) -> bool:
-        return identical(value, 0)
+    def is_bottom(self, value: object) -> bool:
+        return alike(value, 0)
 
     def join(self, values: Iterable[Scalar]) -> Scalar:
         return greatest(values, ZERO)
@@ -160,11 +168,11 @@ class Cost(_Numbers):
     def _times(self, a: Scalar, b: Scalar) -> Scalar:
         return math.inf if math.inf in (a, b) else scalar(a + b)
 
-    def contains(self, value: Any) -> bool:
+    def contains(self, value: object) -> bool:
         return scalars.is_real(value) and leq(0, value)
 
-    def is_bottom(self, value: Any) -> bool:
-        return identical(value, math.inf)
+    def is_bottom(self, value: object) -> bool:
+        return alike(value, math.inf)
 
     def join(self, values: Iterable[Scalar]) -> Scalar:
         return least(values, math.inf)
@@ -189,33 +197,33 @@ class Cost(_Numbers):
         return SUM
 
 
-class Truth(_Named):
+class Truth(_Standard[bool]):
     """({False, True}, ⇒, and, True). Its categories are the preorders."""
 
     unit = True
 
-    def leq(self, a: Any, b: Any) -> bool:
+    def leq(self, a: bool, b: bool) -> bool:
         return bool(b or not a)
 
-    def tensor(self, a: Any, b: Any) -> bool:
+    def tensor(self, a: bool, b: bool) -> bool:
         return bool(a and b)
 
     def values(self) -> Sequence[bool]:
         return (False, True)
 
-    def canonical(self, value: Any) -> Any:
+    def canonical(self, value: bool) -> bool:
         return bool(value) if value in (False, True) else value
 
-    def is_bottom(self, value: Any) -> bool:
-        return identical(value, 0)
+    def is_bottom(self, value: bool) -> bool:
+        return alike(value, 0)
 
-    def join(self, values: Iterable[Any]) -> bool:
+    def join(self, values: Iterable[bool]) -> bool:
         return any(values)
 
-    def meet(self, values: Iterable[Any]) -> bool:
+    def meet(self, values: Iterable[bool]) -> bool:
         return all(values)
 
-    def implies(self, a: Any, b: Any) -> bool:
+    def implies(self, a: bool, b: bool) -> bool:
         return self.leq(a, b)
 
     @shortcut
@@ -231,12 +239,14 @@ class Truth(_Named):
         return bit_screen([int(v) if self.contains(v) else None for v in values.tolist()])
 
 
-class PowerSet(Quantale):
+class PowerSet(_Standard[Set[Any]]):
     """The subsets of some items: (𝒫(items), ⊆, ∩, items). A hom says who can get from a to b.
 
     >>> sorted(PowerSet("abc").implies({"a", "b"}, {"b"}))
     ['b', 'c']
     """
+
+    _fixed_ = ("items", "unit")
 
     def __init__(self, items: Iterable[Any]) -> None:
         self.items = tuple(dict.fromkeys(map(as_key, listed(items))))
@@ -244,10 +254,10 @@ class PowerSet(Quantale):
             self.items = tuple(sorted(self.items, key=repr))
         self.unit = frozenset(self.items)
 
-    def leq(self, a: Any, b: Any) -> bool:
+    def leq(self, a: Set[Any], b: Set[Any]) -> bool:
         return frozenset(a) <= frozenset(b)
 
-    def tensor(self, a: Any, b: Any) -> frozenset[Any]:
+    def tensor(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
         return frozenset(a).intersection(b)
 
     def values(self) -> Sequence[frozenset[Any]]:
@@ -265,28 +275,30 @@ class PowerSet(Quantale):
     def is_bottom(self, value: Any) -> bool:
         return isinstance(value, set | frozenset) and not value
 
-    def join(self, values: Iterable[Any]) -> frozenset[Any]:
+    def join(self, values: Iterable[Set[Any]]) -> frozenset[Any]:
         return frozenset().union(*values)
 
-    def meet(self, values: Iterable[Any]) -> frozenset[Any]:
-        return frozenset(self.unit.intersection(*values))
+    def meet(self, values: Iterable[Set[Any]]) -> frozenset[Any]:
+        return frozenset(self.unit).intersection(*values)
 
-    def implies(self, a: Any, b: Any) -> frozenset[Any]:
-        return frozenset(self.unit.difference(a).union(b))
+    def implies(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
+        return frozenset(self.unit).difference(a).union(b)
 
     @shortcut
     def is_lawful(self) -> bool:
+        """It is a quantale by a theorem, on which a proof may lean."""
         return True
 
     @shortcut
     def screen(self, values: Array) -> Screen:
+        """A quick test of u ∩ v ⊆ w on arrays, with sets as the bits of integers."""
         bit = {item: 1 << i for i, item in enumerate(self.items)}
         return bit_screen(
             [sum(bit[x] for x in v) if self.contains(v) else None for v in values.tolist()]
         )
 
-    def _parts(self) -> Any:
-        return {**super()._parts(), "items": self.unit}  # their order is no part of the base
+    def _parts_(self) -> dict[str, Any]:
+        return {**super()._parts_(), "items": self.unit}  # their order is no part of the base
 
     def _title_(self) -> str:
         return f"{type(self).__name__}({reprlib.repr(list(self.items))})"

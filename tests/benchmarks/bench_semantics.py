@@ -55,7 +55,7 @@ def book(path, t):
     import enrichcat as ec
 
     text = _text(path)
-    size, edges = text.branches()
+    size, edges = text.index.branches()
     expected = size - sum(((children / parents) ** t).sum() for children, parents in edges)
 
     def work():

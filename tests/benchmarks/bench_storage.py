@@ -44,11 +44,11 @@ def reading(text, use):
 
 
 def loading(text, use):
-    from enrichcat.text import Corpus, storage
+    from enrichcat.text import Corpus
 
     use(Corpus.from_text("of the, in the"))
     folder = _saved(text)
-    return lambda: use(storage.load(Path(folder.name, "corpus")))
+    return lambda: use(Corpus.load(Path(folder.name, "corpus")))
 
 
 def saving(text):

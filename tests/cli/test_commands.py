@@ -55,7 +55,7 @@ def test_check_all(shell, containment, count):
 @pytest.mark.parametrize("every", [(), ("--all",)])
 def test_a_refutation_exits_with_1(shell, monkeypatch, every):
     monkeypatch.setattr(ec.TextCategory, "probability", lambda self, s: Fraction(1, 7))
-    monkeypatch.setattr(ec.DensityFunctor, "_is_as_audited", lambda self: False)
+
     code, out, _ = shell("check", *ANIMALS, *every)
     assert code == 1
     assert "trace fails at (dog)" in out

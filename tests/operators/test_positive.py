@@ -44,8 +44,6 @@ def test_every_writing_reads_the_same(rows):
         assert A.column(PAIRS[2]) == {x: v for x, v in zip(PAIRS, matrix[:, 2], strict=True) if v}
         born = [(x, matrix[i, i] / matrix.trace()) for i, x in enumerate(PAIRS) if matrix[i, i]]
         assert list(A.born().items()) == born and A.support == tuple(dict(born))
-        places, weights, scale = A.diagonal_arrays()
-        assert [scale * w for w in weights.tolist()] == [matrix[i, i] for i in places]
         assert np.allclose(A.to_numpy(), floats) and np.allclose(A.to_sparse().toarray(), floats)
         assert np.allclose(A.to_numpy(PAIRS[::-2]), floats[::-2, ::-2])
         assert A.partial_trace(1).to_sympy() == matrix[:3, :3] + matrix[3:, 3:]
@@ -101,7 +99,7 @@ def test_exact_in_exact_out():
 
 def test_sums_of_64_bit_weights_do_not_overflow():
     A = oracle.of_rows([[2**62, 1]] * 100 + [[2**62, 0]] * 3, dtype=np.int64)
-    assert A.trace() == 103 * 2**62 + 100 == sum(A.diagonal_arrays()[1])
+    assert A.trace() == 103 * 2**62 + 100
     assert oracle.of_rows([[2**62, 0]], 3, dtype=np.int64) <= A
 
 

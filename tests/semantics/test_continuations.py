@@ -45,7 +45,7 @@ def test_tsallis_formula_against_a_direct_solve(C, t):
     texts = C.objects()
     Z = sympy.Matrix([[C.hom(a, b) ** t for b in texts] for a in texts])
     inner = [x for x in texts if len(x) < len(C.prompt) + C.depth and END not in x]
-    entropy = sum(F(1 - sum(p**t for p in C.next_token(x).values()), t - 1) for x in inner)
+    entropy = sum(F(1 - sum(p**t for p in C.distribution(x).values()), t - 1) for x in inner)
     direct = sum(Z.LUsolve(sympy.ones(len(texts), 1)))
     assert magnitude(C, t) == direct == (t - 1) * entropy + len(texts) - len(inner)
 

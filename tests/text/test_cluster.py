@@ -19,7 +19,7 @@ from enrichcat.text import cluster
 from enrichcat.text.cluster import building, chunks, slices, tasks
 from enrichcat.text.index.shards import Shard
 from enrichcat.text.reading.splitting import Splitter
-from enrichcat.text.storage import container
+from enrichcat.text.storage import container, layout
 
 PROSE = topics["types"] + topics["specialnames"]
 
@@ -232,11 +232,14 @@ def test_one_wrong_count_is_a_counterexample(client, output):
     assert report.verdict == "refuted"
 
 
-def test_the_client_reads_no_shard_to_check_a_saved_corpus(client, output, monkeypatch):
+def test_the_client_opens_only_the_shards_of_its_sample(client, output, monkeypatch):
+    monkeypatch.setattr("enrichcat.text.index.forest.SHARD", 500)
     ec.Corpus.from_text(PROSE).save(output)
+    opened, shard = [], layout._shard
+    monkeypatch.setattr(layout, "_shard", lambda file, i: opened.append(i) or shard(file, i))
     loaded = ec.Corpus.load(output)
-    monkeypatch.delattr(container.Reader, "part")
     assert cluster.check(client, loaded).verdict == "proved"
+    assert 0 < len(opened) <= 18 < len(loaded.forest.shards)
 
 
 def test_workers_notice_a_damaged_or_replaced_file(client, output):

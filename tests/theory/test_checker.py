@@ -28,7 +28,7 @@ from enrichcat import (
 )
 from enrichcat.scalars import Domain
 from enrichcat.strategies import finite_categories, values
-from enrichcat.theory.sequences import Computed
+from enrichcat.theory.structures.listing import Computed
 
 from .models import (
     BASES,
@@ -162,7 +162,7 @@ def test_a_failure_is_kept_when_the_budget_runs_out():
     V, size = Divisors(), 40
     homs = {(a, b): V.values()[(a * b) % 6] for a in range(size) for b in range(size) if a != b}
     report = check(FiniteCategory(range(size), homs, V), budget=40)
-    assert report.verdict == "refuted" and report.method == "a table of every hom"
+    assert report.verdict == "refuted" and report.method.startswith("a table of every hom")
 
 
 def test_one_wrong_float_in_a_dense_table_is_found():
@@ -329,10 +329,10 @@ def test_a_sample_follows_chains():
     assert laws_of(check(near)) == {"composition"}
 
 
-def test_each_hom_is_computed_once():
+def test_a_table_asks_for_each_hom_once_and_the_plain_laws_for_a_few_more():
     asked = []
-    assert check(Given(range(30), lambda a, b: asked.append(0) or int(a <= b))).verdict == "proved"
-    assert len(asked) == 30**2
+    assert check(Given(range(200), lambda a, b: asked.append(0) or int(a <= b))).verdict == "proved"
+    assert 200**2 < len(asked) < 1.2 * 200**2
 
 
 def test_a_sparse_category_costs_its_homs():

@@ -75,7 +75,7 @@ def test_a_sparse_source_asks_its_target_only_for_its_own_arrows():
     C = FiniteCategory.free({(n, n + 1): HALF for n in range(0, 2000, 2)})
     D = Given(None, lambda a, b: asked.append(0) or 1)
     assert check(Functor(C, D, int)).verdict == "proved"
-    assert len(asked) == 3000
+    assert 3000 <= len(asked) <= 3000 + 200  # and for the checker's own sample
 
 
 def test_a_subclass_gets_its_sources_domain():
@@ -139,7 +139,7 @@ FEW = Divides().restrict([1, 2])
         (lambda: FEW.identity() >> Divides().identity(), "do not meet"),
         (lambda: NaturalTransformation(FEW.identity(), FEW.op().identity()), "do not meet"),
         (lambda: Adjunction(Functor(FEW, Divides(), int), FEW.identity()), "do not meet"),
-        (lambda: FullyFaithful(FEW), "about functors"),
+        (lambda: FullyFaithful(FEW), "needs a functor"),
         (lambda: check(Functor(FEW, FEW, lambda n: 2 * n)), "takes 2 to 4"),
         (lambda: check(Functor(Divides(), FEW, int), objects=[3]), "takes 3 to 3"),
     ],

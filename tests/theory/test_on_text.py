@@ -60,7 +60,6 @@ def test_the_density_functor_is_not_full(dogs):
 def test_the_density_functor_composes(dogs):
     both = dogs.identity() >> DensityFunctor(dogs) >> OperatorCategory().identity()
     assert dogs == TextCategory(dogs.state) != TextCategory(dogs.state, containment="prefix")
-    assert "generating arrows" in check(both).method
     assert check(both).verdict == check(both.op()).verdict == "proved"
 
 

@@ -5,8 +5,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from ... import scalars
 from ...errors import InvalidInput, TooLarge, UnknownObject, surely
 from ...scalars import Domain, Scalar
@@ -74,15 +72,6 @@ class Hermitian(scalars.Holder):
             return ONE, {self._basis[j]: diagonal[self._basis[j]] for j in sorted(columns)}
         return ONE, {x: diagonal[x] for x in self._basis if x in diagonal}
 
-    def diagonal_arrays(self) -> tuple[Array, Array, Scalar]:
-        """(places, weights, scale): at those places of the basis, the diagonal is scale·weights."""
-        terms = self._sum.terms
-        if len(terms) == 1 and isinstance(rows := terms[0][1], Rows) and rows.basis is self._basis:
-            return *rows.column_sums, terms[0][0]
-        scale, weights = self._weights()
-        places = np.flatnonzero([x in weights for x in self._basis])
-        return places, np.fromiter(weights.values(), dtype=object), scale
-
     def _known(self, given: Iterable[Label]) -> list[Label]:
         labels = [inputs.label(x) for x in given]
         if outside := [x for x in labels if x not in self._sum.place]:
@@ -113,6 +102,7 @@ class Hermitian(scalars.Holder):
         return {y: entries[y, x] for y in self.support if entries.get((y, x), 0) != 0}
 
     def trace(self) -> Scalar:
+        """The sum of the diagonal."""
         return self._sum.trace()
 
     def _chosen(self, basis: Iterable[Label] | None, limit: int) -> list[Label]:

@@ -12,7 +12,8 @@ from ...errors import TooLarge
 from ...scalars import Scalar
 from ...scalars.arrays import Array
 from ...scalars.kinds import is_expression
-from ...theory.accelerators.tables import Table, object_array
+from ...theory.accelerators.tables import Table
+from ...theory.structures.listing import object_array
 from .floats import ROUNDING, is_accurate
 from .weightings import is_triangular, substituted
 

@@ -112,7 +112,8 @@ def _refined(Z: Any, solve: Solver, symmetric: bool, arrows: Any = None) -> floa
         s_noise = ROUNDING * (ones * abs(v).sum() if arrows is None else abs(v) @ arrows)
         of_rounding = abs(v) @ r_noise
         of_solve = norm(abs(s) + s_noise) * inverse * norm(abs(r) + r_noise)
-        if of_solve <= of_rounding or not norm(residuals) < before / 2:
+        negligible = max(of_rounding, TOLERANCE / 1000 * abs(w.sum()))
+        if of_solve <= negligible or not norm(residuals) < before / 2:
             break
     if not 2 * ROUNDING * size * inverse < 1:  # rounding may have hidden a singular matrix
         return None

@@ -1,12 +1,6 @@
-"""The magnitude of a forest: its size, less the sum of hom^t over its edges.
-
-A category that vouches for its generating arrows may offer them as a forest, through
-``branches()``. That gives None, or the number of objects and some pairs of arrays
-(children, parents), with the hom child/parent on each edge.
-"""
+"""The magnitude of a forest: its size, less the sum of hom^t over its edges."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -16,19 +10,13 @@ from ... import scalars
 from ...scalars import TOLERANCE, Scalar, fits_float
 from ...scalars.arrays import Array, has_symbols
 from ...scalars.kinds import is_expression
-from ...theory.accelerators.shortcuts import has_shortcut
+from ...theory.accelerators.homs import Branches
 from .floats import ROUNDING, is_accurate
 
-Branches: TypeAlias = tuple[int, Iterable[tuple[Array, Array]]]
 Edges: TypeAlias = list[tuple[Array, Array]]
 
 SHORT = 100  # terms of a formula, up to which it is put in lowest terms
 HALF = 32  # bits of a key, which packs a parent and a child
-
-
-def branches_of(category: Any) -> Branches | None:
-    offered = has_shortcut(category, "generators") and hasattr(category, "branches")
-    return category.branches() if offered else None
 
 
 def forest_magnitude(branches: Branches, t: Scalar) -> Scalar:

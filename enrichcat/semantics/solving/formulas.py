@@ -21,7 +21,8 @@ from ...scalars.exact.elimination import eliminated
 from ...scalars.exact.points import samples
 from ...scalars.exact.polynomials import Ball, Forms, Poly, content, coprime_base, on_balls
 from ...scalars.kinds import Expr, replaced
-from ...theory.accelerators.tables import Table, object_array
+from ...theory.accelerators.tables import Table
+from ...theory.structures.listing import object_array
 from . import weightings
 from .forests import tidy_if_short
 

@@ -10,7 +10,8 @@ from ... import scalars
 from ...errors import TooLarge
 from ...scalars import Scalar
 from ...scalars.arrays import Array
-from ...theory.accelerators.tables import Table, object_array
+from ...theory.accelerators.tables import Table
+from ...theory.structures.listing import object_array
 
 MAX_FRACTIONS = 1_000  # objects of a dense system in fractions
 

@@ -1,7 +1,6 @@
 """Theorem 5.1 with the shards audited on workers, by the code that one machine runs."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from functools import partial
 from typing import Any
 
@@ -13,9 +12,8 @@ from ...theory import Report
 from ..category import TextCategory
 from ..corpus import Corpus
 from ..functor import DensityFunctor
-from ..index.audit import Job
+from ..index.audit import RUNNER, Job
 from ..index.shards import Shard
-from ..index.trie import TrieIndex
 from ..storage.layout import SavedShards
 from .tasks import Client, results, working
 
@@ -27,12 +25,12 @@ def check(client: Client, corpus: Corpus, normalized: bool = False) -> Report:
     """
     if not isinstance(corpus, Corpus):
         raise InvalidInput(f"a cluster checks a Corpus, not {type(corpus).__name__}")
-    text = TextCategory(corpus)
-    index = copy(text.index)  # the corpus keeps its own
-    assert isinstance(index, TrieIndex)
-    index.runner, text.index = partial(_on_workers, client), index
-    with working(client):
-        return theory.check(DensityFunctor(text, normalized))
+    token = RUNNER.set(partial(_on_workers, client))
+    try:
+        with working(client):
+            return theory.check(DensityFunctor(TextCategory(corpus), normalized))
+    finally:
+        RUNNER.reset(token)
 
 
 def _on_workers(client: Client, jobs: Sequence[Job], shards: Sequence[Shard]) -> list[Any]:
@@ -52,5 +50,5 @@ def _on_workers(client: Client, jobs: Sequence[Job], shards: Sequence[Shard]) ->
 
 
 def _run(job: Job, shard: Shard | Callable[[], Shard], domain: Domain) -> tuple[Any, Scope]:
-    with scalars.scope(domain) as seen:
+    with scalars.only(domain) as seen:
         return job(shard if isinstance(shard, Shard) else shard()), seen

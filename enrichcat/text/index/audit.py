@@ -7,6 +7,7 @@ It trusts nothing about how the arrays were built.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -19,8 +20,8 @@ from ...numerics.sorting import pick
 from ...numerics.threads import threaded
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
-from ..state import Audit
 from .forest import Forest
+from .phrases import Audit
 from .shards import SHIFT, WORD, Level, Shard, Weights
 
 Spell: TypeAlias = Callable[[int, int, Array], list[Phrase]]  # from a shard, a length and nodes
@@ -51,12 +52,15 @@ def on_threads(jobs: Sequence[Job], shards: Sequence[Shard]) -> list[Any]:
     return threaded(lambda i: jobs[i](shards[i]), range(len(jobs)), "Checking")
 
 
-def audit(forest: Forest, words: int, spell: Spell, runner: Runner) -> Audit:
+RUNNER: ContextVar[Runner] = ContextVar("runner", default=on_threads)  # a cluster has its own
+
+
+def audit(forest: Forest, words: int, spell: Spell) -> Audit:
     firsts = [range(*limits) for limits in pairwise([*forest.firsts, words])]
     if forest.firsts[0] != 0 or len(firsts) != len(forest.shards):
         return Audit(0, 0, flaw="a shard is missing")
     jobs = [partial(_examine, own, words, len(forest.continuations)) for own in firsts]
-    found: list[Finding] = runner(jobs, forest.shards)
+    found: list[Finding] = RUNNER.get()(jobs, forest.shards)
     flaws = [part.flaw for part in found if part.flaw]
     if not scalars.equal(sum(part.mass for part in found), forest.total):
         flaws.append("the weights do not add up to their total")

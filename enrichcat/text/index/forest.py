@@ -24,6 +24,11 @@ class Forest:
     firsts: Sequence[int]  # shard i has the first words from firsts[i] up to firsts[i + 1]
     continuations: Array  # sorted: row j has the words at the open sites for column j
     total: Scalar
+    known_sizes: Sequence[Sequence[int]] = ()  # for shards that cost something to open
+
+    def sizes(self) -> Sequence[Sequence[int]]:
+        """For each shard, the number of phrases of each length."""
+        return self.known_sizes or [[len(x.keys) for x in shard.levels] for shard in self.shards]
 
     @classmethod
     def from_table(

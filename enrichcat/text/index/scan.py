@@ -8,13 +8,13 @@ import numpy as np
 
 from ...errors import TooLarge
 from ...markers import Phrase
-from ...operators import PositiveOperator
+from ...operators import Rows
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ...theory import Preorder
 from ..containment import ANYWHERE
-from ..state import PhraseIndex
 from .catalogue import ABSENT, Catalogue
+from .phrases import PhraseIndex
 from .trie import TrieIndex
 
 MAX_SCANNED = 20_000  # contexts, past which the phrases are not listed
@@ -25,25 +25,24 @@ class ScanIndex(PhraseIndex):
         """``whole`` has all the contexts in one shard."""
         self._whole, self._containment, self.total = whole, containment, whole.total
         self._contexts = whole.row_contexts(0)
-        self._rows = lru_cache(maxsize=2**16)(self._select)
+        self._selected = lru_cache(maxsize=2**16)(self._select)
 
     def _select(self, s: Phrase) -> Array:
+        """E(s) = {c : s ≤ c}."""
         return np.flatnonzero([bool(self._containment.leq(s, c)) for c in self._contexts])
 
-    def weights(self, phrases: Sequence[Phrase]) -> list[Scalar]:
-        row_weights = self._whole.forest.shards[0].levels[-1].weights
-        return [arrays.total(row_weights[self._rows(s)]) for s in phrases]
+    def weight(self, s: Phrase) -> Scalar:
+        return arrays.total(self._whole.forest.shards[0].levels[-1].weights[self._selected(s)])
 
-    def operator(self, s: Phrase, normalized: bool) -> PositiveOperator | None:
-        if not len(rows := self._rows(s)):
-            return None
-        return self._whole.over(0, rows, self.weights([s])[0] if normalized else self.total)
+    def rows(self, s: Phrase) -> Rows | None:
+        rows = self._selected(s)
+        return Rows(self._whole.amplitudes(0), rows) if len(rows) else None
 
     def extensions(self, s: Phrase) -> list[Phrase]:
         return [t for t in self.objects() if len(t) == len(s) + 1 and self._containment.leq(s, t)]
 
     def contexts(self, s: Phrase) -> list[Phrase]:
-        return [self._contexts[row] for row in self._rows(s)]
+        return [self._contexts[row] for row in self._selected(s)]
 
     def random_context(self, random: Random) -> Phrase:
         return random.choice(self._contexts)
@@ -60,7 +59,7 @@ class ScanIndex(PhraseIndex):
         words = np.full((len(phrases), len(self._contexts[0])), ABSENT, dtype=np.int32)
         for row, s in zip(words, phrases, strict=True):
             row[: len(s)] = vocabulary.encode(s)
-        rows = list(map(self._rows, phrases))
+        rows = list(map(self._selected, phrases))
         selections = np.array(list(map(len, rows))), np.concatenate(rows)
         weights, matrix = arrays.pack(self.weights(phrases)), self._whole.forest.shards[0].matrix
         return Catalogue(vocabulary, words, weights, selections, [matrix], self.total)
@@ -75,5 +74,5 @@ class ScanIndex(PhraseIndex):
             )
         leq = self._containment.leq
         runs = {s: c for c in self._contexts for s in ANYWHERE.parts(c)}
-        seen = (s for s, c in runs.items() if leq(s, c) or len(self._rows(s)))
+        seen = (s for s, c in runs.items() if leq(s, c) or len(self._selected(s)))
         return tuple(sorted(seen, key=lambda s: (len(s), s)))

@@ -11,17 +11,19 @@ import numpy as np
 
 from ... import scalars
 from ...markers import Phrase
-from ...operators import Amplitudes, PositiveOperator
+from ...operators import Amplitudes, PositiveOperator, Rows
 from ...scalars import Domain, Scalar
 from ...scalars.arrays import Array
+from ...theory.accelerators.homs import Branches
 from ..containment import ANYWHERE, PREFIX, Containment
 from ..reading.vocabulary import Vocabulary
-from ..state import Audit, Branches, PhraseIndex
-from .audit import Runner, audit, on_threads
+from .audit import audit
 from .catalogue import ABSENT, Catalogue
 from .forest import Forest
-from .shards import SHIFT
+from .phrases import Audit, PhraseIndex
+from .shards import SHIFT, Level
 
+LIGHT, GLANCE = 8, 512  # the most rows of a light phrase; the nodes among which one is sought
 FEW = 32  # phrases below which arrays cost more to set up than they save
 
 
@@ -37,8 +39,7 @@ class TrieIndex(PhraseIndex):
     ) -> None:
         self.forest, self.vocabulary, self.containment = forest, vocabulary, containment
         self.total, self.domain = forest.total, domain
-        self._step = 1 if containment is PREFIX else -1  # the direction of reading
-        self.runner: Runner = on_threads
+        self._step = 1 if containment == PREFIX else -1  # the direction of reading
         self._amplitudes: dict[int, Amplitudes] = {}
 
     def locate(self, s: Phrase) -> Place | None:
@@ -51,17 +52,21 @@ class TrieIndex(PhraseIndex):
         """The phrases at some nodes."""
         return self.vocabulary.decode(self.forest.shards[shard].words(length, nodes)[:: self._step])
 
-    def weight(self, place: Place | None) -> Scalar:
-        if place is None:
-            return 0
-        return self.forest.shards[place.shard].levels[place.length - 1].weights.item(place.node)
+    def weight(self, s: Phrase) -> Scalar:
+        place = self.locate(s)
+        return 0 if place is None else self._level(place).weights.item(place.node)
 
-    def rows(self, place: Place) -> range | Array:
-        return self.forest.shards[place.shard].levels[place.length - 1].rows(place.node)
+    def rows(self, s: Phrase) -> Rows | None:
+        place = self.locate(s)
+        return place and Rows(self.amplitudes(place.shard), self._level(place).rows(place.node))
+
+    def _level(self, place: Place) -> Level:
+        return self.forest.shards[place.shard].levels[place.length - 1]
 
     def weights(self, phrases: Sequence[Phrase]) -> list[Scalar]:
+        """Phrases of one shard and one length are looked up together."""
         if len(phrases) < FEW:
-            return [self.weight(self.locate(s)) for s in phrases]
+            return super().weights(phrases)
         lengths = np.fromiter(map(len, phrases), dtype=int, count=len(phrases))
         words = self.vocabulary.encode(chain.from_iterable(phrases)).astype(np.int64)
         starts = np.cumsum(lengths) - (lengths if self._step == 1 else 1)
@@ -96,19 +101,13 @@ class TrieIndex(PhraseIndex):
         scale = scalars.divide(1, weight)
         return PositiveOperator.from_rows(self.amplitudes(shard), rows, scale, self.domain)
 
-    def operator(self, s: Phrase, normalized: bool) -> PositiveOperator | None:
-        if (place := self.locate(s)) is None:
-            return None
-        weight = self.weight(place) if normalized else self.total
-        return self.over(place.shard, self.rows(place), weight)
-
     def extensions(self, s: Phrase) -> list[Phrase]:
         place = self.locate(s)
         if place is None or len(s) == len(self.forest.shards[place.shard].levels):
             return []
         children = self.forest.shards[place.shard].children(len(s), place.node)
         longer = self.phrases(place.shard, len(s) + 1, children)
-        if self.containment is not ANYWHERE:
+        if self.containment != ANYWHERE:
             return longer
         size = len(s) + 1
         runs = {c[i : i + size] for c in self.contexts(s) for i in range(len(c) - len(s))}
@@ -116,7 +115,11 @@ class TrieIndex(PhraseIndex):
 
     def contexts(self, s: Phrase) -> list[Phrase]:
         place = self.locate(s)
-        return [] if place is None else self.row_contexts(place.shard, self.rows(place))
+        return (
+            []
+            if place is None
+            else self.row_contexts(place.shard, self._level(place).rows(place.node))
+        )
 
     def row_contexts(self, shard: int, rows: range | Array | None = None) -> list[Phrase]:
         return self.vocabulary.decode(self.forest.shards[shard].contexts(rows)[:: self._step])
@@ -125,6 +128,26 @@ class TrieIndex(PhraseIndex):
         shard = random.randrange(len(self.forest.shards))
         row = random.randrange(len(self.forest.shards[shard].matrix.indptr) - 1)
         return self._context(shard, row)
+
+    def light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
+        shard = random.randrange(len(self.forest.shards))
+        levels = self.forest.shards[shard].levels
+        if len(levels) < 2:
+            return None
+        length = random.randrange(1, len(levels))
+        shorter, longer = levels[length - 1 : length + 1]
+        start = random.randrange(max(1, len(longer.keys) - GLANCE))
+        parents = longer.keys[start : start + GLANCE] >> SHIFT
+        whole = shorter.bounds[parents + 1] - shorter.bounds[parents]
+        part = np.diff(longer.bounds[start : start + GLANCE + 1])
+        if not len(nodes := np.flatnonzero(part < whole)):
+            return None
+        # Where each context was seen once, the operators are diagonal, and so cheap.
+        once = shorter.weights[parents[nodes]] == whole[nodes]
+        nodes = nodes[once] if once.any() else nodes
+        nodes = nodes[whole[nodes] <= max(LIGHT, whole[nodes].min())]
+        [t] = self.phrases(shard, length + 1, start + nodes[[random.randrange(len(nodes))]])
+        return self.containment.shortenings(t)[0], t
 
     def _context(self, shard: int, row: int) -> Phrase:
         return self.row_contexts(shard, range(row, row + 1))[0]
@@ -142,7 +165,7 @@ class TrieIndex(PhraseIndex):
             for shard in self.forest.shards
             for shorter, longer in pairwise(shard.levels)
         )
-        return None if self.containment is ANYWHERE else (len(self._objects), edges)
+        return None if self.containment == ANYWHERE else (len(self._objects), edges)
 
     def catalogue(self) -> Catalogue:
         return self._catalogue
@@ -169,7 +192,7 @@ class TrieIndex(PhraseIndex):
         )
 
     def audit(self) -> Audit:
-        return audit(self.forest, len(self.vocabulary), self.phrases, self.runner)
+        return audit(self.forest, len(self.vocabulary), self.phrases)
 
 
 class Phrases(Sequence[Phrase]):
@@ -177,10 +200,10 @@ class Phrases(Sequence[Phrase]):
 
     def __init__(self, index: TrieIndex) -> None:
         self._index = index
-        shards = index.forest.shards
-        self._depth = len(shards[0].levels)
-        self._parts = [(i, k + 1) for k in range(self._depth) for i in range(len(shards))]
-        self._sizes = [len(shards[i].levels[length - 1].keys) for i, length in self._parts]
+        sizes = index.forest.sizes()
+        self._depth = len(sizes[0])
+        self._parts = [(i, k + 1) for k in range(self._depth) for i in range(len(sizes))]
+        self._sizes = [sizes[i][length - 1] for i, length in self._parts]
         self._starts = [0, *accumulate(self._sizes)]
 
     def __len__(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from unicodedata import normalize
 
 from attrs import field, frozen
@@ -43,6 +43,13 @@ def _word_finder() -> Callable[[str], list[str]]:
     import regex
 
     return regex.compile(_WORD).findall
+
+
+def _is_ascii(words: tuple[Any, ...]) -> bool:
+    try:
+        return "".join(words).isascii()
+    except TypeError:
+        return False
 
 
 def _tokenizer(tokenize: Tokenizer) -> Tokenizer:
@@ -87,6 +94,8 @@ class Splitter:
         """A phrase, from a string to split or from its words."""
         if isinstance(phrase, str):
             return self(phrase)
+        if type(phrase) is tuple and _is_ascii(phrase):  # the commonest case needs no tidying
+            return phrase
         if isinstance(phrase, Marker):
             return (phrase,)
         if isinstance(phrase, bytes) or not isinstance(phrase, Iterable):

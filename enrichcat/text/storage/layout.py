@@ -73,7 +73,9 @@ def read(path: Source, tokenize: Tokenizer | None) -> Parts:
         if {len(shard["levels"]) for shard in about["shards"]} != {length - 1}:
             raise file.damaged("its shards do not have its length")
         continuations = _get(file, about["continuations"])[:, None]
-        forest = Forest(SavedShards(file), firsts, continuations, values.decode(about["total"]))
+        sizes = [[_count(keys) for keys, *_ in shard["levels"]] for shard in about["shards"]]
+        total = values.decode(about["total"])
+        forest = Forest(SavedShards(file), firsts, continuations, total, sizes)
         vocabulary = Vocabulary(file.json(about["words"]))
         domain = Domain.where_positive(map(values.decode, about["domain"]))
         how = about["tokenize"]
@@ -114,6 +116,12 @@ def _get(file: Reader, entry: Any) -> Array:
     if kind == "json":
         return np.fromiter(map(values.decode, file.json((offset, size, checksum))), dtype=object)
     return np.frombuffer(file.part((offset, size, checksum)), MACHINE_TYPES[kind])
+
+
+def _count(entry: Any) -> int:
+    """The length of an array of machine numbers, without a look at it."""
+    kind, _, size, _ = entry
+    return int(size // MACHINE_TYPES[kind].itemsize)
 
 
 def _arrays(file: Reader, kind: Callable[..., T], entries: Any) -> T:

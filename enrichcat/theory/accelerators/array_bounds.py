@@ -15,8 +15,10 @@ import numpy as np
 from attrs import frozen
 
 from ... import scalars
+from ...scalars.arrays import Array
+from ..bases import MonoidalPreorder
+from .shortcuts import vouched
 
-Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Columns: TypeAlias = Sequence[Array]
 
 MARGIN = 1e-14  # far more than the relative error of a few roundings
@@ -129,8 +131,18 @@ class Screen:
     reaches: Callable[[Array, Array, Array], Array] | None = None
 
 
-def number_screen(arithmetic: Arithmetic | None, values: Array) -> Screen:
-    if arithmetic is None:
+def arithmetic_of(base: MonoidalPreorder) -> Arithmetic | None:
+    """How to compute on whole arrays, where the base vouches for a way."""
+    offer = vouched(base, "arithmetic")
+    return None if offer is None else offer()
+
+
+def screen_for(base: MonoidalPreorder, values: Array) -> Screen:
+    """The best screen that the base vouches for, which may be one that clears nothing."""
+    if offer := vouched(base, "screen"):
+        own: Screen = offer(values)
+        return own
+    if (arithmetic := arithmetic_of(base)) is None:
         return Screen(np.zeros(len(values), bool))
     if values.dtype == object:
         return _fraction_screen(arithmetic, Fractions.of(arithmetic, values))

@@ -1,44 +1,30 @@
-"""Matrices over a quantale, and their product (M ∗ N)(a, c) = ⋁ M(a, b) ⊗ N(b, c), over b."""
+"""A fast form of the product of matrices, (M ∗ N)(a, c) = ⋁ M(a, b) ⊗ N(b, c), over b."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set, Sized
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from ... import scalars
-from ...errors import InvalidInput
+from ...scalars.arrays import Array
 from ..bases import Quantale
-from .array_bounds import BLOCK, MARGIN, Arithmetic, Array, Fractions, in_blocks
-from .shortcuts import vouched
-from .tables import encode, object_array, require_room
-
-
-def flatten(matrix: Any) -> tuple[list[Any] | Array, tuple[int, int]]:
-    """The entries of an array, a sympy matrix or a list of rows, row after row; and its shape."""
-    if np.ma.is_masked(matrix) or hasattr(matrix, "toarray"):
-        raise InvalidInput("a masked or sparse matrix lacks some homs: fill them in first")
-    if isinstance(matrix, np.ndarray) and matrix.ndim == 2:
-        return np.asarray(matrix).ravel(), (matrix.shape[0], matrix.shape[1])
-    rows = matrix.tolist() if getattr(matrix, "is_Matrix", False) else matrix
-    rows = list(rows) if isinstance(rows, Iterable) else [rows]
-    ordered = (isinstance(row, Sized) and not isinstance(row, Mapping | Set | str) for row in rows)
-    if not all(ordered) or len(set(map(len, rows))) > 1:
-        raise InvalidInput("a matrix must be an array, or a list of rows of one length")
-    return [entry for row in rows for entry in row], (len(rows), len(rows[0]) if rows else 0)
+from ..structures.listing import factors, object_array
+from .array_bounds import BLOCK, MARGIN, Arithmetic, Fractions, arithmetic_of, in_blocks
+from .shortcuts import is_lawful
+from .tables import encode, require_room
 
 
 def matmul(V: Quantale, left: Any, right: Any) -> Array:
-    (M, (height, inner)), (N, (depth, width)) = flatten(left), flatten(right)
-    if inner != depth:
-        raise InvalidInput(f"a matrix with {inner} columns cannot multiply one with {depth} rows")
+    """As `Quantale.matmul`, with each distinct tensor taken once, and on floats where they tell."""
+    (M, N), (height, inner, width) = factors(left, right)
     require_room(height * width)
     (first, us), (second, vs) = encode(V, M), encode(V, N)
     first, second = first.reshape(height, inner), second.reshape(inner, width)
     scalars.note(us, vs)
-    A = vouched(V, "arithmetic")()
+    A = arithmetic_of(V)
     x, y = (_floats(A, each) if A and len(each) else None for each in (us, vs))
-    if x is None or y is None:
+    if A is None or x is None or y is None:
         terms = _nonzero_terms(V, us, vs, first, second)
     elif float in (us.dtype, vs.dtype):
         return np.asarray(A.sign * _float_product(A, x[first], y[second]) + 0.0)
@@ -71,7 +57,7 @@ def _float_product(A: Arithmetic, x: Array, y: Array) -> Array:
         band = slice(top, top + height)
         for a in np.flatnonzero((x[:, band] > A.bottom).any(axis=1)).tolist():
             np.maximum(best[a], A.combine(x[a, band, None], y[band]).max(axis=0), out=best[a])
-    return best - A.offset
+    return np.asarray(best - A.offset)
 
 
 Terms = Iterator[Iterable[tuple[int, int, int]]]  # for each row: a column, and two codes
@@ -87,7 +73,7 @@ def _leading_terms(A: Arithmetic, x: Array, y: Array, first: Array, second: Arra
 
 
 def _nonzero_terms(V: Quantale, us: Array, vs: Array, first: Array, second: Array) -> Terms:
-    lawful = vouched(V, "is_lawful")()
+    lawful = is_lawful(V)
 
     def nonzero(codes: Array, values: Array) -> list[list[tuple[int, int]]]:
         kept = [not (lawful and V.is_bottom(value)) for value in values.tolist()]

@@ -11,10 +11,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...errors import InvalidInput, Undecided
+from ...scalars.arrays import Array
 from ..bases import Quantale
-from .array_bounds import BLOCK, MINIMUM, SUM, TINY, Arithmetic, Array, Fractions, in_blocks
-from .shortcuts import vouched
-from .tables import MAX_HOMS, Table, object_array, require_room
+from ..structures.listing import object_array
+from .array_bounds import BLOCK, MINIMUM, SUM, TINY, Arithmetic, Fractions, arithmetic_of, in_blocks
+from .shortcuts import is_lawful
+from .tables import MAX_HOMS, Table, require_room
 
 FEW = 12  # objects for which arrays are not worth their setting up
 EXTRA_ROUNDS = 1_000  # allowed for cycles that keep improving a hom
@@ -24,7 +26,7 @@ Edges: TypeAlias = Mapping[int, Sequence[tuple[int, Any]]]
 
 
 def closure(V: Quantale, graph: Table) -> Table:
-    size, A = len(graph.objects), vouched(V, "arithmetic")()
+    size, A = len(graph.objects), arithmetic_of(V)
     reach = _typical_reach(graph) if size > FEW else 0
     require_room(reach * size)
     guide = None
@@ -41,10 +43,11 @@ def closure(V: Quantale, graph: Table) -> Table:
                 guide = numbers.floats[graph.codes], best
     weights, rows, cols, homs = graph.values[graph.codes], list[int](), list[int](), list[Any]()
     edges = _edges(graph, weights, slice(None)) if guide is None else {}
+    lawful = is_lawful(V) and V.unit == V.top  # then no cycle helps
     for a in range(size):
-        if guide is not None:
+        if A and guide is not None:
             edges = _edges(graph, weights, _tight(A, graph, guide[0], guide[1][a]))
-        row = _spread(V, a, edges, size)
+        row = _spread(V, a, edges, size, lawful)
         rows += [a] * len(row)
         cols += row
         homs += row.values()
@@ -61,9 +64,8 @@ def _edges(graph: Table, weights: Array, chosen: Array | slice) -> Edges:
     return edges
 
 
-def _spread(V: Quantale, start: int, edges: Edges, size: int) -> dict[int, Any]:
+def _spread(V: Quantale, start: int, edges: Edges, size: int, lawful: bool) -> dict[int, Any]:
     """The homs from one object. Each round lengthens the paths by an edge."""
-    lawful = vouched(V, "is_lawful")() and V.unit == V.top  # then no cycle helps
     best, fresh = {start: V.unit}, {start: V.unit}
     for _ in range(size if lawful else size + EXTRA_ROUNDS):
         reached, fresh = fresh, {}

@@ -1,89 +1,91 @@
-"""A shortcut belongs to the class that justifies it.
+"""An accelerator names the methods that it stands for, and goes when one of them is redefined."""
 
-A batch method, a list of generating arrows or a fast proof is right only for the homs that its
-author had in mind. An object that redefines any method of that class gets the plain definition.
-"""
-
-from collections.abc import Callable
-from functools import cache, cached_property
+from collections.abc import Callable, Collection
+from functools import cached_property, partial
 from inspect import getattr_static
-from typing import Any, TypeVar, cast
+from operator import is_
+from typing import Any, TypeVar, cast, overload
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-@cache
-def _behaviour(owner: type) -> frozenset[str]:
-    """The names that a shortcut of this class may rely on. Laws and titles change nothing."""
-    names = {name for name in dir(owner) if not name.startswith(("__", "_abc_", "_repr_"))}
-    return frozenset(names - {"laws", "_title_"} | {"__call__", "__contains__"})
+class Pin:
+    """Some members of a class, or else all that bear on its values, as they stand now."""
+
+    def __init__(self, owner: type, names: Collection[str] = ()) -> None:
+        self.owner, self._names = owner, tuple(names or _behaviour(owner))
+        self._members = self._read(owner)
+        self._methods = frozenset(names or filter(partial(_is_method, owner), self._names))
+
+    def _read(self, kind: type) -> list[object]:
+        members = [getattr(kind, name, None) for name in self._names]
+        return [getattr(member, "__func__", member) for member in members]
+
+    def holds(self, thing: object) -> bool:
+        """Has the thing those members still? A subclass, a patch or the thing may change one."""
+        return (
+            isinstance(thing, self.owner)
+            and self._methods.isdisjoint(getattr(thing, "__dict__", ()))
+            and all(map(is_, self._read(type(thing)), self._members))
+        )
 
 
-@cache
-def _methods(owner: type) -> frozenset[str]:
-    members = {name: getattr_static(owner, name, None) for name in _behaviour(owner)}
-    return frozenset(
-        name
-        for name, member in members.items()
-        if hasattr(member, "__get__") and not isinstance(member, cached_property)
-    )
+def _behaviour(owner: type) -> list[str]:
+    """Laws, names and pictures change no value."""
+    bookkeeping = ("__", "_abc_", "_repr_", "_title_", "_shortcuts_")
+    names = [name for name in dir(owner) if name != "laws" and not name.startswith(bookkeeping)]
+    return [*names, *{"__call__", "__contains__"}.intersection(dir(owner))]
 
 
-@cache
-def _inherits_whole(kind: type, owner: type) -> bool:
-    return issubclass(kind, owner) and all(
-        getattr_static(kind, name, None) is getattr_static(owner, name, None)
-        for name in _behaviour(owner)
-    )
+def _is_method(owner: type, name: str) -> bool:
+    member = getattr_static(owner, name, None)
+    return hasattr(member, "__get__") and not isinstance(member, cached_property)
 
 
-def intact(thing: object, owner: type) -> bool:
-    """Is the thing an ``owner`` with none of its methods redefined, by a subclass or on itself?"""
-    kind: type = type(thing)
-    return _inherits_whole(kind, owner) and _methods(owner).isdisjoint(
-        getattr(thing, "__dict__", ())
-    )
+class Shortcut:
+    """A method that its class vouches for. Once that class is made, `pin` ties it down."""
 
+    def __init__(self, method: Callable[..., Any], names: Collection[str]) -> None:
+        self.method, self._names, self.name = method, names, method.__name__
+        self._pin: Pin | None = None
 
-class _Shortcut:
-    def __init__(self, method: Any) -> None:
-        self.method = method
+    def pin(self, owner: type, name: str) -> None:
+        self._pin, self.name = Pin(owner, self._names), name
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.owner: Any = owner
-        self.name = name
+    def stands(self, thing: object) -> bool:
+        return self._pin is not None and self._pin.holds(thing)
 
     def __get__(self, thing: object, kind: type | None = None) -> Any:
-        if thing is None or intact(thing, self.owner):
-            return self.method.__get__(thing, kind)
-        return getattr(super(self.owner, thing), self.name)
+        own = self.method.__get__(thing, kind)
+        if thing is None or self._pin is None or self.stands(thing):
+            return own
+        return getattr(super(cast(Any, self._pin.owner), thing), self.name, own)
 
 
-def shortcut(method: Method) -> Method:
-    """Mark an override that gives way to the inherited method unless the object is intact."""
-    return cast(Method, _Shortcut(method))
+@overload
+def shortcut(method: Method, /) -> Method: ...
+@overload
+def shortcut(*names: str) -> Callable[[Method], Method]: ...
+def shortcut(*given: Any) -> Any:
+    """Vouch for a method, so that a proof may use it.
 
-
-@cache
-def _definitions(kind: type, name: str) -> tuple[list[_Shortcut], Any]:
-    members = [vars(each)[name] for each in kind.__mro__ if name in vars(each)]
-    return [member for member in members if isinstance(member, _Shortcut)], members[-1]
-
-
-def vouched(thing: object, name: str) -> Any:
-    """The method that a proof may use: an intact shortcut, or else the original definition.
-
-    An override that is not marked as a shortcut is never taken on trust.
+    ``@shortcut("hom", "objects")`` names the methods that it stands for, and ``@shortcut`` alone
+    means all those of its class. Once one of them is redefined, the shortcut is dropped.
     """
-    kind: type = type(thing)
-    shortcuts, original = _definitions(kind, name)
-    for each in shortcuts:
-        if intact(thing, each.owner):
-            return each.method.__get__(thing)
-    return original.__get__(thing)
+    if given and callable(given[0]):
+        return Shortcut(given[0], ())
+    return partial(Shortcut, names=given)
 
 
-def has_shortcut(thing: object, name: str) -> bool:
-    """Is the method of this name a shortcut, and still in force?"""
-    kind: type = type(thing)
-    return any(intact(thing, each.owner) for each in _definitions(kind, name)[0])
+def vouched(thing: object, name: str) -> Callable[..., Any] | None:
+    """The shortcut of this name, if one still stands. An unmarked method is never trusted."""
+    for each in getattr(thing, "_shortcuts_", ()):
+        if each.name == name and each.stands(thing):
+            return cast(Callable[..., Any], each.method.__get__(thing))
+    return None
+
+
+def is_lawful(thing: object) -> bool:
+    """Do its laws hold by a theorem, on which a proof may lean?"""
+    vouches = vouched(thing, "is_lawful")
+    return vouches is not None and bool(vouches())

@@ -1,6 +1,7 @@
 """The homs of a category as arrays: a sparse matrix of codes, and the value of each code."""
 
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -10,10 +11,11 @@ from attrs import evolve, frozen
 
 from ... import scalars
 from ...errors import TooLarge
+from ...scalars.arrays import Array
 from ..bases import MonoidalPreorder, Quantale
-from ..laws import note_values
-from .array_bounds import CONJUNCTION, Array
-from .shortcuts import vouched
+from ..structures.listing import object_array
+from .array_bounds import CONJUNCTION, arithmetic_of
+from .shortcuts import is_lawful
 
 MAX_HOMS = 25_000_000  # that one table stores, and the entries of a dense matrix
 
@@ -23,14 +25,9 @@ def require_room(homs: float) -> None:
         raise TooLarge(f"this needs a table of over {MAX_HOMS:,} homs: take fewer objects")
 
 
-def object_array(items: Iterable[Any]) -> Array:
-    """One entry an item, even where the items are sequences."""
-    return np.fromiter(items, object)
-
-
 def encode(base: MonoidalPreorder, homs: Sequence[Any] | Array) -> tuple[Array, Array]:
     """(codes, values) with values[codes] = homs. Floats stay in an array of floats."""
-    floats = vouched(base, "arithmetic")() not in (None, CONJUNCTION)
+    floats = arithmetic_of(base) not in (None, CONJUNCTION)
     if isinstance(homs, np.ndarray) and homs.dtype.kind not in ("biuf" if floats else "biu"):
         homs = homs.tolist()
     if floats and not isinstance(homs, np.ndarray):
@@ -45,7 +42,7 @@ def encode(base: MonoidalPreorder, homs: Sequence[Any] | Array) -> tuple[Array, 
     else:
         distinct, codes = np.unique(homs, return_inverse=True)
         values = distinct.tolist()
-    note_values(*values)
+    scalars.note(*values)  # now, since 1.0 leaves no trace once it is True
     return codes.astype(np.int32), object_array(map(base.canonical, values))
 
 
@@ -106,7 +103,7 @@ class Table:
         rows, cols = np.ascontiguousarray(rows, np.int32), np.ascontiguousarray(cols, np.int32)
         absent = base.unit  # a placeholder, if every hom is there
         if isinstance(base, Quantale):
-            lawful = vouched(base, "is_lawful")()
+            lawful = is_lawful(base)
             absent = base.bottom if lawful or len(rows) < len(objects) ** 2 else absent
             if lawful and (empty := _bottoms(base, values)).any():
                 absent = next((v for v in values[empty][:9] if not scalars.is_exact(v)), absent)
@@ -139,6 +136,14 @@ class Table:
 
     def is_full(self) -> bool:
         return len(self.rows) == len(self.objects) ** 2
+
+    def hom(self, a: int, b: int) -> Any:
+        """Between the objects at two positions."""
+        if self.is_full():
+            return self.values.item(self.codes[a * len(self.objects) + b])
+        stop = self.starts.item(a + 1)
+        e = bisect_left(self.cols, b, self.starts.item(a), stop)
+        return self.values.item(self.codes[e] if e < stop and self.cols[e] == b else 0)
 
     def row(self, a: int) -> dict[int, Any]:
         """{b: hom} for the arrows from a."""
@@ -188,9 +193,9 @@ class Table:
         table = Table(self.base, objects, rows, cols, _renumbered(codes, used), self.values[used])
         return table if self.is_full() else table._sorted()
 
-    def mapped(self, base: MonoidalPreorder, change: Callable[[Any], Any]) -> "Table":
-        """With each stored hom changed. The others become the new base's bottom."""
-        codes, values = encode(base, [change(value) for value in self.values.tolist()])
+    def revalued(self, base: MonoidalPreorder, homs: Sequence[Any]) -> "Table":
+        """With these homs for its values. Those that are not stored become the new bottom."""
+        codes, values = encode(base, homs)
         return Table.coded(base, self.objects, self.rows, self.cols, codes[self.codes], values)
 
 

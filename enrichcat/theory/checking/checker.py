@@ -1,42 +1,53 @@
 """The checker. It knows laws, and nothing of what they are about.
 
-Each law is settled by its own route if it has one, else on every case if they fit the budget,
-else on a seeded sample.
+A plain law is tried on every case if they fit the budget, and else on a seeded sample. An
+accelerator may answer for it instead, and `_Trial.accept` is the one place that takes its word.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
-from itertools import product
-from math import prod
+from functools import partial, singledispatch
+from itertools import chain
+from math import inf
 from random import Random
 from typing import Any, TypeVar
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ... import scalars
-from ...errors import InvalidInput, Undecided
-from ..laws import Checkable, Law, require_members, title
-from ..reports import MAX_COUNTEREXAMPLES, Counterexample, Report, Verdict
-from ..sequences import identical, listed, listing
+from ...errors import InvalidInput, TooLarge, Undecided
+from ..laws import Case, Checkable, GaveUp, Law, Screening, require_members, title
+from ..structures.equality import alike
+from ..structures.listing import listed
+from .cases import Cases, ranges
+from .reports import MAX_COUNTEREXAMPLES, Counterexample, Report, Verdict
 
 BUDGET = 250_000  # the most cases of one law that are tried one by one
 SAMPLES = 2_000  # the cases of one law that are drawn past the budget
-PROBES = 20  # the random objects tried as the next link of a chain
+FEW = 2_000  # up to this many cases, an accelerator's answer is checked on every one
+PATIENCE = 3  # cases whose sides are undecided, after which a decider is left to answer
 
+EVERY_CASE, SAMPLE = "every case", "a seeded sample of chains"
 VACUOUS = "every case that was tried was vacuous for"
 
 T = TypeVar("T")
 
-_shared: ContextVar[dict[Hashable, Any]] = ContextVar("shared")
+_shared: ContextVar[dict[object, Any]] = ContextVar("shared")
 
 
 def check(
-    thing: Checkable, objects: Iterable[Any] | None = None, *, budget: int = BUDGET, seed: int = 0
+    thing: Checkable,
+    objects: Iterable[Any] | None = None,
+    *,
+    budget: int = BUDGET,
+    seed: int = 0,
+    plain: bool = False,
 ) -> Report:
     """Prove, test or refute the thing's own laws, on all of its objects or on those given.
 
     ``budget`` bounds the cases of each law that are tried one by one. Past it, ``seed`` picks
     a sample. Where laws range over two categories, ``objects`` may be {category: its objects}.
+    ``plain`` uses the definitions alone, with no route or shortcut.
 
     >>> from enrichcat.theory import COST, TRUTH
     >>> print(check(TRUTH).verdict, check(COST, objects=[0, 1, 5]).verdict)
@@ -46,25 +57,201 @@ def check(
     if budget < 1:
         raise InvalidInput(f"the budget must be at least 1, not {budget}")
     objects = listed(objects) if isinstance(objects, Iterator) else objects
-    reports, token = [], _shared.set({})
-    try:
-        with scalars.scope(thing.domain) as seen:
-            carrier, laws = thing.carrier(), thing.laws()
-            chosen = {key: listed(x) for key, x in by_owner(carrier, laws, objects).items()}
-            for law in laws:
-                reports.append(_settle(law, carrier, chosen, budget, Random(seed)))
-                if law.prerequisite and reports[-1].verdict is Verdict.REFUTED:
-                    break
-    finally:
-        _shared.reset(token)
+    domain = thing.domain
+    while True:  # a failure counts only on all the domains that the check meets
+        with scalars.scope(domain) as seen:
+            report = _all_laws(thing, objects, plain, partial(_Trial, budget, seed, seen))
+        domain = seen.footing()
+        if domain == seen.domain or report.verdict in (Verdict.PROVED, Verdict.TESTED):
+            break
     doubts = {
         "only the given objects were tried": objects is not None,
         "floats took part": not seen.exact,
-        "there was no case to try": not any(report.cases for report in reports),
+        "there was no case to try": not report.cases,
     }
-    reports += [Report(Verdict.TESTED, "", 0, reason=why) for why, so in doubts.items() if so]
-    domain = str(seen.domain) if seen.domain else ""
-    return evolve(Report.merge(reports), claim=title(thing), domain=domain)
+    limits = [Report(Verdict.TESTED, "", 0, reason=why) for why, so in doubts.items() if so]
+    try:
+        domain.without_poles(seen.expressions)
+    except Undecided as doubt:
+        limits.append(Report(Verdict.UNDECIDED, "", 0, reason=str(doubt)))
+    report = Report.merge([report, *limits])
+    return evolve(report, claim=title(thing), domain=str(domain) if domain else "")
+
+
+def _all_laws(
+    thing: Checkable, objects: Any, plain: bool, terms: Callable[..., "_Trial"]
+) -> Report:
+    reports, token = [], _shared.set({})
+    try:
+        carrier, laws = thing._carrier_(), thing.laws()
+        chosen = {key: listed(x) for key, x in by_owner(carrier, laws, objects).items()}
+        trial = terms(carrier, chosen)
+        for law in laws:
+            reports.append(trial.plainly(law) if plain else trial.settle(equipped(law)))
+            if law.prerequisite and reports[-1].verdict is Verdict.REFUTED:
+                break
+    finally:
+        _shared.reset(token)
+    return Report.merge(reports)
+
+
+def run(law: Law, cases: Iterable[Case], method: str, patience: float = inf) -> Report:
+    """Try the plain law on each case, or until so many have been undecided."""
+    count, doubts = 0, []
+    failures: list[Counterexample] = []
+    for case in cases:
+        count += 1
+        try:
+            failure = law.failure(*case)
+        except Undecided as doubt:
+            failure = None
+            doubts.append(f"{law.name}: {doubt}")
+        if failure and not any(alike(failure.objects, seen.objects) for seen in failures):
+            failures.append(failure)
+        if len(failures) == MAX_COUNTEREXAMPLES or len(doubts) >= patience:
+            break
+    if failures:
+        return Report(Verdict.REFUTED, method, count, tuple(failures))
+    if doubts:
+        return Report(Verdict.UNDECIDED, method, count, reason=doubts[0])
+    return Report(Verdict.PROVED, method, count)
+
+
+@frozen
+class _Trial:
+    """The terms on which one check tries its laws."""
+
+    budget: int
+    seed: int
+    seen: scalars.Scope
+    carrier: Checkable
+    chosen: Mapping[int, Sequence[Any]]
+
+    def plainly(self, law: Law) -> Report:
+        cases, best = self._affordable(law)
+        found = run(law, cases, best.method)
+        return best if found.verdict is Verdict.PROVED else found
+
+    def _affordable(self, law: Law) -> tuple[list[Case], Report]:
+        """The cases to try one by one, and the report if all of them hold."""
+        cases = Cases(law, self.carrier, self.chosen, self.budget)
+        if cases.number_at_most(self.budget):
+            every = list(cases.every())
+            return every, Report(Verdict.PROVED, EVERY_CASE, len(every))
+        sample = list(cases.sample(min(SAMPLES, self.budget), Random(self.seed)))
+        reason = "there were too many cases to try them all"
+        if all(law.is_vacuous(*case) for case in sample):
+            reason += f"; {VACUOUS} {law.name}"
+        return sample, Report(Verdict.TESTED, SAMPLE, len(sample), reason=reason)
+
+    def settle(self, law: Law) -> Report:
+        """By the law's route, or else by its decider, or else plainly."""
+        if law.route:
+            owner = self.carrier if law.of is None else law.of._carrier_()
+            answer = law.route(self.chosen.get(id(owner)), self.budget)
+            if isinstance(answer, Report):
+                answer = Screening(answer, [each.objects for each in answer.counterexamples])
+            if answer is not None and (report := self.accept(law, answer)) is not None:
+                return report
+        if law.decide:
+            cases, best = self._affordable(law)
+            if (report := self.accept(law, Screening(best, doubted(law, cases)))) is not None:
+                return report
+        return self.plainly(law)
+
+    def accept(self, law: Law, answer: Screening) -> Report | None:
+        """An accelerator's answer, as far as the plain law bears it out. None if it gave up."""
+        claim, suspects = answer.report, _Finished(answer.suspects)
+        found = run(law, suspects, claim.method)
+        if found.verdict is not Verdict.PROVED:
+            return evolve(found, cases=claim.cases)
+        if claim.verdict is Verdict.UNDECIDED:
+            return claim
+        if not suspects.finished:
+            return None
+        disputes = []
+        if found.cases or claim.verdict is Verdict.REFUTED:
+            disputes.append("it finds a failure where there is none")
+        for each in (law, *answer.premises):
+            found, is_sure = self._confront(each, answer.examples if each is law else (), answer)
+            if each is law and is_sure and found.verdict is Verdict.REFUTED:
+                return found
+            if each is law and is_sure and found.method == EVERY_CASE:
+                claim = found
+            if is_sure or self.seen.exact:  # floats may differ from floats, and prove nothing
+                disputes += map(str, found.counterexamples[:1])
+        if disputes:
+            reason = f"{law.name}: a shortcut disagrees with the definitions: {disputes[0]}"
+            return Report(Verdict.UNDECIDED, answer.report.method, claim.cases, reason=reason)
+        return claim
+
+    def _confront(
+        self, law: Law, examples: Sequence[Case], answer: Screening
+    ) -> tuple[Report, bool]:
+        """The plain law, on every case if they are few and else on a sample; and if that counts.
+
+        It does not if it is undecided, or if it needed floats where a decider needs none.
+        """
+        cases = Cases(law, self.carrier, self.chosen, self.budget)
+        if cases.number_at_most(min(FEW, self.budget)):
+            tried, method = cases.every(), EVERY_CASE
+        else:
+            sample = cases.sample(min(answer.samples, self.budget), Random(self.seed), light=True)
+            tried, method = chain(examples, sample), SAMPLE
+        with scalars.aside() as seen:
+            try:
+                found = run(law, tried, method, PATIENCE if law.decide else inf)
+            except TooLarge as error:
+                found = Report(Verdict.UNDECIDED, method, 0, reason=str(error))
+        is_sure = found.verdict is not Verdict.UNDECIDED and (seen.exact or not law.decide)
+        if is_sure:
+            scalars.note(seen)
+        return found, is_sure
+
+
+class _Finished(Iterable[Case]):
+    """Suspects, and afterwards whether they were all listed."""
+
+    def __init__(self, suspects: Iterable[Case]) -> None:
+        self._suspects, self.finished = suspects, False
+
+    def __iter__(self) -> Iterator[Case]:
+        try:
+            yield from self._suspects
+        except GaveUp:
+            return
+        self.finished = True
+
+
+def doubted(law: Law, cases: Iterable[Case]) -> Iterator[Case]:
+    """The cases that the law's decider does not pass. Where it cannot tell, the sides may."""
+    assert law.decide is not None
+    decide = scalars.noting(law.decide)
+    for case in cases:
+        try:
+            passed = (law.given and not law.given(*case)) or decide(*case)
+        except Undecided:
+            passed = run(law, [case], "").verdict is Verdict.PROVED
+        if not passed:
+            yield case
+
+
+@singledispatch
+def equip(structure: object, axiom: Law) -> Law:
+    """An axiom with its route and its decider. Each kind of structure registers its own."""
+    return axiom
+
+
+def equipped(law: Law) -> Law:
+    return law if law.route or law.decide else equip(law.of, law)
+
+
+def once(key: object, make: Callable[[], T]) -> T:
+    """``make()``, kept until the present check ends, so that its laws can share the work."""
+    shared: dict[object, T] = _shared.get({})
+    if key not in shared:
+        shared[key] = make()
+    return shared[key]
 
 
 def require_checkable(thing: object) -> None:
@@ -82,104 +269,9 @@ def by_owner(carrier: Checkable, laws: Sequence[Law], objects: Any) -> dict[int,
 
     Unless it names them, it is for the carrier, and for any other that lists no objects.
     """
-    owners = [carrier, *(owner for law in laws for owner in law.over)]
-    if isinstance(objects, dict) and objects and all(isinstance(x, Checkable) for x in objects):
-        return {id(x): each for x in owners for key, each in objects.items() if key == x}
     if objects is None:
         return {}
-    return {id(x): objects for x in owners if x is carrier or x.objects() is None}
-
-
-def once(key: Hashable, make: Callable[[], T]) -> T:
-    """``make()``, kept until the present check ends, so that its laws can share the work."""
-    shared: dict[Hashable, T] = _shared.get({})
-    if key not in shared:
-        shared[key] = make()
-    return shared[key]
-
-
-def run(law: Law, cases: Iterable[Sequence[Any]], method: str, *, complete: bool) -> Report:
-    """Try a law on each case. ``complete`` says that together they would prove it."""
-    count, doubt, vacuous = 0, "", not complete
-    failures: list[Counterexample] = []
-    for case in cases:
-        count += 1
-        try:
-            failure = law.failure(*case)
-        except Undecided as error:
-            failure, doubt = None, doubt or f"{law.name}: {error}"
-        vacuous = vacuous and law.is_vacuous(*case)
-        if failure and not any(identical(failure.objects, seen.objects) for seen in failures):
-            failures.append(failure)
-            if len(failures) == MAX_COUNTEREXAMPLES:
-                break
-    if failures:
-        return Report(Verdict.REFUTED, method, count, tuple(failures))
-    if doubt:
-        return Report(Verdict.UNDECIDED, method, count, reason=doubt)
-    if complete:
-        return Report(Verdict.PROVED, method, count)
-    reason = "there were too many cases to try them all"
-    if vacuous:
-        reason += f"; {VACUOUS} {law.name}"
-    return Report(Verdict.TESTED, method, count, reason=reason)
-
-
-def _settle(
-    law: Law, carrier: Checkable, chosen: Mapping[int, Sequence[Any]], budget: int, random: Random
-) -> Report:
-    if law.route and (report := law.route(chosen.get(id(carrier)), budget)) is not None:
-        return report
-    owners = law.over or (carrier,) * law.arity
-    space = {
-        key: _Space(x, chosen.get(key), budget) for key, x in {id(x): x for x in owners}.items()
-    }
-    spaces = [space[id(owner)] for owner in owners]
-    pools = [each.objects for each in spaces if each.objects is not None]
-    if len(pools) == len(spaces) and (size := prod(map(len, pools))) <= budget:
-        if size:
-            scalars.note(*map(tuple, pools))
-        return run(law, product(*pools) if size else (), "every case", complete=True)
-    samples = _sample(spaces, min(SAMPLES, budget), random)
-    return run(law, samples, "a seeded sample of chains", complete=False)
-
-
-class _Space:
-    """Where one argument of a law ranges."""
-
-    def __init__(self, owner: Checkable, chosen: Sequence[Any] | None, probes: int) -> None:
-        self.owner, self.probes, self.whole = owner, probes, chosen is None
-        self.objects = listing(owner.objects) if chosen is None else chosen
-        if self.objects is None and owner.chain(Random(0), 1) is None:
-            raise InvalidInput(
-                f"{title(owner)} does not list what its laws range over, so not every case can "
-                "be tried: pass some as objects=, or a strategy to enrichcat.testing.assert_laws"
-            )
-
-    def chain(self, random: Random, length: int) -> tuple[Any, ...]:
-        if self.whole and (chain := self.owner.chain(random, length)) is not None:
-            return chain
-        assert self.objects is not None
-        links = [random.choice(self.objects)]
-        while len(links) < length:
-            probes = (random.choice(self.objects) for _ in range(PROBES))
-            links.append(next((b for b in probes if self._will_do(links[-1], b)), links[-1]))
-        return tuple(links)
-
-    def _will_do(self, a: Any, b: Any) -> bool:
-        """Is b linked to a? Once the budget is spent on asking, any object will do."""
-        self.probes -= 1
-        try:
-            return self.probes < 0 or self.owner.linked(a, b)
-        except Undecided:
-            return True
-
-
-def _sample(spaces: Sequence[_Space], count: int, random: Random) -> Iterator[tuple[Any, ...]]:
-    """Chains, so that premises hold. Every fourth case is of unrelated objects."""
-    alike = all(space is spaces[0] for space in spaces)
-    for turn in range(count):
-        if alike and turn % 4 < 3:
-            yield spaces[0].chain(random, len(spaces))
-        else:
-            yield tuple(space.chain(random, 1)[0] for space in spaces)
+    every = [carrier, *(owner for law in laws for owner in ranges(law, carrier))]
+    if isinstance(objects, dict) and objects and all(isinstance(x, Checkable) for x in objects):
+        return {id(x): each for x in every for key, each in objects.items() if key == x}
+    return {id(x): objects for x in every if x == carrier or x.objects() is None}

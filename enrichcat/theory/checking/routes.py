@@ -1,219 +1,260 @@
-"""Shorter ways to settle the laws of categories and functors, on a table of their homs.
+"""Shorter ways to settle the axioms of categories and functors. Each proposes to the checker."""
 
-Each hom is computed once. Arrays screen the cases, the base decides each distinct case that is
-left, and whatever fails is confirmed by the law itself.
-"""
-
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from attrs import evolve
 
 from ... import scalars
-from ...errors import Undecided
-from ..accelerators.array_bounds import BLOCK, Array, Screen, in_blocks
-from ..accelerators.shortcuts import vouched
-from ..accelerators.tables import MAX_HOMS, Table, object_array
-from ..bases import MonoidalPreorder
-from ..laws import Law
-from ..reports import Report, Verdict
-from .checker import once, run
+from ...errors import Undecided, surely
+from ..accelerators.array_bounds import Screen, screen_for
+from ..accelerators.carrying import is_made, is_strong
+from ..accelerators.homs import accelerator
+from ..accelerators.shortcuts import Pin, is_lawful
+from ..accelerators.tables import MAX_HOMS, Table
+from ..accelerators.triangles import failing, triangles, unclear
+from ..categories import EnrichedCategory
+from ..constructions import Changed, Opposite
+from ..functors import ChangedFunctor, Composite, EnrichedFunctor, OppositeFunctor, functoriality
+from ..laws import GaveUp, Law, Screening
+from ..structures.equality import alike
+from ..structures.listing import Roster, listing, object_array
+from .checker import doubted, equip, equipped, once
+from .reports import Report, Verdict
 
-SCREENED = 40_000  # cases in arrays that count as one against the budget
-GATHERED = 2_000  # the same, where each has to be looked up or sorted
-BATCH = 1 << 21  # cases searched at once for repeats
+Objects: TypeAlias = Sequence[Any] | None
+Positions: TypeAlias = Iterable[Sequence[int]]
 
-# Cases of u ⊗ v ≤ w: the positions of their objects, and the codes of u, v and w.
-Block: TypeAlias = tuple[Sequence[Array], Sequence[Array]]
+BY_GENERATORS = "generating arrows, as the target is a category"
 
 
-class _OverBudget(Exception):
-    pass
+# Tables
 
 
-def members(law: Law, table: Table, budget: int) -> Report | None:
-    """Every hom lies in the base."""
+def table_for_proof(C: EnrichedCategory, objects: Objects, budget: int) -> Table | None:
+    """A table in which a hom is left out only if it is known to break no law."""
+
+    def make() -> Table | None:
+        try:
+            table = accelerator(C).table(objects, budget)
+        except Undecided:
+            return None
+        if table is None or table.base != C.base:
+            return None
+        scalars.note(table.values, tuple(table.objects))
+        if is_lawful(C.base):
+            return table
+        return table.filled() if len(table.objects) ** 2 <= MAX_HOMS else None
+
+    # The category and the objects stay with the table, so that their ids are not reused.
+    return once((id(C), id(objects), budget), lambda: (make(), C, objects))[0]
+
+
+def is_table_of(C: EnrichedCategory, table: Table) -> Law:
+    """The premise of every route by a table."""
+    roster = once((table, Roster), lambda: _Positions(C, table))
+    return Law(
+        "the table agrees with hom",
+        lambda a, b: (table.hom(roster(a), roster(b)), C.hom(a, b)),
+        lambda stored, hom: alike(stored, hom) or C.base.equivalent(stored, hom),
+        over=(C, C),
+    )
+
+
+class _Positions:
+    """Where an object stands in a table, which may list some twice."""
+
+    def __init__(self, C: EnrichedCategory, table: Table) -> None:
+        self._canonical, objects = C.canonical, table.objects
+        self._roster = objects if isinstance(objects, Roster) else Roster(map(C.canonical, objects))
+        self._places: Sequence[int] = range(len(objects))
+        if len(self._roster) < len(objects):
+            last = {self._roster.position(C.canonical(a)): i for i, a in enumerate(objects)}
+            self._places = [last[i] for i in range(len(self._roster))]
+
+    def __call__(self, a: object) -> int:
+        return self._places[self._roster.position(self._canonical(a))]
+
+
+def _by_table(table: Table, suspects: Positions, cases: int, *premises: Law) -> Screening:
+    method = "a table of every hom" if table.is_full() else "a table of the homs above bottom"
+    objects = (tuple(table.objects[i] for i in case) for case in suspects)
+    return Screening(Report(Verdict.PROVED, method, cases), objects, premises)
+
+
+def _screen(table: Table) -> Screen:
+    return once((table, Screen), lambda: screen_for(table.base, table.values))
+
+
+# Categories
+
+
+def _outside(table: Table, budget: int) -> Positions:
+    """Where a hom may not lie in the base."""
     doubtful = np.flatnonzero(~_screen(table).inside).tolist()
-    outside = [c for c in doubtful if not _surely(table.base.contains, table.values.item(c))]
+    outside = [c for c in doubtful if not surely(table.base.contains, table.values.item(c))]
     arrows = np.flatnonzero(np.isin(table.codes, outside))
-    cases = ((table.rows[e], table.cols[e]) for e in arrows)
-    return _confirm(law, table, cases, len(table.objects) ** 2)
+    return ((table.rows[e], table.cols[e]) for e in arrows)
 
 
-def identities(law: Law, table: Table, budget: int) -> Report | None:
-    """1 ≤ C(a, a)."""
+def _below_unit(table: Table, budget: int) -> Positions:
+    """Where 1 ≤ C(a, a) may fail."""
     V, each = table.base, np.arange(len(table.objects))
     codes = table.lookup(each, each)
-    low = [c for c in set(codes.tolist()) if not _surely(V.leq, V.unit, table.values.item(c))]
-    return _confirm(law, table, zip(each[np.isin(codes, low)]), len(each))
+    low = [c for c in set(codes.tolist()) if not surely(V.leq, V.unit, table.values.item(c))]
+    return zip(each[np.isin(codes, low)])
 
 
-@in_blocks()
-def triangles(law: Law, table: Table, budget: int) -> Report | None:
-    """C(a, b) ⊗ C(b, c) ≤ C(a, c)."""
-    screen, size = _screen(table), len(table.objects)
-    paths = int(np.diff(table.starts)[table.cols].sum())
-    dense = size**2 <= MAX_HOMS and size**3 <= paths * (SCREENED // GATHERED) and screen.columns
-    if (size**3 / SCREENED if dense else paths / GATHERED) > budget:
+def _broken_triangles(table: Table, budget: int) -> Positions | None:
+    """Where C(a, b) ⊗ C(b, c) ≤ C(a, c) may fail."""
+    blocks = triangles(table, screen := _screen(table), budget)
+    return None if blocks is None else failing(table.base, table.values, screen, blocks, budget)
+
+
+_SUSPECTS: dict[str, Callable[[Table, int], Positions | None]] = {
+    "homs lie in the base": _outside,
+    "identity": _below_unit,
+    "composition": _broken_triangles,
+}
+
+
+@equip.register
+def _equip_category(C: EnrichedCategory, axiom: Law) -> Law:
+    def route(objects: Objects, budget: int) -> Screening | None:
+        table = table_for_proof(C, objects, budget)
+        if table is None or (suspects := _SUSPECTS[axiom.name](table, budget)) is None:
+            return None
+        # The laws share one table, and the first of them answers for it.
+        premises = [is_table_of(C, table)] if axiom.prerequisite else []
+        return _by_table(table, suspects, len(table.objects) ** axiom.arity, *premises)
+
+    return evolve(axiom, route=route) if axiom.name in _SUSPECTS else axiom
+
+
+# Functors
+
+
+@equip.register
+def equip_functor(F: EnrichedFunctor, axiom: Law) -> Law:
+    if axiom.name != "functoriality":
+        return axiom
+    C, at_least = F.source, accelerator(F.target).hom_at_least
+    law = evolve(axiom, decide=lambda a, b: at_least(F.image(a), F.image(b), C.hom(a, b)))
+    return evolve(law, route=partial(_functor_route, F, law))
+
+
+def _functor_route(F: EnrichedFunctor, law: Law, objects: Objects, budget: int) -> Screening | None:
+    whole = objects is None and (_carried(F, budget) or _on_generators(F, law, budget))
+    return whole or _on_table(F, objects, budget)
+
+
+_PINS = {
+    kind: Pin(kind, ("__call__", "image")) for kind in (OppositeFunctor, ChangedFunctor, Composite)
+}
+
+
+def _carried(F: Any, budget: int) -> Screening | None:
+    """The opposite of a functor is a functor. So is a composite, or a change of base."""
+    if type(F) not in _PINS or not _PINS[type(F)].holds(F) or not is_lawful(F.source.base):
         return None
-    blocks = (_all_triples if dense else _paths)(table, screen)
-    cases = _failing(table.base, table.values, screen, blocks, budget)
-    return _confirm(law, table, cases, size**3)
+    inner = F.functor
+    ends = ((F.source, inner.source), (F.target, inner.target))
+    if isinstance(F, Composite):
+        return _of_composite(F, budget)
+    if isinstance(F, ChangedFunctor):
+        made = all(is_made(new, Changed, old) and new.change == F.change for new, old in ends)
+        monotone = is_strong(F.change) and accelerator(inner.target).is_lawful()
+        return _spotless(inner, budget) if made and monotone else None
+    if not all(is_made(new, Opposite, old) or is_made(old, Opposite, new) for new, old in ends):
+        return None
+    answer = _proposal(inner, budget)
+    return answer and evolve(answer, suspects=(case[::-1] for case in answer.suspects))
 
 
-def arrows(law: Law, table: Table, holds: Callable[[int, int, Any], bool]) -> Report | None:
-    """A law about pairs that bottom homs cannot break, by ``holds(a, b, hom)`` on positions."""
-    homs = table.values[table.codes].tolist()
-    every = zip(table.rows.tolist(), table.cols.tolist(), homs, strict=True)
-    cases = (arrow[:2] for arrow in every if not _surely(holds, *arrow))
-    return _confirm(law, table, cases, len(table.objects) ** 2)
+def _of_composite(both: Composite, budget: int) -> Screening | None:
+    F, G = both.functor, both.other
+    if (both.source, F.target, G.target) != (F.source, G.source, both.target):
+        return None
+    if not (first := _spotless(F, budget)) or not (second := _spotless(G, budget)):
+        return None
+    return Screening(
+        Report.merge([first.report, second.report]),
+        premises=(*first.premises, *second.premises),
+        samples=min(first.samples, second.samples),
+    )
 
 
-def images(
-    law: Law, source: Table, target: Table, positions: Sequence[int], budget: int
-) -> Report | None:
-    """C(a, b) ≤ D(Fa, Fb), where F takes the source's objects to these positions."""
+def _proposal(F: EnrichedFunctor, budget: int) -> Screening | None:
+    """What F's own route says of it, with F's law as one more premise."""
+    if is_lawful(F):
+        return Screening(Report(Verdict.PROVED, "", 0))
+    law = equipped(functoriality(F))
+    answer = law.route and law.route(None, budget)
+    if not isinstance(answer, Screening):
+        return None
+    return evolve(answer, premises=(*answer.premises, law), examples=())
+
+
+def _spotless(F: EnrichedFunctor, budget: int) -> Screening | None:
+    """The same, if it casts no doubt on F."""
+    answer = _proposal(F, budget)
+    if answer is None or answer.report.verdict is not Verdict.PROVED:
+        return None
+    try:
+        return None if any(True for _ in answer.suspects) else answer
+    except GaveUp:
+        return None
+
+
+def _on_generators(F: EnrichedFunctor, law: Law, budget: int) -> Screening | None:
+    if not accelerator(F.target).is_lawful():
+        return None
+    arrows = accelerator(F.source).generators()
+    if arrows is None or len(arrows) > budget:
+        return None
+    objects = listing(F.source.objects)
+    if objects is None or len(objects) > budget:
+        return None
+    for a in objects:  # some may lie on no arrow
+        F.image(a)
+    report = Report(Verdict.PROVED, BY_GENERATORS, len(arrows) + len(objects))
+    return Screening(report, doubted(law, map(tuple, arrows)))
+
+
+def _on_table(F: EnrichedFunctor, objects: Objects, budget: int) -> Screening | None:
+    C, D = F.source, F.target
+    if (source := table_for_proof(C, objects, budget)) is None:
+        return None
+    images, cases = [F.image(a) for a in source.objects], len(source.objects) ** 2
+    many = len(source.rows) > len(images) + 100 and is_lawful(C.base)
+    if many and (target := table_for_proof(D, None, 0)):
+        positions = list(map(_Positions(D, target), images))
+        suspects = _above_images(source, target, positions, budget)
+        return _by_table(source, suspects, cases, is_table_of(C, source), is_table_of(D, target))
+    if len(source.rows) > budget:
+        return None
+    at_least, homs = accelerator(D).hom_at_least, source.values[source.codes].tolist()
+    arrows = zip(source.rows.tolist(), source.cols.tolist(), homs, strict=True)
+    law = functoriality(F)
+
+    def passes(a: int, b: int, hom: object) -> bool:
+        try:
+            return at_least(images[a], images[b], hom)
+        except Undecided:
+            return surely(lambda: not law.failure(source.objects[a], source.objects[b]))
+
+    suspects = ((a, b) for a, b, hom in arrows if not passes(a, b, hom))
+    return _by_table(source, suspects, cases, is_table_of(C, source))
+
+
+def _above_images(source: Table, target: Table, positions: Sequence[int], budget: int) -> Positions:
+    """Where C(a, b) ⊗ 1 ≤ D(Fa, Fb) may fail, if F takes the objects to these positions."""
     V, place = source.base, np.array(positions, np.int64)
-    if not vouched(V, "is_lawful")():
-        return None
     values = np.concatenate([source.values, target.values])
     values = np.concatenate([values, object_array([V.unit]).astype(values.dtype)])
     found = target.lookup(place[source.rows], place[source.cols]) + len(source.values)
     codes = (source.codes, np.full(len(found), len(values) - 1), found)
-    screen = vouched(V, "screen")(values)
-    blocks = [_unclear(screen, (source.rows, source.cols), codes)]
-    return _confirm(law, source, _failing(V, values, screen, blocks, budget), len(place) ** 2)
-
-
-def _screen(table: Table) -> Screen:
-    screen: Screen = once(table, lambda: vouched(table.base, "screen")(table.values))
-    return screen
-
-
-def _surely(test: Callable[..., bool], *arguments: Any) -> bool:
-    try:
-        return test(*arguments)
-    except Undecided:
-        return False
-
-
-def _confirm(law: Law, table: Table, cases: Iterable[Sequence[int]], covered: int) -> Report | None:
-    """Try the law itself on the cases that the table did not clear."""
-    method = "a table of every hom" if table.is_full() else "a table of the homs above bottom"
-    finished = False
-
-    def objects() -> Iterator[list[Any]]:
-        nonlocal finished
-        with suppress(_OverBudget):
-            yield from ([table.objects[i] for i in case] for case in cases)
-            finished = True
-
-    report = run(law, objects(), method, complete=True)
-    if report.verdict is not Verdict.REFUTED and not finished:
-        return None
-    if report.verdict is Verdict.PROVED and report.cases:
-        return None  # the table and the law disagree, so the table proves nothing
-    return evolve(report, cases=covered)
-
-
-def _all_triples(table: Table, screen: Screen) -> Iterator[Block]:
-    codes = table.dense()
-    size, columns = len(codes), [column[codes] for column in screen.columns]
-    height = max(1, BLOCK // max(size, 1))
-    for top in range(0, size, height):
-        band = slice(top, top + height)
-        middle = [column[band] for column in columns]
-        for a in np.flatnonzero(codes[:, band].any(axis=1)).tolist():
-            first, third = [c[a, band, None] for c in columns], [c[a] for c in columns]
-            clear = screen.clear(first, middle, third)
-            if not clear.all():
-                b, c = np.divmod(np.flatnonzero(~clear).astype(np.int32), size)
-                b += top
-                if screen.reaches and len(b) > 4 * size:
-                    needed = ~_factored(screen.reaches, codes, columns[0], a, b, c)[b]
-                    b, c = b[needed], c[needed]
-                yield (np.full_like(b, a), b, c), (codes[a, b], codes[b, c], codes[a, c])
-
-
-def _factored(
-    reaches: Callable[..., Array], codes: Array, rank: Array, a: int, b: Array, c: Array
-) -> Array:
-    """Marks each x with C(a, x) ≤ C(a, m) ⊗ C(m, x), for two strictly greater factors.
-
-    The law for (a, x, y) then follows from those for (m, x, y) and (a, m, y), by induction from
-    the greatest hom down. The m and x that are tried are these b and c.
-    """
-    direct = rank[a][c]
-    proper = (rank[a][b] > direct) & (rank[b, c] > direct)
-    middle = np.full(len(codes), -1)
-    middle[c[proper]] = b[proper]
-    x, marked = np.flatnonzero(middle >= 0), np.zeros(len(codes), bool)
-    marked[x] = reaches(codes[a, middle[x]], codes[middle[x], x], codes[a, x])
-    return marked
-
-
-def _paths(table: Table, screen: Screen) -> Iterator[Block]:
-    """The pairs of stored arrows that meet."""
-    counts = np.diff(table.starts)[table.cols]
-    cuts = np.searchsorted(np.cumsum(counts), np.arange(BLOCK, counts.sum(), BLOCK))
-    for arrows in np.split(np.arange(len(counts)), np.unique(cuts)):
-        fan = counts[arrows]
-        first = arrows.repeat(fan)
-        shift = table.starts[table.cols[arrows]] - (np.cumsum(fan) - fan)
-        second = np.arange(len(first)) + shift.repeat(fan)
-        a, b, c = table.rows[first], table.cols[first], table.cols[second]
-        codes = (table.codes[first], table.codes[second], table.lookup(a, c))
-        yield _unclear(screen, (a, b, c), codes)
-
-
-def _unclear(screen: Screen, positions: Sequence[Array], codes: Sequence[Array]) -> Block:
-    if not screen.columns:
-        return positions, codes
-    left = ~screen.clear(*([column[each] for column in screen.columns] for each in codes))
-    return [each[left] for each in positions], [each[left] for each in codes]
-
-
-def _batches(blocks: Iterable[Block]) -> Iterator[list[Block]]:
-    """Small at first, so that a plain failure is found at once."""
-    batch, count, wanted = [], 0, 1
-    for block in blocks:
-        batch.append(block)
-        count += len(block[1][0])
-        if count >= wanted:
-            yield batch
-            batch, count, wanted = [], 0, min(BATCH, 32 * count)
-    if count:
-        yield batch
-
-
-def _failing(
-    V: MonoidalPreorder, values: Array, screen: Screen, blocks: Iterable[Block], budget: int
-) -> Iterator[list[int]]:
-    """The positions of one case for each distinct (u, v, w) that does not surely hold."""
-
-    def holds(i: int, j: int, k: int) -> bool:
-        scalars.note(left := V.tensor(values.item(i), values.item(j)))
-        return V.leq(left, values.item(k))
-
-    size, tried = len(values), set[int]()
-    for batch in _batches(blocks):
-        i, j, k = (np.concatenate([codes[n] for _, codes in batch]) for n in range(3))
-        keys = (i.astype(np.int64 if size**3 < 2**63 else object) * size + j) * size + k
-        distinct = np.sort(keys)
-        distinct = distinct[np.append(True, distinct[1:] != distinct[:-1])]
-        parts = [(distinct // size**n % size).astype(np.int64) for n in (2, 1, 0)]
-        left = np.flatnonzero(~screen.settle(*parts))
-        for turn, (key, *codes) in enumerate(
-            zip(*(each[left].tolist() for each in (distinct, *parts)), strict=True)
-        ):
-            if key in tried:
-                continue
-            if len(tried) >= budget or (turn > 100 and len(left) > budget):
-                raise _OverBudget
-            tried.add(key)
-            if not _surely(holds, *codes):
-                at = np.argmax(keys == key)
-                columns = zip(*(positions for positions, _ in batch), strict=True)
-                yield [int(np.concatenate(column)[at]) for column in columns]
+    screen = screen_for(V, values)
+    return failing(V, values, screen, [unclear(screen, (source.rows, source.cols), codes)], budget)

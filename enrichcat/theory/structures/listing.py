@@ -1,20 +1,23 @@
 """Collections of objects: listing them safely, finding one, and computing them lazily."""
 
 import reprlib
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ..errors import InvalidInput, TooLarge, UnknownObject
+from ...errors import InvalidInput, TooLarge, UnknownObject
+from ...scalars.arrays import Array
+from .equality import alike
+from .variables import A
 
 MAX_LISTED = 2_000_000  # objects drawn from an iterator before it is taken to be endless
 
 _INSTEAD = "pass a finite collection as objects=, or use enrichcat.testing.assert_laws"
 
 
-def listed(objects: Iterable[Any]) -> Sequence[Any]:
+def listed(objects: Iterable[A]) -> Sequence[A]:
     """The objects as a sequence. A lazy one stays lazy."""
     if not isinstance(objects, Iterable):
         raise InvalidInput(f"objects must come in a collection, not as {reprlib.repr(objects)}")
@@ -34,7 +37,7 @@ def listed(objects: Iterable[Any]) -> Sequence[Any]:
     return head
 
 
-def listing(method: Callable[[], Iterable[Any] | None]) -> Sequence[Any] | None:
+def listing(method: Callable[[], Iterable[A] | None]) -> Sequence[A] | None:
     """What a method such as ``objects`` lists. An iterator has to come afresh at each call."""
     if not callable(method):
         raise InvalidInput(f"objects and values must be methods, not {reprlib.repr(method)}")
@@ -49,7 +52,7 @@ def listing(method: Callable[[], Iterable[Any] | None]) -> Sequence[Any] | None:
     return objects
 
 
-def as_key(a: Any) -> Any:
+def as_key(a: A) -> A:
     """An object that is to be a key of a dictionary."""
     try:
         hash(a)
@@ -61,12 +64,12 @@ def as_key(a: Any) -> Any:
     return a
 
 
-class Roster(Sequence[Any]):
+class Roster(Sequence[A]):
     """Distinct objects in order. They need not be hashable, but are found faster if they are."""
 
-    def __init__(self, objects: Iterable[Any]) -> None:
-        self._positions: dict[Any, int] = {}
-        self._objects: list[Any] = []
+    def __init__(self, objects: Iterable[A]) -> None:
+        self._positions: dict[object, int] = {}
+        self._objects: list[A] = []
         for a in objects:
             try:
                 new = self._positions.setdefault(a, len(self._objects)) == len(self._objects)
@@ -78,13 +81,13 @@ class Roster(Sequence[Any]):
     def is_hashable(self) -> bool:
         return len(self._positions) == len(self._objects)
 
-    def find(self, a: Any) -> int | None:
+    def find(self, a: object) -> int | None:
         try:
             return self._positions.get(a)
         except TypeError:
-            return next((i for i, b in enumerate(self._objects) if identical(a, b)), None)
+            return next((i for i, b in enumerate(self._objects) if alike(a, b)), None)
 
-    def position(self, a: Any) -> int:
+    def position(self, a: object) -> int:
         if (found := self.find(a)) is None:
             raise UnknownObject(f"{reprlib.repr(a)} is not an object of this category")
         return found
@@ -92,7 +95,7 @@ class Roster(Sequence[Any]):
     def __getitem__(self, i: Any) -> Any:
         return self._objects[i]
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[A]:
         return iter(self._objects)
 
     def __len__(self) -> int:
@@ -102,16 +105,16 @@ class Roster(Sequence[Any]):
         return self.find(a) is not None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Roster | list | tuple) and identical(self._objects, list(other))
+        return isinstance(other, Roster | list | tuple) and alike(self._objects, list(other))
 
     def __repr__(self) -> str:
         return reprlib.repr(self._objects)
 
 
-class Computed(Sequence[Any]):
+class Computed(Sequence[A]):
     """item(0), …, item(size − 1), each made when it is asked for."""
 
-    def __init__(self, size: int, item: Callable[[int], Any]) -> None:
+    def __init__(self, size: int, item: Callable[[int], A]) -> None:
         self._indices, self._item = range(size), item
 
     def __getitem__(self, i: Any) -> Any:
@@ -122,17 +125,28 @@ class Computed(Sequence[Any]):
         return len(self._indices)
 
 
-def identical(a: Any, b: Any) -> bool:
-    """``==``, made safe for arrays and for containers of them."""
-    if a is b:
-        return True
-    if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(identical(a[key], b[key]) for key in a)
-    if isinstance(a, list | tuple) and type(a) is type(b):
-        return len(a) == len(b) and all(map(identical, a, b))
-    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
-        return type(a) is type(b) and np.array_equal(a, b)
-    try:
-        return bool(a == b)
-    except (TypeError, ValueError):  # other tables, which compare entry by entry
-        return False
+def object_array(items: Iterable[object]) -> Array:
+    """One entry an item, even where the items are sequences."""
+    return np.fromiter(items, object)
+
+
+def flatten(matrix: Any) -> tuple[list[Any] | Array, tuple[int, int]]:
+    """The entries of an array, a sympy matrix or a list of rows, row after row; and its shape."""
+    if np.ma.is_masked(matrix) or hasattr(matrix, "toarray"):
+        raise InvalidInput("a masked or sparse matrix lacks some homs: fill them in first")
+    if isinstance(matrix, np.ndarray) and matrix.ndim == 2:
+        return np.asarray(matrix).ravel(), (matrix.shape[0], matrix.shape[1])
+    rows = matrix.tolist() if getattr(matrix, "is_Matrix", False) else matrix
+    rows = list(rows) if isinstance(rows, Iterable) else [rows]
+    ordered = (isinstance(row, Sized) and not isinstance(row, Mapping | Set | str) for row in rows)
+    if not all(ordered) or len(set(map(len, rows))) > 1:
+        raise InvalidInput("a matrix must be an array, or a list of rows of one length")
+    return [entry for row in rows for entry in row], (len(rows), len(rows[0]) if rows else 0)
+
+
+def factors(left: Any, right: Any) -> tuple[tuple[Any, Any], tuple[int, int, int]]:
+    """The entries of two matrices that can be multiplied, and the three sizes of that product."""
+    (M, (height, inner)), (N, (depth, width)) = flatten(left), flatten(right)
+    if inner != depth:
+        raise InvalidInput(f"a matrix with {inner} columns cannot multiply one with {depth} rows")
+    return (M, N), (height, inner, width)

@@ -2,14 +2,23 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import product
 from random import Random
-from typing import Any
 
 from ..errors import InvalidInput
-from ..theory import EnrichedCategory, EnrichedFunctor, Functor, shortcut, title, vouched
-from ..theory.sequences import as_key, listing
+from ..scalars import Memo
+from ..theory import (
+    Accelerator,
+    EnrichedCategory,
+    EnrichedFunctor,
+    Functor,
+    accelerates,
+    is_lawful,
+    title,
+)
+from ..theory.structures.listing import as_key, listing
+from ..theory.structures.variables import A, V
 from .arguments import member, quantale
 from .copresheaves import Copresheaf, coproduct, representable, require_on
 
@@ -17,7 +26,7 @@ MAX_FUNCTIONS = 4096  # from the objects to a finite base, among which copreshea
 REMEMBERED = 1024  # the representables that one embedding keeps
 
 
-class CopresheafCategory(EnrichedCategory):
+class CopresheafCategory(EnrichedCategory[Copresheaf[A, V], V]):
     """The copresheaves on a category, with Ĉ(f, g) = ⋀ [f(c), g(c)], over all objects c.
 
     >>> from enrichcat import TRUTH, FiniteCategory
@@ -26,22 +35,24 @@ class CopresheafCategory(EnrichedCategory):
     [[], ['b'], ['a', 'b']]
     """
 
-    def __init__(self, category: EnrichedCategory) -> None:
+    _fixed_ = ("category", "base", "domain")
+
+    def __init__(self, category: EnrichedCategory[A, V]) -> None:
         self.base, self.category, self.domain = quantale(category), category, category.domain
 
-    def hom(self, a: Any, b: Any) -> Any:
+    def hom(self, a: Copresheaf[A, V], b: Copresheaf[A, V]) -> V:
         require_on(self.category, a)
         return a.hom(b)
 
-    def __contains__(self, a: Any) -> bool:
+    def __contains__(self, a: object) -> bool:
         return isinstance(a, Copresheaf) and a.category == self.category
 
-    def objects(self) -> Sequence[Copresheaf] | None:
+    def objects(self) -> Sequence[Copresheaf[A, V]] | None:
         """All the copresheaves, where the base and the category are both small."""
         return self._all
 
     @cached_property
-    def _all(self) -> Sequence[Copresheaf] | None:
+    def _all(self) -> Sequence[Copresheaf[A, V]] | None:
         if (values := listing(self.base.values)) is None:
             return None
         objects = listing(self.category.objects)
@@ -53,25 +64,29 @@ class CopresheafCategory(EnrichedCategory):
                 found.append(Copresheaf(self.category, dict(zip(objects, choice, strict=True))))
         return tuple(found)
 
-    @shortcut
-    def is_lawful(self) -> bool:
-        return bool(vouched(self.base, "is_lawful")())
-
-    def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
-        """Ever longer joins of random representables, weighted by their own values."""
-        C, terms = self.category, []
-        if not (objects := listing(C.objects)):
-            return None
-        for _ in range(length):
-            h = representable(C, random.choice(objects))
-            terms.append((random.choice([self.base.unit, *h.support.values()]), h))
-        return tuple(coproduct(C, terms[: k + 1], C.domain) for k in range(length))
-
     def _title_(self) -> str:
         return f"{type(self).__name__}({title(self.category)})"
 
 
-def yoneda(category: EnrichedCategory) -> EnrichedFunctor:
+@accelerates(CopresheafCategory)
+class _Joins(Accelerator):
+    category: CopresheafCategory
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.category.base)
+
+    def chain(self, random: Random, length: int) -> tuple[Copresheaf, ...] | None:
+        """Ever longer joins of random representables, weighted by their own values."""
+        C, terms = self.category.category, []
+        if not (objects := listing(C.objects)):
+            return None
+        for _ in range(length):
+            h = representable(C, random.choice(objects))
+            terms.append((random.choice([C.base.unit, *h.support.values()]), h))
+        return tuple(coproduct(C, terms[: k + 1], C.domain) for k in range(length))
+
+
+def yoneda(category: EnrichedCategory[A, V]) -> EnrichedFunctor[A, Copresheaf[A, V], V]:
     """The functor a ↦ hᵃ = C(a, −), from Cᵒᵖ to Ĉ. Yoneda's lemma says that Ĉ(hᵃ, f) = f(a).
 
     >>> from enrichcat import COST, FiniteCategory
@@ -79,10 +94,14 @@ def yoneda(category: EnrichedCategory) -> EnrichedFunctor:
     <Copresheaf {'a': 0, 'b': 2}>
     """
     target = CopresheafCategory(category)
-    meaning = lru_cache(REMEMBERED, typed=True)(partial(_meaning, category))
-    return Functor(category.op(), target, lambda a: meaning(as_key(a)))
+    meanings = Memo(partial(_meaning, category), category.domain, REMEMBERED)
+    return Functor(category.op(), target, partial(_remembered, meanings))
 
 
-def _meaning(category: EnrichedCategory, a: Any) -> Copresheaf:
+def _remembered(meanings: Memo[Copresheaf[A, V]], a: A) -> Copresheaf[A, V]:
+    return meanings(as_key(a))
+
+
+def _meaning(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     category.hom(a, a)  # the category knows best why something is no object of it
     return representable(category, member(category, a))

@@ -7,9 +7,10 @@ from typing import Any
 
 from attrs import field, frozen
 
-from ..errors import Undecided
-from ..escape import plain
-from ..markers import Word, spell
+from ... import scalars
+from ...errors import Undecided
+from ...escape import plain
+from ...markers import Word, spell
 
 MAX_COUNTEREXAMPLES = 10  # kept for each law
 
@@ -37,17 +38,18 @@ class Counterexample:
     values: Mapping[Any, Any] = field(factory=dict, hash=False)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON."""
         return {
             "law": self.law,
             "objects": [show(each) for each in self.objects],
             "left": show(self.left),
             "right": show(self.right),
-            "values": {str(symbol): str(value) for symbol, value in self.values.items()},
+            "values": {str(symbol): show(value) for symbol, value in self.values.items()},
         }
 
     def __str__(self) -> str:
         at = ", ".join(map(show, self.objects))
-        where = "".join(f", {symbol} = {value}" for symbol, value in self.values.items())
+        where = "".join(f", {symbol} = {show(value)}" for symbol, value in self.values.items())
         sides = f"left {show(self.left)}, right {show(self.right)}"
         return plain(f"{self.law} fails at ({at}): {sides}{where}")
 
@@ -128,4 +130,7 @@ def show(thing: object) -> str:
         return "[" + ", ".join(map(show, thing)) + "]"
     if type(thing) is tuple and not all(isinstance(word, Word) for word in thing):
         return "(" + ", ".join(map(show, thing)) + ")"
-    return spell(thing)
+    try:
+        return spell(thing)
+    except ValueError:  # Python refuses to write an integer of thousands of digits
+        return f"≈{scalars.to_sympy(thing).evalf(15)}"

@@ -1,0 +1,1 @@
+"""Shorter ways to the laws of copresheaves and profunctors."""

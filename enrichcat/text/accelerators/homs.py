@@ -1,0 +1,142 @@
+"""A text category's homs in batches, by rows, and along one-word extensions."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+from random import Random
+from typing import Any, TypeAlias
+
+from ...markers import Phrase
+from ...scalars import Scalar, divide
+from ...theory import Accelerator, accelerates, accelerator
+from ...theory.accelerators.homs import Branches
+from ..category import PhraseOrder, TextCategory
+from ..containment import ANYWHERE, Containment, built_in
+
+Chain: TypeAlias = tuple[Phrase, ...] | None
+
+
+@accelerates(TextCategory, "weight", "_seen_weight", "__contains__", "base")
+class TextHoms(Accelerator[Phrase, Scalar]):
+    category: TextCategory
+
+    def __init__(self, text: TextCategory) -> None:
+        self.category, self.index, self.order = text, text.index, built_in(text.containment)
+
+    def homs(self, pairs: Iterable[tuple[Phrase, Phrase]]) -> list[Scalar]:
+        phrases, weights = self._weigh([s for a, b in pairs for s in (a, b)])
+        ratio, leq = cache(divide), self.category.containment.leq  # ratios repeat often
+        homs = []
+        for i in range(0, len(phrases), 2):
+            s, t = phrases[i], phrases[i + 1]
+            whole = weights[i] or self.category._seen_weight(s)  # which refuses it
+            homs.append(ratio(weights[i + 1] if leq(s, t) else 0, whole))
+        return homs
+
+    def _weigh(self, given: list[Any]) -> tuple[list[Phrase], list[Scalar]]:
+        """Phrases and their weights. A tuple that is seen as it stands needs no tidying."""
+        canonical, fits = self.category.canonical, range(1, self.category.depth + 1)
+        phrases = [s if type(s) is tuple and len(s) in fits else canonical(s) for s in given]
+        weights = self.index.weights(phrases)
+        for i in [i for i, weight in enumerate(weights) if weight == 0]:
+            if (s := canonical(phrases[i])) != phrases[i]:
+                phrases[i], weights[i] = s, self.index.weight(s)
+        return phrases, weights
+
+    def is_sparse(self) -> bool:
+        return self.order is not None and self.index.objects() is not None
+
+    def homs_from(self, a: Phrase) -> dict[Phrase, Scalar]:
+        if self.order is None or self.index.objects() is None:
+            return super().homs_from(a)
+        self.category._seen_weight(s := self.category.canonical(a))
+        parts = set(chain.from_iterable(map(self.order.parts, self.index.contexts(s))))
+        above = sorted((t for t in parts if self.order.leq(s, t)), key=lambda t: (len(t), t))
+        return dict(zip(above, self.homs((s, t) for t in above), strict=True))
+
+    def homs_to(self, b: Phrase) -> dict[Phrase, Scalar]:
+        if self.order is None:
+            return super().homs_to(b)
+        t = self.category.canonical(b)
+        below = self.order.parts(t) if self.index.weight(t) != 0 else []
+        return dict(zip(below, self.homs((s, t) for s in below), strict=True))
+
+    def generators(self) -> Collection[tuple[Phrase, Phrase]] | None:
+        if self.order is None or (objects := self.index.objects()) is None:
+            return None
+        return Extensions(objects, self.order)
+
+    def branches(self) -> Branches | None:
+        return None if self.order is None else self.index.branches()
+
+    def chain(self, random: Random, length: int) -> Chain:
+        """Random parts of a random context, each inside the next."""
+        t, links = self.index.random_context(random), []
+        for _ in range(length):
+            if not (parts := self.order.parts(t) if self.order else self._own_parts(t)):
+                return None
+            links.append(t := random.choice(parts))
+        return tuple(reversed(links))
+
+    def _own_parts(self, t: Phrase) -> list[Phrase]:
+        text = self.category
+        text.objects()  # refuses a corpus that is too large to scan for each sample
+        return [s for s in ANYWHERE.parts(t) if text.containment.leq(s, t) and s in text]
+
+    def light_chain(self, random: Random, length: int) -> Chain:
+        """It ends in an extension with few contexts, whose hom is neither 0 nor 1."""
+        if self.order is None or (arrow := self.index.light_extension(random)) is None:
+            return self.chain(random, length)
+        links = list(arrow)
+        while len(links) < length:
+            links.insert(0, random.choice(self.order.parts(links[0])))
+        return tuple(links[:length])
+
+
+class Extensions(Collection[tuple[Phrase, Phrase]]):
+    """The one-word extensions s ≤ t among phrases listed shortest first, as a lazy collection."""
+
+    def __init__(self, phrases: Sequence[Phrase], order: Containment) -> None:
+        self._phrases, self._order = phrases, order
+
+    def __iter__(self) -> Iterator[tuple[Phrase, Phrase]]:
+        return ((s, t) for t in self._phrases for s in self._order.shortenings(t))
+
+    def __len__(self) -> int:
+        longer = len(self._phrases) - bisect_right(self._phrases, 1, key=len)
+        return longer * len(self._order.ends)
+
+    def __contains__(self, arrow: Any) -> bool:
+        s, t = arrow
+        return t in self._phrases and s in self._order.shortenings(t)
+
+
+@accelerates(PhraseOrder, "leq", "base")
+class OrderHoms(Accelerator[Phrase, bool]):
+    """The order has the text category's arrows, while that is as it was defined."""
+
+    def __init__(self, order: PhraseOrder) -> None:
+        self.category, self.text = order, accelerator(order.text, shortcuts=())
+
+    def is_sparse(self) -> bool:
+        return isinstance(self.text, TextHoms) and self.text.is_sparse()
+
+    def homs_from(self, a: Phrase) -> dict[Phrase, bool]:
+        if not self.is_sparse():
+            return super().homs_from(a)
+        return dict.fromkeys(self.text.homs_from(a), True)
+
+    def homs_to(self, b: Phrase) -> dict[Phrase, bool]:
+        if not self.is_sparse():
+            return super().homs_to(b)
+        return dict.fromkeys(self.text.homs_to(b), True)
+
+    def generators(self) -> Collection[tuple[Phrase, Phrase]] | None:
+        return self.text.generators()
+
+    def chain(self, random: Random, length: int) -> Chain:
+        return self.text.chain(random, length)
+
+    def light_chain(self, random: Random, length: int) -> Chain:
+        return self.text.light_chain(random, length)

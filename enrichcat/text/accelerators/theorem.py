@@ -1,0 +1,78 @@
+"""Theorem 5.1 for a whole corpus, by one pass over its index's arrays."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from attrs import evolve
+
+from ...errors import EnrichcatError
+from ...operators import GradedOperatorCategory, OperatorCategory
+from ...theory import Law, Report, Screening, Verdict, accelerator, is_lawful
+from ...theory.accelerators.shortcuts import Pin
+from ...theory.checking.checker import equip, once
+from ...theory.checking.routes import equip_functor
+from ...theory.laws import Case, Route
+from ..category import TextCategory
+from ..functor import DensityFunctor
+from .homs import TextHoms
+
+BY_ARRAYS = (
+    "generating arrows (one-word extensions) on whole arrays: "
+    "counts equal traces, rows nest, and the target is a category"
+)
+SAMPLES = 8  # cases for the plain law, each of which costs as much as 10,000 phrases in arrays
+
+_FUNCTOR = Pin(DensityFunctor, ("__call__", "image"))
+_TEXT = Pin(TextCategory, ("operator", "probability"))
+_TARGETS = {
+    False: Pin(OperatorCategory, ("hom", "base", "__contains__")),
+    True: Pin(GradedOperatorCategory, ("hom", "base", "__contains__")),
+}
+
+
+@equip.register
+def _equip(rho: DensityFunctor, axiom: Law) -> Law:
+    law = equip_functor(rho, axiom)
+    if not _is_as_audited(rho) or axiom.name not in ("functoriality", "trace"):
+        return law
+    return evolve(law, route=partial(_by_audit, rho.text, axiom, law.route))
+
+
+def _is_as_audited(rho: DensityFunctor) -> bool:
+    """Are the homs and the operators those that the index's arrays define?"""
+    homs = accelerator(rho.text)
+    return (
+        isinstance(homs, TextHoms)
+        and homs.order is not None
+        and is_lawful(rho.text.base)
+        and _FUNCTOR.holds(rho)
+        and _TEXT.holds(rho.text)
+        and _TARGETS[rho.normalized].holds(rho.target)
+    )
+
+
+def _by_audit(
+    text: TextCategory,
+    law: Law,
+    otherwise: Route | None,
+    objects: Sequence[Any] | None,
+    budget: int,
+) -> Screening | Report | None:
+    audit = once(text.index, text.index.audit) if objects is None else None
+    if audit is None:
+        return otherwise and otherwise(objects, budget)
+    cases = audit.phrases if law.name == "trace" else audit.arrows
+    if not (audit.flaw or audit.miscounted or audit.unnested):
+        return Screening(Report(Verdict.PROVED, BY_ARRAYS, cases), samples=SAMPLES)
+    reason = f"the index is damaged: {audit.flaw or 'its counts and its rows disagree'}"
+    doubted = zip(audit.miscounted) if law.name == "trace" else audit.unnested
+    suspects = [case for case in doubted if _fails(law, case)]
+    return Screening(Report(Verdict.UNDECIDED, BY_ARRAYS, cases, reason=reason), suspects)
+
+
+def _fails(law: Law, case: Case) -> bool:
+    try:
+        return law.failure(*case) is not None
+    except (EnrichcatError, ZeroDivisionError):  # the damage may hide the phrase
+        return False

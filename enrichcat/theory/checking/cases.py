@@ -1,0 +1,84 @@
+"""The cases of a law: all of them, or a seeded sample."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, groupby, product
+from math import prod
+from random import Random
+from typing import Any
+
+from ...errors import InvalidInput, Undecided
+from ..accelerators.homs import accelerator
+from ..graphs import Graph
+from ..laws import Case, Checkable, Law, title
+from ..structures.listing import listing
+
+PROBES = 20  # the random objects tried as the next link of a chain
+
+
+def ranges(law: Law, carrier: Checkable) -> tuple[Checkable, ...]:
+    """What each argument of the law ranges over. An axiom keeps to its own structure."""
+    return law.over or (carrier if law.of is None else law.of._carrier_(),) * law.arity
+
+
+class Cases:
+    """`chosen` has the objects to use in place of an owner's own, under the owner's id."""
+
+    def __init__(
+        self, law: Law, carrier: Checkable, chosen: Mapping[int, Sequence[Any]], probes: int
+    ) -> None:
+        ranged = ranges(law, carrier)
+        spaces = {id(x): x for x in ranged}
+        made = {key: _Space(x, chosen.get(key), probes) for key, x in spaces.items()}
+        self._spaces = [made[id(owner)] for owner in ranged]
+        self._pools = [space.objects for space in self._spaces if space.objects is not None]
+
+    def number_at_most(self, limit: float) -> bool:
+        return len(self._pools) == len(self._spaces) and prod(map(len, self._pools)) <= limit
+
+    def every(self) -> Iterator[Case]:
+        return product(*self._pools) if all(map(len, self._pools)) else iter(())
+
+    def sample(self, count: int, random: Random, *, light: bool = False) -> Iterator[Case]:
+        """Chains, so that premises hold. Every fourth case is of unrelated objects."""
+        runs = [(space, len(list(run))) for space, run in groupby(self._spaces)]
+        for turn in range(count):
+            lengths = runs if turn % 4 < 3 else [(space, 1) for space in self._spaces]
+            yield tuple(chain(*(space.chain(random, n, light) for space, n in lengths)))
+
+
+class _Space:
+    """Where one argument of a law ranges."""
+
+    def __init__(self, owner: Checkable, chosen: Sequence[Any] | None, probes: int) -> None:
+        self.owner, self.probes = owner, probes
+        self.objects = listing(owner.objects) if chosen is None else chosen
+        self.whole = chosen is None
+        self.guide = accelerator(owner) if isinstance(owner, Graph) else None
+        if self.objects is None and not self._known_chain(Random(0), 1, light=False):
+            raise InvalidInput(
+                f"{title(owner)} does not list what its laws range over, so not every case can "
+                "be tried: pass some as objects=, or a strategy to enrichcat.testing.assert_laws"
+            )
+
+    def _known_chain(self, random: Random, length: int, light: bool) -> Case | None:
+        if (own := self.owner._chain_(random, length)) or self.guide is None:
+            return own
+        return (self.guide.light_chain if light else self.guide.chain)(random, length)
+
+    def chain(self, random: Random, length: int, light: bool) -> Case:
+        if self.whole and (known := self._known_chain(random, length, light)):
+            return known
+        assert self.objects is not None
+        links = [random.choice(self.objects)]
+        while len(links) < length:
+            probes = (random.choice(self.objects) for _ in range(PROBES))
+            links.append(next((b for b in probes if self._will_do(links[-1], b)), links[-1]))
+        return tuple(links)
+
+    def _will_do(self, a: object, b: object) -> bool:
+        """Is b linked to a? Once the probes are spent, any object will do."""
+        self.probes -= 1
+        try:
+            return self.probes < 0 or self.owner._linked_(a, b)
+        except Undecided:
+            return True

@@ -1,0 +1,56 @@
+"""Graphs over a base: a value for each two objects. A category is one that obeys two laws."""
+
+from abc import abstractmethod
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, Generic
+
+from ..errors import InvalidInput
+from .bases import MonoidalPreorder
+from .laws import Checkable, title
+from .structures.listing import MAX_LISTED, listing
+from .structures.variables import A, V
+
+
+class Graph(Checkable, Generic[A, V]):
+    """Objects, and a value C(a, b) of the base for each pair of them."""
+
+    base: MonoidalPreorder[V]
+
+    @abstractmethod
+    def hom(self, a: A, b: A) -> V:
+        """C(a, b)."""
+
+    def objects(self) -> Iterable[A] | None:
+        """All the objects, or None where they cannot be listed."""
+        return None
+
+    def listed_objects(self) -> Sequence[A]:
+        """The objects, for work that needs them all."""
+        if (objects := listing(self.objects)) is None:
+            raise InvalidInput(
+                f"{title(self)} does not list its objects: "
+                "define objects(), or take some with restrict(objects)"
+            )
+        return objects
+
+    def canonical(self, a: Any) -> A:
+        """An object as ``objects()`` lists it, where it may be written in several ways."""
+        itself: A = a
+        return itself
+
+    def __contains__(self, a: object) -> bool:
+        objects, a = self.objects(), self.canonical(a)
+        if objects is None:
+            return True
+        if isinstance(objects, Container) and not isinstance(objects, str):
+            return a in objects
+        if isinstance(objects, Iterator) and objects is self.objects():
+            objects = self.listed_objects()  # which refuses it
+        return a in islice(objects, MAX_LISTED)
+
+    def _linked_(self, a: A, b: A) -> bool:
+        return not self.base.is_bottom(self.hom(a, b))
+
+    def __repr__(self) -> str:
+        return f"<{title(self)} over {title(self.base)}>"
