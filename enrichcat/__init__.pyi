@@ -17,9 +17,7 @@ from .operators import PositiveOperator as PositiveOperator
 from .operators import fidelity as fidelity
 from .operators import loewner as loewner
 from .semantics import ContinuationCategory as ContinuationCategory
-from .semantics import Copresheaf as Copresheaf
 from .semantics import CopresheafCategory as CopresheafCategory
-from .semantics import Profunctor as Profunctor
 from .semantics import left_kan as left_kan
 from .semantics import magnitude as magnitude
 from .semantics import right_kan as right_kan
@@ -37,6 +35,7 @@ from .theory import TRUTH as TRUTH
 from .theory import UNIT_INTERVAL as UNIT_INTERVAL
 from .theory import Adjunction as Adjunction
 from .theory import BaseChange as BaseChange
+from .theory import Copresheaf as Copresheaf
 from .theory import Counterexample as Counterexample
 from .theory import EnrichedCategory as EnrichedCategory
 from .theory import EnrichedFunctor as EnrichedFunctor
@@ -49,6 +48,7 @@ from .theory import MonotoneMap as MonotoneMap
 from .theory import NaturalTransformation as NaturalTransformation
 from .theory import PowerSet as PowerSet
 from .theory import Preorder as Preorder
+from .theory import Profunctor as Profunctor
 from .theory import Quantale as Quantale
 from .theory import Report as Report
 from .theory import Verdict as Verdict

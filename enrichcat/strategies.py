@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING, Any
 from . import scalars
 from .errors import require
 from .operators import PositiveOperator
-from .semantics import Copresheaf, yoneda
+from .semantics import yoneda
 from .text import Corpus
 from .theory import (
     TRUTH,
     UNIT_INTERVAL,
+    Copresheaf,
     EnrichedCategory,
     FiniteCategory,
     Functor,

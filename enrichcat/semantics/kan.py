@@ -7,11 +7,11 @@ from functools import partial
 from .. import scalars
 from ..scalars import Domain, Memo
 from ..theory import EnrichedCategory, EnrichedFunctor, accelerator
+from ..theory.categories import quantale
+from ..theory.copresheaves import Copresheaf, coproduct, representable, require_on
 from ..theory.functors import require_functors
 from ..theory.structures.listing import listing
 from ..theory.structures.variables import A, B, V
-from .arguments import quantale
-from .copresheaves import Copresheaf, coproduct, representable, require_on
 
 FEW = 16  # images are asked for one by one while the target has this many objects for each
 

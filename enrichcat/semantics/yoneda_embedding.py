@@ -17,10 +17,10 @@ from ..theory import (
     is_lawful,
     title,
 )
+from ..theory.categories import member, quantale
+from ..theory.copresheaves import Copresheaf, coproduct, representable, require_on
 from ..theory.structures.listing import as_key, listing
 from ..theory.structures.variables import A, V
-from .arguments import member, quantale
-from .copresheaves import Copresheaf, coproduct, representable, require_on
 
 MAX_FUNCTIONS = 4096  # from the objects to a finite base, among which copresheaves are listed
 REMEMBERED = 1024  # the representables that one embedding keeps

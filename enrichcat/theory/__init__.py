@@ -1,17 +1,19 @@
-"""Bases, categories, functors, their laws, and the checker."""
+"""Bases, categories, functors, copresheaves, profunctors, their laws, and the checker."""
 
 from .accelerators.homs import Accelerator, accelerates, accelerator
 from .accelerators.shortcuts import is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, require_base, require_same
 from .categories import EnrichedCategory, Preorder
 from .changes import NEG_LOG, BaseChange
-from .checking import routes  # noqa: F401  (it registers them)
+from .checking import actions, routes  # noqa: F401  (they register their routes)
 from .checking.checker import check
 from .checking.reports import Counterexample, Report, Verdict
 from .claims import Adjunction, FullyFaithful, NaturalTransformation
+from .copresheaves import Copresheaf
 from .finite import FiniteCategory
 from .functors import EnrichedFunctor, Functor, MonotoneMap
 from .laws import Checkable, Claim, Law, Screening, same, title
+from .profunctors import Profunctor
 from .quantales import COST, GODEL, LUKASIEWICZ, TRUTH, UNIT_INTERVAL, PowerSet
 
 __all__ = [
@@ -26,6 +28,7 @@ __all__ = [
     "BaseChange",
     "Checkable",
     "Claim",
+    "Copresheaf",
     "Counterexample",
     "EnrichedCategory",
     "EnrichedFunctor",
@@ -38,6 +41,7 @@ __all__ = [
     "NaturalTransformation",
     "PowerSet",
     "Preorder",
+    "Profunctor",
     "Quantale",
     "Report",
     "Screening",

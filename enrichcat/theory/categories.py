@@ -5,22 +5,23 @@ A V-category gives each two objects a value C(a, b) of the base V, with
     1 ≤ C(a, a)        C(a, b) ⊗ C(b, c) ≤ C(a, c)
 """
 
+import reprlib
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
 from typing import Any, cast
 
 from .. import drawing
-from ..errors import InvalidInput
+from ..errors import InvalidInput, UnknownObject
 from .accelerators.agreement import agreements
 from .accelerators.homs import inherited
-from .bases import MonoidalPreorder, membership, require_base
+from .bases import MonoidalPreorder, Quantale, membership, require_base
 from .changes import AboveBottom, AtLeastUnit, BaseChange
 from .constructions import Changed, Opposite, Product, Restriction
 from .graphs import Graph
-from .laws import Law, require_members
+from .laws import Law, require_members, title
 from .quantales import TRUTH, UNIT_INTERVAL
-from .structures.listing import listed
+from .structures.listing import as_key, listed
 from .structures.variables import A, B, V, W
 
 
@@ -170,3 +171,17 @@ def require_category(thing: object, role: str) -> None:
         raise InvalidInput(f"{role} must be a category, not {shown}")
     require_members(thing)
     require_base(thing.base)
+
+
+def quantale(category: EnrichedCategory[A, V]) -> Quantale[V]:
+    """The category's base, which must have joins."""
+    require_category(category, "this argument")
+    require_base(category.base, Quantale)
+    return cast(Quantale[V], category.base)
+
+
+def member(category: EnrichedCategory[A, V], a: Any) -> A:
+    """An object as the category lists it. Anything else is an error."""
+    if (found := as_key(category.canonical(a))) not in category:
+        raise UnknownObject(f"{reprlib.repr(found)} is not an object of {title(category)}")
+    return found

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat import Profunctor, check
-from enrichcat.semantics import profunctors
 from enrichcat.strategies import copresheaves, finite_categories, values
+from enrichcat.theory import profunctors
 
 
 def table(P):

@@ -8,7 +8,9 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from ...errors import surely
-from ...theory import EnrichedCategory, accelerator
+from ..graphs import Graph
+from ..structures.listing import listing
+from .homs import accelerator
 
 BY_SUPPORT = "every case in the support, as bottom absorbs"
 BY_GENERATORS = "generating arrows from the support, as bottom absorbs"
@@ -18,9 +20,9 @@ ROW_COST = 10  # the generating arrows that one call of ``homs_from`` counts as
 Arrow: TypeAlias = tuple[Any, Any, Any]  # two objects, and their hom
 
 
-def arrows_from(C: EnrichedCategory, support: Mapping[Any, Any]) -> tuple[str, Iterator[Arrow]]:
+def arrows_from(C: Graph, support: Mapping[Any, Any]) -> tuple[str, Iterator[Arrow]]:
     """Enough of the arrows that leave the support, and what they are called."""
-    if C.objects() is None:  # only those that end there too can be found
+    if listing(C.objects) is None:  # only those that end there too can be found
         return BY_SUPPORT, ((a, b, C.hom(a, b)) for a in support for b in support)
     fast = accelerator(C)
     generators = fast.generators()

@@ -11,13 +11,13 @@ from typing import Any, Generic
 from .. import scalars
 from ..errors import InvalidInput
 from ..scalars import EVERYWHERE, Domain, Memo
-from ..theory import Checkable, EnrichedCategory, Law, require_same, title
-from ..theory.accelerators.matrices import matmul
-from ..theory.bases import membership
-from ..theory.structures.listing import listing
-from ..theory.structures.variables import A, B, V, X
-from .arguments import member, quantale
+from .accelerators.matrices import matmul
+from .bases import membership, require_same
+from .categories import EnrichedCategory, member, quantale
 from .copresheaves import Copresheaf, coproduct, representable
+from .laws import Checkable, Law, title
+from .structures.listing import listing
+from .structures.variables import A, B, V, X
 
 SMALL = 500  # objects a side, up to which a composite is one product of whole matrices
 

@@ -8,14 +8,15 @@ from typing import Any
 
 from attrs import evolve
 
-from ...theory import Law, Report, Screening, Verdict, accelerator, is_lawful
-from ...theory.accelerators.shortcuts import Pin
-from ...theory.checking.checker import doubted, equip
-from ...theory.laws import Case
-from ...theory.structures.listing import listing
+from ..accelerators.homs import accelerator
+from ..accelerators.shortcuts import Pin, is_lawful
+from ..accelerators.supports import BY_SUPPORT, arrows_from, respects
 from ..copresheaves import Copresheaf
+from ..laws import Case, Law, Screening
 from ..profunctors import LEFT_ACTION, RIGHT_ACTION, Profunctor
-from .supports import BY_SUPPORT, arrows_from, respects
+from ..structures.listing import listing
+from .checker import doubted, equip
+from .reports import Report, Verdict
 
 EXAMPLES = 100  # arrows from the support, on which the checker is to try the plain law
 

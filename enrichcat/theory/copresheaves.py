@@ -9,20 +9,33 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from types import MappingProxyType
-from typing import Any, Generic, Self, TypeAlias
+from typing import Any, Generic, Protocol, Self, TypeAlias, runtime_checkable
 
 from .. import scalars
 from ..errors import InvalidInput, surely
 from ..markers import spell
 from ..scalars import EVERYWHERE, Domain, Memo
-from ..theory import Checkable, EnrichedCategory, EnrichedFunctor, Law, accelerator, title
-from ..theory.bases import membership
-from ..theory.checking.checker import run
-from ..theory.functors import require_functors
-from ..theory.structures.listing import as_key
-from ..theory.structures.variables import A, B, V
+from .accelerators.homs import accelerator
 from .accelerators.supports import arrows_from, respects
-from .arguments import member, quantale
+from .bases import membership
+from .categories import EnrichedCategory, member, quantale
+from .checking.checker import run
+from .laws import Checkable, Law, title
+from .structures.listing import as_key, listing
+from .structures.variables import A, B, V
+
+
+@runtime_checkable
+class ObjectMap(Protocol[A, B, V]):
+    """As much of a functor as a pullback needs."""
+
+    source: EnrichedCategory[A, V]
+    target: EnrichedCategory[B, V]
+
+    @property
+    def domain(self) -> Domain: ...
+
+    def image(self, a: A) -> B: ...
 
 
 class Copresheaf(Checkable, Generic[A, V]):
@@ -55,7 +68,7 @@ class Copresheaf(Checkable, Generic[A, V]):
             self._hold(lambda: self._sparse((member(category, a), v) for a, v in function.items()))
         elif callable(function):
             self._values = function
-            if validate and category.objects() is not None:
+            if validate and listing(category.objects) is not None:
                 self._hold(self._tabulate)
         else:
             raise InvalidInput(
@@ -152,9 +165,10 @@ class Copresheaf(Checkable, Generic[A, V]):
             raise InvalidInput(f"implication needs a base whose unit is its top, not {title(V)}")
         return _pointwise(Memo(partial(_implies, self, other), domain), [self, other], domain)
 
-    def pullback(self, F: EnrichedFunctor[B, A, V]) -> "Copresheaf[B, V]":
+    def pullback(self, F: ObjectMap[B, A, V]) -> "Copresheaf[B, V]":
         """f ∘ F, for a functor that ends in this copresheaf's category."""
-        require_functors(F)
+        if not isinstance(F, ObjectMap):
+            raise InvalidInput(f"this needs a functor, not {type(F).__name__}")
         require_on(F.target, self)
         domain = F.domain & self.domain
         return Copresheaf(F.source, partial(_pullback, self, F), domain=domain, validate=False)
@@ -219,7 +233,7 @@ class Copresheaf(Checkable, Generic[A, V]):
         return self.category
 
     def _is_listed(self) -> bool:
-        return self.is_tabulated() or self.category.objects() is not None
+        return self.is_tabulated() or listing(self.category.objects) is not None
 
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Copresheaf) or self.category != other.category:
@@ -253,7 +267,7 @@ Terms: TypeAlias = Sequence[tuple[V, Copresheaf[A, V]]]  # copresheaves, each wi
 
 def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     """hᵃ = C(a, −)."""
-    if category.objects() is None:
+    if listing(category.objects) is None:
         return Copresheaf(category, partial(category.hom, a))
     h = Copresheaf(category, {}, validate=False)
 
@@ -321,7 +335,7 @@ def _implies(f: Copresheaf[A, V], g: Copresheaf[A, V], c: A) -> V:
     return (representable(f.category, c) & f).hom(g)
 
 
-def _pullback(f: Copresheaf[B, V], F: EnrichedFunctor[A, B, V], c: A) -> V:
+def _pullback(f: Copresheaf[B, V], F: ObjectMap[A, B, V], c: A) -> V:
     return f(F.image(c))
 
 

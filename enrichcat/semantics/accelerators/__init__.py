@@ -1,1 +1,0 @@
-"""Shorter ways to the laws of copresheaves and profunctors."""
