@@ -1,8 +1,9 @@
-"""Hasse diagrams of anything with objects and homs, so that a category can draw itself.
+"""Hasse diagrams and tables of anything with objects and homs, so that a category can show itself.
 
 The rest of this folder loads when something is first drawn.
 """
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import EnrichcatError
@@ -23,3 +24,21 @@ def inline_svg(category: "Category") -> str | None:
         return hasse_diagram(category, objects)._repr_svg_() if objects else None
     except EnrichcatError:
         return None
+
+
+def latex_table(
+    rows: Sequence[object], columns: Sequence[object], values: Iterable[Iterable[object]]
+) -> str:
+    r"""A labelled array for math mode, of at most 100 rows and 100 columns. It needs amsmath.
+
+    The values come row by row, and are not read if the table is too large.
+
+    >>> print(latex_table(["R&D"], [1, 2], [[0.5, float("inf")]]))
+    \begin{array}{r|cc}
+    {} & 1 & 2 \\ \hline
+    \text{R}\&\text{D} & 0.5 & \infty \\
+    \end{array}
+    """
+    from .typesetting import table
+
+    return table(rows, columns, values)

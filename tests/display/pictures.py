@@ -1,11 +1,16 @@
 """Reading pictures back."""
 
 import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+needs_latex = pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")),
+    reason="pdflatex or pdftotext is not installed",
+)
 
 AWKWARD = ["<b>", 'a"b', "50%", "x_1", "$", "$x$", "\\", '\\"', "\\N", "&amp;", "[red]", "\x1b[1m"]
 SVG = "{http://www.w3.org/2000/svg}"
@@ -31,3 +36,12 @@ def arrows(diagram, dashed=False):
         if g.get("class") == "edge" and (title := g.findtext(f"{SVG}title"))
         if ("stroke-dasharray" in g.find(f"{SVG}path").attrib) == dashed
     }
+
+
+def compiled(folder, body, package="amsmath"):
+    """The text on the pages that pdflatex makes of this."""
+    head = rf"\documentclass{{article}}\usepackage{{{package}}}\pagestyle{{empty}}"
+    document = "\n".join([head, r"\begin{document}", body, r"\end{document}"])
+    (folder / "page.tex").write_text(document, encoding="utf-8")
+    subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=folder, check=True, input=b"")
+    return subprocess.check_output(["pdftotext", "-raw", "page.pdf", "-"], cwd=folder).decode()
