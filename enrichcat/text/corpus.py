@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
 from .. import scalars
 from ..errors import InvalidInput
@@ -54,6 +54,7 @@ class Corpus(State):
     splitter: Splitter
     boundary: str | None = None
     domain: Domain = EVERYWHERE
+    extras: Mapping[str, layout.Extra] = field(factory=dict)  # saved with it, such as word vectors
 
     @cached_property
     def _views(self) -> Views:
@@ -194,7 +195,13 @@ class Corpus(State):
     def save(self, path: Source) -> None:
         """Write the corpus whole or not at all, and only over another saved corpus."""
         parts = layout.Parts(
-            self.vocabulary, self.forest, self.length, self.splitter, self.boundary, self.domain
+            self.vocabulary,
+            self.forest,
+            self.length,
+            self.splitter,
+            self.boundary,
+            self.domain,
+            self.extras,
         )
         layout.write(parts, self.forest.shards, path)
 

@@ -7,8 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 from pydoc_data.topics import topics
 
+import numpy as np
 import pytest
 import sympy
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,7 +18,7 @@ import enrichcat as ec
 from enrichcat.errors import DamagedCorpus, InvalidInput
 from enrichcat.text.index import forest
 from enrichcat.text.reading.sources import is_saved
-from enrichcat.text.storage import container, values
+from enrichcat.text.storage import container, layout, values
 
 load, save = ec.Corpus.load, ec.Corpus.save
 KEPT = Path(__file__).parent / "data" / "version-1.corpus"
@@ -146,6 +148,26 @@ def test_the_kept_file_of_version_1_reads_the_same():
 def test_the_kept_file_of_version_1_with_symbols_reads_the_same():
     expected = weighted([p / 3, 1 - p, sympy.sqrt(2)])
     assert facts(load(KEPT.with_name("version-1-symbols.corpus"))) == facts(expected)
+
+
+def test_extra_arrays_are_kept_and_verified_when_used(roses, path):
+    arrays = {
+        "single": np.arange(6, dtype="f4").reshape(2, 3).T,
+        "exact": np.array([[Fraction(1, 3)], [2]], dtype=object),
+        "none": np.empty((0, 4)),
+    }
+    save(evolve(roses, extras={"vectors": layout.Extra({"seed": 0}, arrays)}), path)
+    save(load(path), path)
+    for corpus in (load(path), pickle.loads(pickle.dumps(load(path)))):
+        about, kept = corpus.extras["vectors"]
+        assert corpus == roses and about == {"seed": 0}
+        for name, array in arrays.items():
+            np.testing.assert_array_equal(kept[name], array, strict=True)
+    assert not (load(path) + roses).extras
+    path.write_bytes(path.read_bytes().replace(arrays["single"].tobytes(), bytes(24)))
+    assert load(path) == roses
+    with pytest.raises(DamagedCorpus, match="checksum"):
+        load(path).extras["vectors"].arrays["single"]
 
 
 def test_saving_over_a_live_corpus_leaves_it_whole(roses, path):

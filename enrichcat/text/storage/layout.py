@@ -1,9 +1,10 @@
 """A corpus as the parts of a file. Each level of each shard is verified when it is first used."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from operator import call
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
@@ -22,7 +23,16 @@ from .container import Reader, Writer, writing
 
 T = TypeVar("T")
 
-MACHINE_TYPES = {name: np.dtype(name).newbyteorder("<") for name in ("int32", "int64", "float64")}
+MACHINE_TYPES = {
+    name: np.dtype(name).newbyteorder("<") for name in ("int32", "int64", "float32", "float64")
+}
+
+
+class Extra(NamedTuple):
+    """Something that is kept beside a corpus: named arrays, and facts that JSON can hold."""
+
+    about: Mapping[str, Any]
+    arrays: Mapping[str, Array]
 
 
 class Parts(NamedTuple):
@@ -34,11 +44,12 @@ class Parts(NamedTuple):
     splitter: Splitter
     boundary: str | None
     domain: Domain
+    extras: Mapping[str, Extra] = MappingProxyType({})
 
 
 def write(parts: Parts, shards: Iterable[Shard], path: Source) -> None:
     """Write one file. The shards are given apart from their forest, and may come one at a time."""
-    vocabulary, forest, length, splitter, boundary, domain = parts
+    vocabulary, forest, length, splitter, boundary, domain, extras = parts
     with writing(path) as file:
 
         def put(shard: Shard) -> object:
@@ -60,6 +71,7 @@ def write(parts: Parts, shards: Iterable[Shard], path: Source) -> None:
                 "continuations": _put(file, forest.continuations[:, 0]),
                 "firsts": list(map(int, forest.firsts)),
                 "shards": list(map(put, shards)),
+                "extras": {name: _put_extra(file, extra) for name, extra in extras.items()},
             }
         )
 
@@ -78,13 +90,14 @@ def read(path: Source, tokenize: Tokenizer | None) -> Parts:
         forest = Forest(SavedShards(file), firsts, continuations, total, sizes)
         vocabulary = Vocabulary(file.json(about["words"]))
         domain = Domain.where_positive(map(values.decode, about["domain"]))
+        extras = {name: _extra(file, entry) for name, entry in about.get("extras", {}).items()}
         how = about["tokenize"]
         splitter = Splitter(how if isinstance(how, str) else _Absent(how["function"], file.header))
     if tokenize is not None:
         if isinstance(how, str) and tokenize != how:
             raise InvalidInput(f"{path} was split with tokenize={how!r}, which cannot be changed")
         splitter = Splitter(tokenize)
-    return Parts(vocabulary, forest, length, splitter, boundary, domain)
+    return Parts(vocabulary, forest, length, splitter, boundary, domain, extras)
 
 
 @frozen
@@ -116,6 +129,20 @@ def _get(file: Reader, entry: Any) -> Array:
     if kind == "json":
         return np.fromiter(map(values.decode, file.json((offset, size, checksum))), dtype=object)
     return np.frombuffer(file.part((offset, size, checksum)), MACHINE_TYPES[kind])
+
+
+def _put_extra(file: Writer, extra: Extra) -> object:
+    arrays = {name: [a.shape, _put(file, a.ravel())] for name, a in extra.arrays.items()}
+    return {"about": dict(extra.about), "arrays": arrays}
+
+
+def _extra(file: Reader, entry: Any) -> Extra:
+    def array(shape: Sequence[int], content: Any) -> Array:
+        with file.parsing():
+            return _get(file, content).reshape(shape)
+
+    makers = {name: partial(array, *each) for name, each in entry["arrays"].items()}
+    return Extra(entry["about"], _LazyArrays(makers))
 
 
 def _count(entry: Any) -> int:
@@ -153,6 +180,25 @@ class _Lazy(Sequence[T]):
 
     def __reduce__(self) -> tuple[object, ...]:
         return tuple, (tuple(self),)
+
+
+class _LazyArrays(Mapping[str, Array]):
+    """As ``_Lazy``, by name. A copy or a pickle is a plain dictionary."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], Array]]) -> None:
+        self._makers = {name: cache(maker) for name, maker in makers.items()}
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+    def __getitem__(self, name: str) -> Array:
+        return self._makers[name]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return dict, (dict(self),)
 
 
 class SavedShards(_Lazy[Shard]):
