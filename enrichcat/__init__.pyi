@@ -52,4 +52,6 @@ from .theory import Profunctor as Profunctor
 from .theory import Quantale as Quantale
 from .theory import Report as Report
 from .theory import Verdict as Verdict
+from .theory import all_categories as all_categories
+from .theory import all_preorders as all_preorders
 from .theory import check as check

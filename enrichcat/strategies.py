@@ -30,7 +30,7 @@ from .theory import (
     Quantale,
     title,
 )
-from .theory.categories import PreorderOfHoms
+from .theory.enumeration import FinitePreorder
 from .theory.quantales import Cost, Godel, Lukasiewicz, UnitInterval
 from .theory.structures.listing import listing
 
@@ -53,6 +53,8 @@ __all__ = [
     "preorders",
     "values",
 ]
+
+MAX_PERMUTED = 100  # objects of a functor's target
 
 _PROBABILITIES = [Fraction(p, q) for q in range(1, 13) for p in range(q + 1) if math.gcd(p, q) == 1]
 
@@ -85,6 +87,7 @@ def finite_categories(
 ) -> SearchStrategy[FiniteCategory]:
     """Free categories on the objects 0, 1, 2, …, whose edges have weights from ``elements``.
 
+    Some graphs are symmetric, some have no cycle, and some are in layers.
     They shrink towards fewer objects and fewer edges.
     """
     weights = _weights(base, elements)
@@ -93,10 +96,6 @@ def finite_categories(
             partial(FiniteCategory.free, base=base, objects=range(size))
         )
     )
-
-
-class FinitePreorder(FiniteCategory, PreorderOfHoms):
-    """A table of truth values, with ``leq``."""
 
 
 def preorders(*, min_size: int = 1, max_size: int = 5) -> SearchStrategy[Preorder]:
@@ -141,8 +140,8 @@ def functors(
 @st.composite
 def _into(draw: DrawFn, D: Any, sizes: Any, weights: Any) -> Functor:
     """Any edges will do that lie below the homs between the images."""
-    V, size = D.base, draw(sizes)
-    images = [draw(_members(D)) for _ in range(size)]
+    V, size, objects = D.base, draw(sizes), D.listed_objects()
+    images = [objects[i] for i in draw(_maps(size, len(objects)))]
     edges = {
         (a, b): V.meet([weight, D.hom(images[a], images[b])])
         for (a, b), weight in draw(_graphs(size, weights)).items()
@@ -154,8 +153,8 @@ def _into(draw: DrawFn, D: Any, sizes: Any, weights: Any) -> Functor:
 @st.composite
 def _out_of(draw: DrawFn, C: Any, sizes: Any, weights: Any) -> Functor:
     """Any edges will do that lie above the homs of the source."""
-    V, size = C.base, draw(sizes)
-    images = {a: draw(st.integers(0, size - 1)) for a in C.listed_objects()}
+    V, size, objects = C.base, draw(sizes), C.listed_objects()
+    images = dict(zip(objects, draw(_maps(len(objects), size)), strict=True))
     edges = draw(_graphs(size, weights))
     for a, x in images.items():
         for b, hom in C.homs_from(a).items():
@@ -305,9 +304,30 @@ def _weights(base: MonoidalPreorder, elements: SearchStrategy[Any] | None) -> Se
     return values(base) if elements is None else elements
 
 
-def _graphs(size: int, weights: SearchStrategy[Any]) -> SearchStrategy[dict[Any, Any]]:
-    pairs = list(permutations(range(size), 2))
-    return st.dictionaries(st.sampled_from(pairs), weights) if pairs else st.builds(dict)
+@st.composite
+def _graphs(draw: DrawFn, size: int, weights: SearchStrategy[Any]) -> dict[Any, Any]:
+    """Edges at random soon close up into one cycle, so most graphs are then given a shape."""
+    if not (pairs := list(permutations(range(size), 2))):
+        return {}
+    shape = draw(st.sampled_from(["any", "symmetric", "acyclic", "layered"]))
+    edges = draw(st.dictionaries(st.sampled_from(pairs), weights))
+    if shape == "any":
+        return edges
+    if shape == "symmetric":
+        return {pair: w for (a, b), w in edges.items() for pair in ((a, b), (b, a))}
+    place = draw(st.permutations(range(size)))
+    if shape == "acyclic":
+        return {(a, b): w for (a, b), w in edges.items() if place[a] < place[b]}
+    layers, usual = draw(st.sampled_from([2, -2, 3])), draw(weights)  # below 0, upside down
+    layer = [int(i * layers / size) for i in place]
+    return {(a, b): edges.get((a, b), usual) for a, b in pairs if layer[a] < layer[b]}
+
+
+def _maps(size: int, count: int) -> SearchStrategy[list[int]]:
+    """Images below ``count`` for ``size`` objects. Half are as near to a bijection as can be."""
+    spread = st.permutations(range(count)).map(lambda xs: [xs[a % count] for a in range(size)])
+    any_map = st.lists(st.integers(0, count - 1), min_size=size, max_size=size)
+    return any_map | spread if count <= MAX_PERMUTED else any_map
 
 
 def _members(category: EnrichedCategory) -> SearchStrategy[Any]:

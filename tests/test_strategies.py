@@ -6,7 +6,16 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from enrichcat import COST, TRUTH, UNIT_INTERVAL, FiniteCategory, OperatorCategory, Preorder, check
+from enrichcat import (
+    COST,
+    TRUTH,
+    UNIT_INTERVAL,
+    FiniteCategory,
+    OperatorCategory,
+    Preorder,
+    check,
+    magnitude,
+)
 from enrichcat.strategies import (
     corpora,
     finite_categories,
@@ -66,6 +75,11 @@ def is_injective(F):
     return len({F(a) for a in F.source.objects()}) == len(F.source.objects()) > 2
 
 
+def is_metric_space(C):
+    distances = {C.hom(a, b) for a, b in permutations(C.objects(), 2)}
+    return (C.matrix == C.matrix.T).all() and len(distances - {0, math.inf}) > 2
+
+
 LINE = FiniteCategory.free({(0, 1): 1, (1, 2): 1}, COST)
 PAIRS = st.tuples(positive_operators(), positive_operators())
 CASES = {
@@ -74,6 +88,10 @@ CASES = {
     "a tie": (finite_categories(), lambda C: any(0 < u * v == w < u for u, v, w in triples(C))),
     "slack": (finite_categories(), lambda C: any(0 < u * v < w for u, v, w in triples(C))),
     "a cycle": (preorders(min_size=2), lambda P: P.leq(0, 1) and P.leq(1, 0)),
+    "a negative Euler characteristic": (preorders(), lambda P: magnitude(P) < 0),
+    "a circle": (preorders(), lambda P: magnitude(P) == 0),
+    "a metric space": (finite_categories(COST), is_metric_space),
+    "a bijection": (functors(), lambda F: is_injective(F) and len(F.source.objects()) == 4),
     "an embedding": (functors(), lambda F: is_injective(F) and F.source.matrix.sum() > 4),
     "an embedding between given ones": (functors(source=LINE, target=LINE), is_injective),
     "a singular operator": (positive_operators(), lambda A: 0 < A.rank() < len(A.basis)),

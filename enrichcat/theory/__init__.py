@@ -10,6 +10,7 @@ from .checking.checker import check
 from .checking.reports import Counterexample, Report, Verdict
 from .claims import Adjunction, FullyFaithful, NaturalTransformation
 from .copresheaves import Copresheaf
+from .enumeration import all_categories, all_preorders
 from .finite import FiniteCategory
 from .functors import EnrichedFunctor, Functor, MonotoneMap
 from .laws import Checkable, Claim, Law, Screening, same, title
@@ -48,6 +49,8 @@ __all__ = [
     "Verdict",
     "accelerates",
     "accelerator",
+    "all_categories",
+    "all_preorders",
     "check",
     "is_lawful",
     "require_base",
