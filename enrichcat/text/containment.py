@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from random import Random
 from typing import ClassVar
 
 from ..errors import InvalidInput
@@ -17,6 +18,10 @@ class Containment(Preorder[Phrase]):
     @abstractmethod
     def parts(self, t: Phrase) -> list[Phrase]:
         """The phrases s ≤ t, shortest first."""
+
+    def random_part(self, t: Phrase, random: Random) -> Phrase:
+        """One of the phrases s ≤ t."""
+        return random.choice(self.parts(t))
 
     def shortenings(self, t: Phrase) -> list[Phrase]:
         """The phrases s ≤ t with one word less."""
@@ -61,6 +66,10 @@ class Anywhere(Containment):
     def parts(self, t: Phrase) -> list[Phrase]:
         runs = (t[i : i + k] for k in range(1, len(t) + 1) for i in range(len(t) - k + 1))
         return list(dict.fromkeys(runs))
+
+    def random_part(self, t: Phrase, random: Random) -> Phrase:
+        start, stop = sorted(random.sample(range(len(t) + 1), 2))
+        return t[start:stop]
 
 
 SUFFIX, PREFIX, ANYWHERE = Suffix(), Prefix(), Anywhere()

@@ -74,9 +74,13 @@ class TextHoms(Accelerator[Phrase, Scalar]):
         """Random parts of a random context, each inside the next."""
         t, links = self.index.random_context(random), []
         for _ in range(length):
-            if not (parts := self.order.parts(t) if self.order else self._own_parts(t)):
+            if self.order:
+                t = self.order.random_part(t, random)
+            elif parts := self._own_parts(t):
+                t = random.choice(parts)
+            else:
                 return None
-            links.append(t := random.choice(parts))
+            links.append(t)
         return tuple(reversed(links))
 
     def _own_parts(self, t: Phrase) -> list[Phrase]:
@@ -90,7 +94,7 @@ class TextHoms(Accelerator[Phrase, Scalar]):
             return self.chain(random, length)
         links = list(arrow)
         while len(links) < length:
-            links.insert(0, random.choice(self.order.parts(links[0])))
+            links.insert(0, self.order.random_part(links[0], random))
         return tuple(links[:length])
 
 
