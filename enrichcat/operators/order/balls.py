@@ -19,6 +19,7 @@ from ... import scalars
 from ...errors import Undecided
 from ...numerics.eigen import lowest
 from ...scalars import Scalar
+from ...scalars.exact.bits import working_precision
 from ...scalars.exact.constants import ball, degree, height
 
 MAX_STEPS = 40_000_000  # of work for one matrix, in multiplications of short balls
@@ -34,7 +35,7 @@ def rank_or_witness(table: SympyRows) -> int | dict[int, Scalar]:
     if len(table) > FLOATS_FIRST and (found := _by_floats(matrix)):
         return found
     while (spent := spent + matrix.cost(bits)) <= MAX_STEPS:
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             rows = matrix.balls()
             rest = _Elimination(rows)
             if not rest.left:
@@ -60,7 +61,7 @@ def _by_floats(matrix: "_Scaled") -> int | dict[int, Scalar] | None:
     """Settle a real matrix that is well off the boundary."""
     from .rounding import U, is_definite
 
-    with flint.ctx.workprec(128):
+    with working_precision(128):
         rows, n = matrix.balls(), len(matrix.rows)
         if not all(isinstance(x, flint.arb) for row in rows for x in row):
             return None

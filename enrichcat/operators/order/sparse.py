@@ -124,6 +124,7 @@ def _lift(squares: SignedSquares, dropped: list[tuple[int, int]], witness: Vecto
     """Extend a witness so that the rows that were dropped nearly vanish on it."""
     import flint
 
+    from ...scalars.exact.bits import working_precision
     from .balls import rounded
 
     place = {squares.basis[j]: j for j in np.unique(squares.columns).tolist()}
@@ -141,7 +142,7 @@ def _lift(squares: SignedSquares, dropped: list[tuple[int, int]], witness: Vecto
         return sum((count * x * x for count, x in dots), flint.arb(0))
 
     for bits in (1 << k for k in range(7, 20)):
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             vector = {place[x]: flint.arb(int(value)) for x, value in witness.items()}
             for row, j in reversed(dropped):
                 if not (x := dot(row, vector)).is_zero():

@@ -19,6 +19,7 @@ import sympy
 
 from ...errors import Undecided
 from ..kinds import WILD, Expr, traits
+from .bits import working_precision
 from .polynomials import MAX_WRITTEN, Ball, Forms, Poly, coprime_base, multiplicity, size
 from .rules import ANY, ELEMENTARY, Signs, declared, of_function, of_product, of_sum
 
@@ -35,7 +36,7 @@ _ON_BALLS: dict[type, Callable[..., Ball]] = {
 
 
 def ball(x: Expr) -> Ball:
-    """A complex ball around x, at flint's working precision. It is not finite near any pole."""
+    """A complex ball around x, at the `working_precision`. It is not finite near any pole."""
     if x.is_Rational:
         return flint.acb(flint.fmpq(x.p, x.q))
     if x is sympy.I:
@@ -69,7 +70,7 @@ def finite_ball(x: Expr) -> Ball:
     """Raises `Undecided` unless x is shown to be defined."""
     bits = 128
     while True:
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             if (z := ball(x)).is_finite():
                 return z
         bits *= 2
@@ -80,7 +81,7 @@ def finite_ball(x: Expr) -> Ball:
 @lru_cache(maxsize=256)
 def _power_base(x: Expr, bits: int) -> Ball:
     """For b^(p/q), the root b^(1/q); for any other power, b."""
-    with flint.ctx.workprec(bits):
+    with working_precision(bits):
         base = ball(x.base)
         if not x.exp.is_Rational or x.exp.q == 1:
             return base
@@ -90,7 +91,7 @@ def _power_base(x: Expr, bits: int) -> Ball:
 @lru_cache(maxsize=256)
 def _isolated(coefficients: tuple[int, ...]) -> list[Ball]:
     """Disjoint balls around the real roots of a square-free polynomial, from the least."""
-    with flint.ctx.workprec(_safe_bits(coefficients)):
+    with working_precision(_safe_bits(coefficients)):
         roots: Any = flint.fmpz_poly(list(coefficients)).complex_roots()
         return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=lambda x: x.mid())
 
@@ -105,7 +106,7 @@ def _root(coefficients: tuple[int, ...], index: int, bits: int) -> Ball:
     if bits <= (safe := _safe_bits(coefficients)):
         return _isolated(coefficients)[index]
     x, poly = _root(coefficients, index, bits // 2 + 32), flint.fmpz_poly(list(coefficients))
-    with flint.ctx.workprec(bits + safe):
+    with working_precision(bits + safe):
         for _ in range(2):
             narrowed = x.mid() - poly(x.mid()) / poly.derivative()(x)
             x = narrowed if narrowed.rad() < x.rad() else x
@@ -174,7 +175,7 @@ def vanishes(x: Expr) -> bool:
     parts = _algebraic_coefficients(forms, numerator)
     if all(height(part) is not None and vanishes(part) for part in parts):
         return True
-    with flint.ctx.workprec(MAX_TRANSCENDENTAL_BITS):
+    with working_precision(MAX_TRANSCENDENTAL_BITS):
         if not ball(x).contains(0):
             return False
     raise Undecided(f"cannot tell {x} from 0 with {MAX_TRANSCENDENTAL_BITS:,} bits")
@@ -196,7 +197,7 @@ def _vanishes_algebraic(x: Expr, up: float, low: float) -> bool:
     gap = math.ceil(up + 1) * (degree([x]) - 1) + math.ceil(low) + 1  # x is 0 or above 2^−gap
     bits = 256
     while bits <= MAX_BITS:
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             z = ball(x)
             if not z.contains(0):
                 return False
@@ -218,7 +219,9 @@ def _has_real_parts(x: Expr) -> bool:
     """Sees through the root of a disguised 0, whose ball is never real."""
     if x.is_Pow and x.exp.is_Rational:
         return _has_real_parts(x.base) and (x.exp.q == 1 or constant_sign(x.base) >= 0)
-    return all(map(_has_real_parts, x.args)) if x.is_Add or x.is_Mul else ball(x).imag.is_zero()
+    if x.is_Add or x.is_Mul:
+        return all(map(_has_real_parts, x.args))
+    return bool(finite_ball(x).imag.is_zero())
 
 
 def constant_sign(x: Expr) -> int:
@@ -227,7 +230,7 @@ def constant_sign(x: Expr) -> int:
         return int(x.p > 0) - int(x.p < 0)
     bits = 64
     while bits <= MAX_BITS:
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             value = ball(x).real
         if not value.contains(0):
             return 1 if value > 0 else -1
@@ -241,7 +244,7 @@ def floor(x: Expr) -> int:
     """The greatest integer that is at most a real constant."""
     bits = 64
     while True:
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             value = ball(x).real
             if value.rad() < 0.25:
                 nearest = int((value.mid() + 0.5).mid().floor().unique_fmpz())
@@ -255,7 +258,7 @@ def as_rational(x: Expr) -> Expr:
     """An algebraic constant as a rational, if it is seen to be one of up to 64 bits. Else None."""
     if x.free_symbols or height(x) is None:
         return None
-    with flint.ctx.workprec(256):
+    with working_precision(256):
         if not (value := ball(x)).rad() < 2.0**-200:
             return None
         mantissa, exponent = map(int, value.real.mid().man_exp())

@@ -12,6 +12,7 @@ import sympy
 
 from ...errors import InvalidInput, Undecided
 from ..kinds import Conditions, Expr, rationalized
+from .bits import working_precision
 from .cells import signs_on_line
 from .cones import in_cone, is_sum_of_squares
 from .constants import ball, constant_sign, is_real_constant, is_real_valued
@@ -42,7 +43,9 @@ def absolute(x: Expr, conditions: Conditions) -> Expr:
 def conjugate(x: Expr, conditions: Conditions) -> Expr:
     """The complex conjugate. With symbols, every part but i must be shown to be real."""
     if not x.free_symbols:
-        return x if ball(x).imag.is_zero() else sympy.conjugate(x)
+        with working_precision(64):
+            is_real = ball(x).imag.is_zero()
+        return x if is_real else sympy.conjugate(x)
     if (part := unreal_part(x, conditions)) is not None:
         raise InvalidInput(f"{part} may not be real: write a complex entry as x + I*y")
     return x.xreplace({sympy.I: -sympy.I})

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby, takewhile
 
-import flint
 import sympy
 
 from ...errors import Undecided
 from ..kinds import Conditions, Expr, to_sympy
 from ..rewriting import tidy
+from .bits import working_precision
 from .cells import allowed, cells, real_zeros, sign_at
 from .constants import ball
 from .polynomials import Forms, Poly, on_balls
@@ -128,7 +128,7 @@ def _algebraic_roots(forms: Forms, poly: Poly, i: int, limit: int) -> list[Expr]
         derivatives.append(derivatives[-1].derivative(i))
     # Balls can only overstate a multiplicity, so those that add up to the degree are right.
     for bits in (1 << k for k in range(7, 17)):
-        with flint.ctx.workprec(bits):
+        with working_precision(bits):
             found = []
             for root in candidates:
                 values = [ball(root if j == i else g) for j, g in enumerate(forms.generators)]

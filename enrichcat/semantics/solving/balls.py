@@ -11,6 +11,7 @@ from ... import scalars
 from ...errors import TooLarge
 from ...scalars import Scalar
 from ...scalars.arrays import Array
+from ...scalars.exact.bits import working_precision
 from ...scalars.kinds import is_expression
 from ...theory.accelerators.tables import Table
 from ...theory.structures.listing import object_array
@@ -42,7 +43,7 @@ def entries(homs: Sequence[Scalar], t: Scalar, costs: bool) -> list[Ball]:
 
 def rounded_entries(homs: Sequence[Scalar], t: Scalar, costs: bool) -> Array:
     """The entries as floats, though a hom may be beyond every float. NaN marks one in doubt."""
-    with flint.ctx.workprec(PRECISIONS[0]):
+    with working_precision(PRECISIONS[0]):
         balls = entries(homs, t, costs)
     return np.array([float(z) if float(z.rad()) < ROUNDING / 8 else math.nan for z in balls])
 
@@ -51,7 +52,7 @@ def narrowed(magnitude: Callable[[], Ball], homs: int) -> float | None:
     """The value at the first precision that pins it down, within the limit of work."""
     for bits in PRECISIONS:
         if homs * bits <= MAX_WORK:
-            with flint.ctx.workprec(bits):
+            with working_precision(bits):
                 ball = magnitude()
             if is_accurate(float(ball), float(ball.rad())):
                 return float(ball)

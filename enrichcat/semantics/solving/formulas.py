@@ -16,6 +16,7 @@ import sympy
 from ... import scalars
 from ...errors import TooLarge, Undecided
 from ...scalars import Scalar
+from ...scalars.exact.bits import working_precision
 from ...scalars.exact.constants import ball, evident
 from ...scalars.exact.elimination import eliminated
 from ...scalars.exact.points import samples
@@ -109,7 +110,7 @@ class _Elimination:
         self.quotients = [self.forms.quotient(x) for x in monomials]
         self.points: list[list[Ball]] = []  # the variables' values, at some values of the symbols
         variables = [x.xreplace(self.meaning) for x in self.forms.generators] or [sympy.S.One]
-        with suppress(Undecided), flint.ctx.workprec(BITS):
+        with suppress(Undecided), working_precision(BITS):
             for point in islice(samples(variables, scalars.ambient().conditions), POINTS):
                 self.points.insert(0, [ball(replaced(x, point)) for x in variables])
 
@@ -136,7 +137,7 @@ class _Elimination:
     def _vanishes(self, poly: Poly) -> bool:
         if len(poly := self.forms.reduce(self._sparse(poly))) == 0:
             return True
-        with flint.ctx.workprec(BITS):
+        with working_precision(BITS):
             if not all(on_balls(poly, point).contains(0) for point in self.points):
                 return False
         try:
