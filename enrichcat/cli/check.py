@@ -44,10 +44,15 @@ def check(
 def _on_cluster(sources: Sequence[str], reading: Reading, cluster: Cluster) -> Answer:
     from tempfile import TemporaryDirectory
 
+    from ..drafts import unwinding
     from ..text import TextCategory
     from ..text.cluster import check
 
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, cluster.connect() as client:
+    with (
+        unwinding(),
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        cluster.connect() as client,
+    ):
         if is_running_text(sources, reading):
             corpus = build_on(client, sources, reading, f"{folder}/corpus")
         else:

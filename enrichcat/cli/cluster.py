@@ -43,7 +43,7 @@ def is_running_text(sources: Sequence[str], reading: Reading) -> bool:
     """Only that can be read by a cluster."""
     from ..text.reading.sources import is_saved
 
-    return not reading.sequences and not any(map(is_saved, sources))
+    return not (reading.sequences or reading.counts or any(map(is_saved, sources)))
 
 
 def build_on(client: Any, sources: Sequence[str], reading: Reading, output: str) -> "Corpus":

@@ -15,7 +15,12 @@ from .output import counted, number
 if TYPE_CHECKING:
     from ..text import Corpus, State, TextCategory
 
-SOURCES_HELP = "Text files, .gz files, folders, saved corpora, or - for standard input."
+SOURCES_HELP = (
+    "Text, JSON Lines, CSV, TSV or CoNLL-U files, compressed or not; folders; saved corpora; "
+    "or - for standard input."
+)
+
+CHOSEN = ("line", "paragraph", "mixed")  # the boundaries that files get by default
 
 Sources = Annotated[list[str], Argument(metavar="SOURCE", help=SOURCES_HELP)]
 Containment = Annotated[
@@ -32,19 +37,28 @@ class Reading(NamedTuple):
         Option(metavar="N", help="Words in a window: a context and one more.  [default: 5]"),
     ] = None
     tokenize: Annotated[
-        Literal["words", "whitespace", "characters"] | None,
+        Literal["words", "whitespace", "characters", "words-0.1"] | None,
         Option(
             help="How to split text. Words lose their case and punctuation.  "
-            "[default: words, or whitespace with --sequences]"
+            "[default: words, or whitespace with --sequences or --counts]"
         ),
     ] = None
     boundary: Annotated[
-        Literal["line", "paragraph", "file"] | None,
-        Option(help="What no window may cross.  [default: line]"),
+        Literal["line", "sentence", "paragraph", "file"] | None,
+        Option(
+            help="What no window may cross.  "
+            "[default: paragraph for a hard-wrapped file or for records, or else line]"
+        ),
+    ] = None
+    field: Annotated[
+        str | None, Option(metavar="NAME", help="The field of each record.  [default: text]")
     ] = None
     encoding: Annotated[str, Option(metavar="NAME", help="The files' encoding.")] = "utf-8"
     sequences: Annotated[
         bool, Option("--sequences", help="Each line is one sequence, and all have one length.")
+    ] = False
+    counts: Annotated[
+        bool, Option("--counts", help="Each row is one sequence, and then its weight.")
     ] = False
 
     def given(self, *names: str) -> dict[str, Any]:
@@ -53,10 +67,10 @@ class Reading(NamedTuple):
 
     def keywords(self) -> dict[str, Any]:
         """For reading running text."""
-        return self.given("length", "encoding", "tokenize", "boundary")
+        return self.given("length", "encoding", "tokenize", "boundary", "field")
 
     def corpus(self, sources: Sequence[str]) -> "Corpus":
-        """The sum of the sources. Text beside a saved corpus is read as that was."""
+        """The sum of the sources. Text beside a saved corpus is split as that was."""
         from ..text import Corpus
         from ..text.reading.sources import is_saved
 
@@ -66,10 +80,15 @@ class Reading(NamedTuple):
             return self._read(texts)
         saved = reduce(add, map(Corpus.load, names))
         name = f"the saved corpus {' + '.join(names)}"
-        reading = self._following(saved, name)
-        if texts and (callable(saved.splitter.tokenize) or saved.boundary == "mixed"):
-            cause = "mixes boundaries" if saved.boundary == "mixed" else "was split by a function"
-            raise InvalidInput(f"{name} {cause}, so {texts[0]} cannot be read as it was")
+        # How further text is cut need not be how a corpus with a chosen boundary was.
+        is_free = bool(texts) and saved.boundary in CHOSEN
+        reading = (self._replace(boundary=None) if is_free else self)._following(saved, name)
+        if is_free:
+            reading = reading._replace(boundary=self.boundary)
+        if texts and callable(saved.splitter.tokenize):
+            raise InvalidInput(
+                f"{name} was split by a function, so {texts[0]} cannot be read as it was"
+            )
         return saved + reading._read(texts) if texts else saved
 
     def text(self, sources: Sequence[str], containment: str) -> "TextCategory":
@@ -89,19 +108,21 @@ class Reading(NamedTuple):
     def _read(self, paths: Sequence[str]) -> "Corpus":
         from ..text import Corpus
 
-        if not self.sequences:
+        if not (self.sequences or self.counts):
             return Corpus.read(*paths, **self.keywords())
-        corpus = Corpus.read_sequences(*paths, **self.given("encoding", "tokenize"))
+        read = Corpus.read_counts if self.counts else Corpus.read_sequences
+        corpus = read(*paths, **self.given("encoding", "tokenize", "field"))
         self._following(corpus, "the text")
         return corpus
 
     def _following(self, corpus: "Corpus", name: str) -> "Reading":
         """These options, completed by a corpus's own. They must not contradict it."""
         own = _settings(corpus)
-        if self.sequences and not own["sequences"]:
-            raise InvalidInput(f"--sequences contradicts {name}, which is running text")
+        if (self.sequences or self.counts) and not own["sequences"]:
+            flag = "--counts" if self.counts else "--sequences"
+            raise InvalidInput(f"{flag} contradicts {name}, which is running text")
         for option, value in self.given("length", "tokenize", "boundary").items():
-            if value != own[option]:
+            if value != own[option] and (option, value) != ("tokenize", corpus.splitter.kind):
                 fact = f"has {option} {own[option]}" if own[option] else "holds sequences"
                 raise InvalidInput(f"--{option} {value} contradicts {name}, which {fact}")
         return self._replace(**own)

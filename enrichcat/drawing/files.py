@@ -1,10 +1,12 @@
 """Pictures as files."""
 
+import os
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
+from ..drafts import replacing
 from ..errors import InvalidInput
 
 Target: TypeAlias = str | PathLike[str]
@@ -20,9 +22,13 @@ def picture_format(path: Target) -> str:
 
 
 def save(path: Target, render: Callable[[str], bytes]) -> None:
-    """The file is opened only once the picture is whole."""
-    picture = render(picture_format(path))
+    """An old picture is replaced only by a whole new one. Links are followed."""
+    picture, target = render(picture_format(path)), Path(os.path.realpath(path))
     try:
-        Path(path).write_bytes(picture)
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            target.write_bytes(picture)  # a pipe takes it, and a folder or a locked file refuses
+        else:
+            with replacing(target) as stream:
+                stream.write(picture)
     except OSError as error:
         raise InvalidInput(f"cannot write {path}: {error.strerror}") from error

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import chain
-from typing import Any, Protocol, runtime_checkable
+from itertools import chain, compress
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from attrs import field, frozen
@@ -21,14 +21,16 @@ from .index.forest import Forest
 from .index.phrases import PhraseIndex
 from .index.scan import ScanIndex
 from .index.views import Views
-from .reading import sequences, sources
-from .reading.lines import Lines
-from .reading.sequences import Placed, Sequences, admit
+from .reading import counts, formats, records, running, sequences, sources
+from .reading.records import Frame, Placed
+from .reading.sequences import Sequences, admit
 from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
 from .state import State, Wording
 from .storage import layout
+
+Texts: TypeAlias = str | Iterable[Wording | Iterable[int] | int | Mapping[str, Any]] | Frame
 
 AT_SPACES = Splitter("whitespace")
 
@@ -79,28 +81,46 @@ class Corpus(State):
 
     @classmethod
     def from_sequences(
-        cls, items: Iterable[Wording], *, tokenize: Tokenizer = "whitespace"
+        cls, items: Texts, *, tokenize: Tokenizer = "whitespace", field: str | None = None
     ) -> "Corpus":
-        """Each string or list of words is one sequence, and counts once. Blanks are skipped."""
+        """Each string, list of words or record is one sequence. Blanks are skipped."""
         lines = sources.lines(sources.text_blocks([items])) if isinstance(items, str) else items
-        return cls._from_places(sequences.numbered(lines), Splitter(tokenize), "the sequences")
+        places = records.numbered(records.unpacked(lines, field)[0])
+        return cls._from_places(places, Splitter(tokenize), "the sequences")
 
     @classmethod
     def read_sequences(
-        cls, *paths: Source, encoding: str = "utf-8", tokenize: Tokenizer = "whitespace"
+        cls,
+        *paths: Source,
+        encoding: str = "utf-8",
+        tokenize: Tokenizer = "whitespace",
+        field: str | None = None,
     ) -> "Corpus":
-        """Each line of the files is one sequence."""
-        places = (
-            sequences.numbered(sources.lines(sources.file_blocks(path, encoding)), f"{path}, line")
-            for path in sources.files(paths)
-        )
-        return cls._from_places(
-            chain.from_iterable(places), Splitter(tokenize), sources.named(paths)
-        )
+        """Each line or record of the files is one sequence."""
+        formats.check_field(files := list(sources.files(paths)), field)
+        places = chain.from_iterable(formats.items(path, encoding, field) for path in files)
+        return cls._from_places(places, Splitter(tokenize), sources.named(paths))
+
+    @classmethod
+    def read_counts(
+        cls,
+        *paths: Source,
+        encoding: str = "utf-8",
+        tokenize: Tokenizer = "whitespace",
+        field: str | None = None,
+    ) -> "Corpus":
+        """Each row of the files is one sequence, and then its weight, which is read exactly."""
+        splitter = Splitter(tokenize)
+        rows = [row for path in sources.files(paths) for row in counts.read(path, encoding, field)]
+        places = sequences.trimmed(((row.place, row.sequence) for row in rows), splitter)
+        phrases = list(sequences.equally_long(sequences.phrases(places, splitter)))
+        weights = [row.weight for row in rows]
+        table = sequences.tabulate(compress(phrases, weights), list(filter(None, weights)))
+        return cls._from_table(*table, splitter)
 
     @classmethod
     def _from_places(cls, items: Iterable[Placed], splitter: Splitter, name: str) -> "Corpus":
-        trimmed = ((at, splitter.fold(x).strip() if isinstance(x, str) else x) for at, x in items)
+        trimmed = sequences.trimmed(items, splitter)
         filled = ((place, s) for place, s in sequences.phrases(trimmed, splitter) if s)
         if not (first := next(filled, None)):
             raise InvalidInput(f"there is no word in {name}: a corpus needs at least one sequence")
@@ -139,24 +159,20 @@ class Corpus(State):
     @classmethod
     def from_text(
         cls,
-        text: str | Iterable[Wording],
+        text: Texts,
         length: int = 5,
         *,
         tokenize: Tokenizer = "words",
-        boundary: str = "line",
+        boundary: str | None = None,
+        field: str | None = None,
     ) -> "Corpus":
-        """Count every window of each padded line: of a string, of strings, or of lists of words."""
+        """Count every window of a string, strings, lists of words or numbers, or records.
+
+        Each line is padded, or each paragraph if the text is hard-wrapped, unless ``boundary`` is
+        "line", "sentence", "paragraph" or "file". A record gives its ``field``, by default "text".
+        """
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
-        boundary = sources.checked_boundary(boundary)
-        items = [text] if isinstance(text, str) else [x for _, x in sequences.numbered(text)]
-        strings = [item for item in items if isinstance(item, str)]
-        if len(strings) == len(items):
-            lines = Lines.from_text(sources.units(sources.text_blocks(strings), boundary), splitter)
-        else:
-            split = (s for _, s in sequences.phrases(sequences.numbered(items), splitter))
-            lines = Lines.from_words(sources.joined(split, boundary))
-            splitter = splitter.agreeing(lines.vocabulary.words[1:-1])
-        return cls._from_lines(lines, length, splitter, boundary, "the text")
+        return cls._from_running(running.given(text, field, splitter, boundary), length, "the text")
 
     @classmethod
     def read(
@@ -165,23 +181,25 @@ class Corpus(State):
         length: int = 5,
         encoding: str = "utf-8",
         tokenize: Tokenizer = "words",
-        boundary: str = "line",
+        boundary: str | None = None,
+        field: str | None = None,
     ) -> "Corpus":
-        """As ``from_text``, on files, ``.gz`` files, folders, and ``-`` for standard input."""
+        """As ``from_text``, on files, compressed or not, folders, and ``-`` for standard input.
+
+        JSON Lines, CSV, TSV and CoNLL-U are known by their extensions.
+        """
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
-        boundary = sources.checked_boundary(boundary)
-        units, name = sources.file_units(paths, encoding, boundary), sources.named(paths)
-        return cls._from_lines(Lines.from_text(units, splitter), length, splitter, boundary, name)
+        files = running.Files(paths, encoding, field, splitter, boundary)
+        return cls._from_running(files.read(), length, sources.named(paths))
 
     @classmethod
-    def _from_lines(
-        cls, lines: Lines, length: int, splitter: Splitter, boundary: str, name: str
-    ) -> "Corpus":
+    def _from_running(cls, text: running.Running, length: int, name: str) -> "Corpus":
+        lines, splitter, boundary = text
         if not (windows := lines.windows(length)):
             raise InvalidInput(f"there is no word in {name}")
         admit(windows, length)
         vocabulary, tokens = lines.vocabulary, lines.padded(length)
-        del lines  # so that the index can have its memory
+        del text, lines  # so that the index can have its memory
         return cls(vocabulary, Forest.from_padded(tokens, length), length, splitter, boundary)
 
     @classmethod
@@ -265,9 +283,10 @@ class Corpus(State):
         """The corpus whose weights are the sums."""
         if not isinstance(other, Corpus):
             return NotImplemented
+        splitter, other_splitter = self._splitter_beside(other), other._splitter_beside(self)
         for what, one, two in (
             ("lengths", self.length, other.length),
-            ("ways of splitting", self.splitter, other.splitter),
+            ("ways of splitting", splitter, other_splitter),
         ):
             if one != two:
                 both = f"{one} and another {two}" if str(one) == str(two) else f"{one} and {two}"
@@ -278,9 +297,12 @@ class Corpus(State):
         columns = [np.concatenate(pair) for pair in zip(ours.columns, theirs.columns, strict=True)]
         table = Sequences(columns, arrays.join([ours.weights, theirs.weights]))
         boundary = self.boundary if self.boundary == other.boundary else "mixed"
-        return self._from_table(
-            vocabulary, table, self.splitter, boundary, self.domain & other.domain
-        )
+        return self._from_table(vocabulary, table, splitter, boundary, self.domain & other.domain)
+
+    def _splitter_beside(self, other: "Corpus") -> Splitter:
+        if self.splitter == other.splitter:
+            return self.splitter
+        return self.splitter.renewed(self.known_words())
 
     def _numbered_in(self, vocabulary: Vocabulary) -> Sequences:
         numbers = vocabulary.encode(self.vocabulary.words)

@@ -109,7 +109,7 @@ def test_text_cannot_follow_every_saved_corpus(shell):
     (ec.Corpus.from_text("a") + ec.Corpus.from_text("b", boundary="file")).save("mixed")
     ec.Corpus.from_text("a", tokenize=str.split).save("own")
     ec.Corpus.from_text("b", tokenize=str.split).save("other")
-    assert "mixes boundaries" in shell.error("check", "mixed", "animals.txt")
+    assert shell.json("check", "mixed", "animals.txt")["reading"]["boundary"] == "mixed"
     assert "split by a function" in shell.error("check", "own", "animals.txt")
     assert "split and another split" in shell.error("check", "own", "other")
 

@@ -1,5 +1,4 @@
 from itertools import product
-from pydoc_data.topics import topics
 from random import Random
 
 import numpy as np
@@ -20,6 +19,7 @@ from enrichcat import (
     loewner,
 )
 from enrichcat.theory import accelerator
+from tests.prose import prose
 
 from . import oracle
 
@@ -91,7 +91,7 @@ def test_a_long_phrase_is_seen_however_small_its_probability():
     [("characters", 3000, 6), ("words", 300, 3), ("words", 200, 99)],
 )
 def test_the_theorems_are_tested_and_never_proved(containment, tokenize, letters, bond):
-    corpus = Corpus.from_text(topics["types"][:letters], length=4, tokenize=tokenize)
+    corpus = Corpus.from_text(prose(200)[:letters], length=4, tokenize=tokenize)
     text = TextCategory(fit(corpus, bond=bond), containment)
     things = text, DensityFunctor(text), DensityFunctor(text, normalized=True)
     assert {check(thing, budget=150).verdict for thing in things} == {"tested"}
@@ -162,6 +162,6 @@ def test_the_order_is_that_of_the_dense_matrices(containment, sites):
 
 
 def test_too_many_contexts_are_refused():
-    network = fit(Corpus.from_text(topics["types"][:9000], 6, tokenize="characters"), bond=4)
+    network = fit(Corpus.from_text(prose(200)[:9000], 6, tokenize="characters"), bond=4)
     with pytest.raises(TooLarge, match="too many contexts"):
         TextCategory(network).contexts("e")

@@ -1,7 +1,6 @@
 """The Loewner order on large sparse operators, against dense eigenvalues and known boundaries."""
 
 from fractions import Fraction
-from pydoc_data.topics import topics
 
 import numpy as np
 import pytest
@@ -17,6 +16,7 @@ from enrichcat import (
 )
 from enrichcat.operators.order import sparse
 from enrichcat.operators.order.signed_squares import SignedSquares
+from tests.prose import prose
 
 from . import oracle
 
@@ -127,8 +127,8 @@ def test_a_block_past_the_limit_is_undecided(monkeypatch):
     assert "limit" in answer.reason
 
 
-def test_real_prose_against_dense_eigenvalues():
-    rho = DensityFunctor(TextCategory(Corpus.from_text("\n".join(topics.values()), length=3)))
+def test_prose_against_dense_eigenvalues():
+    rho = DensityFunctor(TextCategory(Corpus.from_text(prose(), length=3)))
     A, answers = rho("the"), []
     born, trace = A.born(), A.trace()
     for t in sorted(rho.text.objects()[::7], key=rho.text.probability, reverse=True):

@@ -1,6 +1,5 @@
 import math
 from fractions import Fraction as F
-from pydoc_data.topics import topics
 
 import numpy as np
 import pytest
@@ -14,6 +13,7 @@ from enrichcat.display import plot_magnitude
 from enrichcat.scalars import Domain
 from enrichcat.semantics.magnitudes import magnitude_function
 from enrichcat.strategies import corpora, finite_categories, preorders
+from tests.prose import prose
 
 t, q, d = sympy.symbols("t q d", positive=True)
 K32 = [[0 if a == b else 2 - ((a < 3) != (b < 3)) for b in range(5)] for a in range(5)]
@@ -173,7 +173,7 @@ def test_symbols_that_cancel_leave_a_fraction():
 
 
 def test_a_forest_agrees_with_substitution():
-    text = ec.TextCategory(ec.Corpus.from_text(topics["assignment"]))
+    text = ec.TextCategory(ec.Corpus.from_text(prose(150)))
     assert magnitude(text) == sum(len(s) == 4 for s in text.objects())
     assert magnitude(text, 3) == magnitude(text.op(), 3)
 

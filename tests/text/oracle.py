@@ -96,10 +96,3 @@ class Oracle:
 
 def equal(a, b):
     return (sympy.Matrix(a) - sympy.Matrix(b)).expand().is_zero_matrix
-
-
-def prose():
-    """English that every Python has."""
-    from pydoc_data.topics import topics
-
-    return "\n".join(topics[name] for name in sorted(topics))

@@ -3,7 +3,6 @@ import os
 import socket
 from collections import Counter
 from pathlib import Path
-from pydoc_data.topics import topics
 
 import numpy as np
 import psutil
@@ -20,8 +19,9 @@ from enrichcat.text.cluster import building, chunks, slices, tasks
 from enrichcat.text.index.shards import Shard
 from enrichcat.text.reading.splitting import Splitter
 from enrichcat.text.storage import container, layout
+from tests.prose import prose as generated
 
-PROSE = topics["types"] + topics["specialnames"]
+PROSE = generated(1500)
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +92,9 @@ def test_chunks_of_long_lines_have_each_window_once(lines, tokenize, length):
         assert table[-1].sum() == windows
         for *context, last, count in table.T:
             counted[tuple(words[i] for i in (*reversed(context), last))] += count
-    assert counted == ec.Corpus.from_text(lines, length, tokenize=tokenize).weights()
+    assert (
+        counted == ec.Corpus.from_text(lines, length, tokenize=tokenize, boundary="line").weights()
+    )
 
 
 def test_glued_counts_do_not_overflow():
@@ -131,7 +133,7 @@ def test_operators_are_those_of_one_machine(client, prose, output):
     [
         "word",
         "la la la\n" * 3000,
-        "\n".join(f"w{i}" for i in range(3000)),
+        "\n".join(f"w{i} v{i}" for i in range(3000)),
         "a b c " * 30_000,
         "...\n" * 3000 + "at last",
     ],

@@ -1,8 +1,9 @@
 import pytest
 
 import enrichcat as ec
+from tests.prose import prose
 
-from .oracle import ENTANGLED, EXAMPLE_2, gapped, prose
+from .oracle import ENTANGLED, EXAMPLE_2, gapped
 
 STATEMENTS = [
     *(f"Proposition {n}" for n in ("2.1", "3.1", "3.2", "4.1", "4.2", "5.1", "5.2")),

@@ -4,8 +4,7 @@ import subprocess
 import pytest
 
 import enrichcat as ec
-
-from .oracle import prose
+from tests.prose import prose
 
 
 def test_a_derivation(entangled):

@@ -3,6 +3,7 @@
 import gzip
 import io
 import pickle
+import re
 from fractions import Fraction
 from unicodedata import normalize
 
@@ -61,15 +62,17 @@ def test_boundaries():
 
 
 AWKWARD = " \t\xa0\u2028\x85\x1f\u2000\u3000\ufeff\xad\u200c\u0301'’-_.aAeΣσİß1²٣हि्가😀"
+AWKWARD += "´\u2060\ufe0f\u200d美กั"
 
 
 @pytest.mark.parametrize("tokenize", TOKENIZERS)
 @given(st.lists(st.text(AWKWARD, max_size=12), max_size=8))
 def test_a_phrase_is_split_as_the_corpus_was(tokenize, lines):
     split = Splitter(tokenize)
-    lines = ["x", *lines]
-    one_by_one = [split(split.fold(line).strip()) for line in lines]
-    assert ec.Corpus.from_text(lines, 3, tokenize=tokenize) == ec.Corpus.from_text(one_by_one, 3)
+    text = "\n".join(["x", *lines])
+    one_by_one = [split(split.fold(line).strip()) for line in re.split("[\n\x85\u2028]", text)]
+    expected = ec.Corpus.from_text(one_by_one, 3, boundary="line")
+    assert ec.Corpus.from_text(text, 3, tokenize=tokenize, boundary="line") == expected
 
 
 @pytest.mark.parametrize("tokenize", ["words", "whitespace"])

@@ -6,8 +6,9 @@ import pytest
 
 import enrichcat as ec
 from enrichcat.theory import accelerator
+from tests.prose import prose
 
-from .oracle import ENTANGLED, gapped, prose
+from .oracle import ENTANGLED, gapped
 
 
 def named(report, law=None):

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import enrichcat as ec
+from tests.prose import prose
 
-from .oracle import CONTAINS, gapped, models, prose
+from .oracle import CONTAINS, gapped, models
 
 
 def brute_force(text, s, below):

@@ -5,7 +5,6 @@ import pickle
 import stat
 from fractions import Fraction
 from pathlib import Path
-from pydoc_data.topics import topics
 
 import numpy as np
 import pytest
@@ -19,10 +18,11 @@ from enrichcat.errors import DamagedCorpus, InvalidInput
 from enrichcat.text.index import forest
 from enrichcat.text.reading.sources import is_saved
 from enrichcat.text.storage import container, layout, values
+from tests.prose import prose
 
 load, save = ec.Corpus.load, ec.Corpus.save
 KEPT = Path(__file__).parent / "data" / "version-1.corpus"
-PROSE = topics["types"] + topics["specialnames"]
+PROSE = prose(1500)
 
 p, x = sympy.Symbol("p", positive=True), sympy.Symbol("x")
 WEIGHTS = {
@@ -140,7 +140,8 @@ def test_only_the_listed_nodes_are_read(tree):
 
 def test_the_kept_file_of_version_1_reads_the_same():
     corpus = load(KEPT)
-    assert facts(corpus) == facts(ec.Corpus.from_text(["A red rose", "a red door"], 3))
+    roses = ec.Corpus.from_text(["A red rose", "a red door"], 3, tokenize="words-0.1")
+    assert facts(corpus) == facts(roses)
     assert ec.TextCategory(corpus, "prefix").hom("Red", "red rose") == Fraction(1, 2)
     assert proof(corpus).verdict == "proved"
 

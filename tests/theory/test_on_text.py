@@ -1,7 +1,6 @@
 """The generic machinery, on the paper's own categories."""
 
 from fractions import Fraction
-from pydoc_data.topics import topics
 
 import pytest
 import sympy
@@ -24,6 +23,7 @@ from enrichcat import (
 )
 from enrichcat.strategies import corpora, loewner_chains, positive_operators
 from enrichcat.testing import assert_laws
+from tests.prose import prose
 
 from .models import DOGS, places
 
@@ -88,7 +88,7 @@ def test_a_gapped_containment_is_checked_across_its_gaps():
 
 
 def test_thousands_of_phrases_are_proved_by_their_sparse_homs():
-    text = TextCategory(Corpus.from_text(topics["specialnames"].splitlines()[:400]))
+    text = TextCategory(Corpus.from_text(prose(200)))
     assert len(text.objects()) > 3000
     for category in (text, text.op(), text.support(), text.order):
         report = check(category)

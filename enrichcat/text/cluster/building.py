@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...drafts import draft_beside, unwinding
 from ...errors import EnrichcatError, InvalidInput, TooLarge
 from ...markers import Word
 from ...progress import track
@@ -27,15 +28,15 @@ from ...scalars.arrays import Array
 from ..corpus import Corpus
 from ..index.forest import Forest
 from ..index.shards import Shard
-from ..reading import sequences, sources
+from ..reading import running, sequences, sources
 from ..reading.sources import Source
 from ..reading.splitting import Splitter, Tokenizer
 from ..reading.vocabulary import Vocabulary
-from ..storage.container import destination, draft_beside, failing
+from ..storage.container import destination, failing
 from ..storage.layout import Parts, write
 from .chunks import Chunk, chunks
 from .slices import Cut, cuts, divide, glue
-from .tasks import Client, Future, results, working
+from .tasks import Client, Future, result, results, working
 
 SLICE = 10**7  # sequences times their length, in a full slice
 SAMPLES = 1024  # contexts sampled for each full slice
@@ -58,20 +59,20 @@ def build(
     length: int = 5,
     encoding: str = "utf-8",
     tokenize: Tokenizer = "words",
-    boundary: str = "line",
+    boundary: str | None = None,
+    field: str | None = None,
 ) -> Corpus:
     """As ``Corpus.read``, saved at ``output`` and loaded. The workers must see its folder."""
     splitter, length = Splitter(tokenize), sequences.checked_length(length)
-    boundary = sources.checked_boundary(boundary)
-    units = sources.lines(sources.file_units(paths, encoding, boundary))
-    with _scratch(output) as folder, working(client):
+    files = running.Files(paths, encoding, field, splitter, boundary)
+    with unwinding(), _scratch(output) as folder, working(client):
         stride = max(1, SLICE // length // SAMPLES)
         tables, summaries = [], []
-        for chunk in _spooled(chunks(units, splitter, length), folder):
+        for chunk in _spooled(chunks(sources.lines(files), splitter, length), folder):
             counted = client.submit(_count, chunk, splitter, length, stride)
             summaries.append(client.submit(getitem, counted, 0))
             tables.append(client.submit(getitem, counted, 1))
-        vocabulary, numberings, total, sample = _merge(summaries)
+        vocabulary, numberings, total, sample = _merge(client, summaries)
         if not total:
             raise InvalidInput(f"there is no word in {sources.named(paths)}")
         # A shorter text gets thinner slices: more workers share them, and a query verifies less.
@@ -80,7 +81,7 @@ def build(
         slices = _slices(client, _shuffle(client, tables, numberings, at))
         continuations = np.arange(1, len(vocabulary), dtype=np.int32)[:, None]
         forest = Forest((), [cut[0] for cut in at if len(cut) == 1], continuations, total)
-        parts = Parts(vocabulary, forest, length, splitter, boundary, EVERYWHERE)
+        parts = Parts(vocabulary, forest, length, splitter, files.boundary(), EVERYWHERE)
         write(parts, _shards(slices, at, total), output)
     return Corpus.load(output, tokenize=tokenize)
 
@@ -112,12 +113,12 @@ def _count(path: Path, splitter: Splitter, length: int, stride: int) -> tuple[Su
     return Summary(words, windows, table[:-2, ::stride].copy()), table
 
 
-def _merge(futures: list[Future]) -> tuple[Vocabulary, list[Array], int, Array]:
+def _merge(client: Client, futures: list[Future]) -> tuple[Vocabulary, list[Array], int, Array]:
     """The vocabulary, each chunk's words in it, the number of windows, and a sample of contexts."""
     met: dict[Word, int] = defaultdict(count().__next__)
     arrivals, samples, total = [], [], 0
     for _ in track(range(len(futures)), "Counting", len(futures)):
-        words, windows, sample = futures.pop(0).result()
+        words, windows, sample = result(client, futures.pop(0))
         arrivals.append(np.fromiter(map(met.__getitem__, words), dtype=np.int32))
         samples.append(arrivals[-1][sample])
         total += windows

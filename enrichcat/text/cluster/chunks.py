@@ -1,7 +1,7 @@
 """Chunks: portions of a text that are small enough to count in one task.
 
-A unit is what no window may leave: a line, a paragraph or a file. A chunk is some whole units,
-or a stretch of a long one. Between them, the chunks have each window of the text once.
+A unit is what no window may leave: a line, a sentence, a paragraph or a file. A chunk is some
+whole units, or a stretch of a long one. Between them, the chunks have each window of the text once.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,7 +45,7 @@ class Chunk(NamedTuple):
 
 
 def chunks(units: Iterable[str], splitter: Splitter, length: int) -> Iterator[Chunk]:
-    spaced = splitter.tokenize in ("words", "whitespace")  # then no word crosses a space
+    spaced = splitter.kind in ("words", "whitespace")  # then no word crosses a space
     letters = LETTERS if spaced else 1
     most, padding = CHUNK // length * letters, length * letters  # in characters
     held: list[str] = []

@@ -10,13 +10,15 @@ from contextlib import contextmanager, nullcontext
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
+from ...drafts import unwinding
 from ...errors import EnrichcatError, InvalidInput, TooLarge, require
 
 Client: TypeAlias = Any  # distributed.Client, which is optional
 Future: TypeAlias = Any
 
 CONNECTING = 5  # seconds to wait for a scheduler
-STAFFING = 60  # seconds to wait for its first worker
+STAFFING = 60  # seconds to wait for its first worker, or for another when all have gone
+PATIENCE = 2  # seconds to wait for a result before looking for the workers
 MAX_WORKERS = 256  # of a local cluster
 MIN_MEMORY = 2 * 10**8  # bytes: with less, a worker may pause before its first task, for ever
 
@@ -33,7 +35,11 @@ def connect(
     if scheduler is not None and (workers, memory) != (None, "auto"):
         raise InvalidInput("a scheduler has its own workers: leave out their number and memory")
     cluster = _local(workers, memory) if scheduler is None else nullcontext(_reached(scheduler))
-    with cluster as address, distributed.Client(address, set_as_default=False) as client:
+    with (
+        unwinding(),
+        cluster as address,
+        distributed.Client(address, set_as_default=False) as client,
+    ):
         yield client
 
 
@@ -103,6 +109,25 @@ def working(client: Client) -> Iterator[None]:
         raise EnrichcatError("the cluster went away before the work was done") from error
 
 
+def result(client: Client, future: Future) -> Any:
+    """Dask alone would wait for ever on a cluster that has lost all its workers."""
+    patience = PATIENCE
+    while True:
+        try:
+            return future.result(timeout=patience)
+        except TimeoutError:
+            if future.status == "error":  # the task's own
+                raise
+        if future.status == "finished":  # a timeout cuts a transfer short, so give the next longer
+            patience *= 2
+        try:
+            client.wait_for_workers(1, timeout=STAFFING)
+        except TimeoutError:
+            raise EnrichcatError(
+                f"all the workers went away, and none joined in {STAFFING} seconds"
+            ) from None
+
+
 def results(client: Client, futures: Iterable[Future]) -> Iterator[Any]:
     """Each result in order. The futures are drawn only a little ahead, so that few pile up."""
     ahead = 2 * sum(client.nthreads().values())
@@ -110,6 +135,6 @@ def results(client: Client, futures: Iterable[Future]) -> Iterator[Any]:
     for future in futures:
         waiting.append(future)
         if len(waiting) > ahead:
-            yield waiting.popleft().result()
+            yield result(client, waiting.popleft())
     while waiting:
-        yield waiting.popleft().result()
+        yield result(client, waiting.popleft())

@@ -46,6 +46,14 @@ class Lines:
         return cls(vocabulary, [Block(vocabulary.encode(met)[words], np.array(lengths, int))])
 
     @classmethod
+    def from_numbers(cls, tokens: Array) -> "Lines":
+        """One line of token numbers, each spelled in digits."""
+        distinct, places = np.unique(tokens, return_inverse=True)
+        spelled = list(map(str, distinct.tolist()))
+        vocabulary = Vocabulary.of(spelled)
+        return cls(vocabulary, [Block(vocabulary.encode(spelled)[places], np.array([len(tokens)]))])
+
+    @classmethod
     def from_text(cls, texts: Blocks, splitter: Splitter) -> "Lines":
         try:
             if callable(splitter.tokenize):
@@ -56,9 +64,15 @@ class Lines:
         except UnicodeEncodeError:
             raise InvalidInput("the text holds a lone surrogate: it was decoded wrongly") from None
 
+    def size(self) -> tuple[int, int]:
+        """How many words there are, and how many lines have one."""
+        words = sum(len(block.words) for block in self.blocks)
+        return words, sum(int(np.count_nonzero(block.lengths)) for block in self.blocks)
+
     def windows(self, length: int) -> int:
         """How many windows of this length the padded lines have."""
-        return sum(len(w) + (length - 1) * int(np.count_nonzero(n)) for w, n in self.blocks)
+        words, lines = self.size()
+        return words + (length - 1) * lines
 
     def padded(self, length: int) -> Array:
         """The lines that have a word, end to end, each between ``length - 1`` of either marker."""
@@ -99,7 +113,7 @@ def _characters(texts: Blocks, splitter: Splitter) -> Lines:
 
 def _words(texts: Blocks, splitter: Splitter) -> Lines:
     """Cut the text where no word can cross, and then split each distinct piece only once."""
-    cutter = Cutter(SEPARATORS[str(splitter.tokenize)])
+    cutter = Cutter(SEPARATORS[splitter.kind])
     blocks = threaded(lambda b: cutter.cut(splitter.fold(b)), texts, "Reading")
     if not blocks:
         return Lines(Vocabulary(()), [])

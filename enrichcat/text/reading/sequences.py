@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
+from numbers import Integral
 from operator import index
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +15,9 @@ from ...markers import Phrase, Word, spell
 from ...scalars import Domain, Scalar, arrays
 from ...scalars.arrays import Array
 from .lines import Lines
+from .records import Placed
 from .splitting import Splitter
 from .vocabulary import Vocabulary
-
-Placed: TypeAlias = tuple[str, object]  # an item, after its place in the input
 
 MAX_LENGTH = 128
 MAX_SYMBOLS = 4096  # in a generic corpus
@@ -55,17 +55,15 @@ def phrases(items: Iterable[Placed], splitter: Splitter) -> Iterator[tuple[str, 
     """Each item as a phrase, beside its place, which an error names."""
     for place, item in items:
         try:
+            if isinstance(item, Integral | Mapping):  # a lone number is no line, nor is a record
+                raise InvalidInput(f"{item!r:.40} is not text")
             yield place, splitter.phrase(item)
         except InvalidInput as error:
             raise InvalidInput(f"{place}: {error}") from None
 
 
-def numbered(items: Iterable[object], what: str = "line") -> Iterator[Placed]:
-    if isinstance(items, bytes) or not isinstance(items, Iterable):
-        raise InvalidInput(f"{items!r:.40} is not text, nor a collection of texts")
-    if isinstance(items, Mapping):
-        raise InvalidInput("a mapping's values would be lost: use from_weights, or pass its keys")
-    return ((f"{what} {number}", item) for number, item in enumerate(items, start=1))
+def trimmed(items: Iterable[Placed], splitter: Splitter) -> Iterator[Placed]:
+    return ((at, splitter.fold(x).strip() if isinstance(x, str) else x) for at, x in items)
 
 
 def equally_long(sequences: Iterable[tuple[str, Phrase]]) -> Iterator[Phrase]:

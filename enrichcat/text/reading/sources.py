@@ -1,27 +1,23 @@
 """Files, folders and standard input as blocks of whole lines."""
 
-import gzip
 import sys
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from io import StringIO, TextIOWrapper
-from itertools import chain, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from io import BufferedReader, RawIOBase, StringIO
+from itertools import chain
 from os import PathLike, fspath
 from os.path import realpath
 from pathlib import Path
-from typing import IO, TypeAlias, TypeVar
+from typing import IO, Any, BinaryIO, TypeAlias, cast
 
 from ...errors import InvalidInput
-from ...markers import Phrase
-from .splitting import nfc
+from . import binary
+from .binary import MAGIC
 
-T = TypeVar("T")
 Source: TypeAlias = str | PathLike[str]
 Blocks: TypeAlias = Iterable[str]  # each is some lines, with a line end between two
 
-BOUNDARIES = ("line", "paragraph", "file")
 BATCH = 2**19  # characters
-MAGIC = b"\x89enrichcat\0\n"  # begins a saved corpus, and is not text in any usual encoding
+LINE_ENDS = ("\r", "\x85", "\u2028", "\u2029")
 
 
 def files(sources: Sequence[Source]) -> Iterator[str]:
@@ -77,51 +73,75 @@ def real_path(path: Source) -> Path:
 
 
 def file_blocks(path: str, encoding: str) -> Iterator[str]:
-    """The text of a file, of a ``.gz`` file, or of standard input for ``-``."""
-    name = named([path])
+    """The text of a file, compressed or not, or of standard input for ``-``."""
+    return map(with_plain_line_ends, decoded(path, encoding))
+
+
+def decoded(path: str, encoding: str) -> Iterator[str]:
+    """As ``file_blocks``, but only CR and LF end a line, as in a file of records."""
+    from xopen import xopen
+
+    name, head = named([path]), b""
     advice = "name its encoding with --encoding (encoding= in Python)"
     try:
-        with _open(path, encoding) as stream:
-            empty = True
+        with _opened(path) as raw, xopen(raw, "rt", threads=0, encoding=encoding) as stream:
+            if not (head := cast(BufferedReader, stream.buffer).peek(binary.HEAD)[: binary.HEAD]):
+                raise InvalidInput(f"{name} is empty")
             for block in _blocks(stream):
-                if "\0" in block:
-                    raise _not_text(path, f"{name} holds NUL bytes: if it is text, {advice}")
-                empty = False
+                if "\0" in block or head.startswith(binary.DOCUMENTS):
+                    raise _not_text(name, head, f"holds NUL bytes: if it is text, {advice}")
                 yield block
+    except (InvalidInput, MemoryError):
+        raise
     except UnicodeError:
-        raise _not_text(path, f"{name} is not in {encoding}: {advice}") from None
+        raise _not_text(name, head, f"is not in {encoding}: {advice}") from None
     except LookupError:
         raise InvalidInput(f"there is no text encoding called {encoding}") from None
-    except (OSError, EOFError, zlib.error) as error:
+    except Exception as error:  # each decompressor has errors of its own
         cause = getattr(error, "strerror", None) or error
         raise InvalidInput(f"cannot read {name}: {cause}") from error
-    if empty:
-        raise InvalidInput(f"{name} is empty")
 
 
-def _not_text(path: str, message: str) -> InvalidInput:
-    if is_saved(path):
-        message = f"{path} is a saved corpus: name it as a source itself (Corpus.load in Python)"
-    return InvalidInput(message)
+def _not_text(name: str, head: bytes, otherwise: str) -> InvalidInput:
+    kind = binary.complaint(head)
+    return InvalidInput(f"{name} is {kind}" if kind else f"{name} {otherwise}")
 
 
-def _open(path: str, encoding: str) -> IO[str]:
-    if path == "-":
-        return _Borrowed(sys.stdin.buffer, encoding)
-    if path.lower().endswith(".gz"):
-        return gzip.open(path, "rt", encoding=encoding)
-    return open(path, encoding=encoding)
+def _opened(path: str) -> BinaryIO:
+    if path != "-":
+        return open(path, "rb", buffering=binary.HEAD)
+    if sys.stdin is None or sys.stdin.closed:
+        raise InvalidInput("standard input is closed")
+    return BufferedReader(_Borrowed(sys.stdin.buffer), binary.HEAD)
 
 
-class _Borrowed(TextIOWrapper):
-    def close(self) -> None:
-        """The stream is not ours to close."""
+class _Borrowed(RawIOBase):
+    """A stream that is not ours to close. It fills each read, however slowly a pipe is fed."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return int(self._stream.readinto(buffer))
+
+
+def with_plain_line_ends(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    for end in LINE_ENDS:
+        if end in text:
+            text = text.replace(end, "\n")
+    return text
 
 
 def text_blocks(texts: Iterable[str]) -> Iterator[str]:
     """Strings with any kind of line end. Each ends a line, whether or not it has a line end."""
-    whole = "".join(text if text.endswith("\n") else f"{text}\n" for text in texts)
-    return _blocks(StringIO(whole, newline=None))
+    ends = ("\n", *LINE_ENDS)
+    whole = "".join(text if text.endswith(ends) else f"{text}\n" for text in texts)
+    return _blocks(StringIO(with_plain_line_ends(whole)))
 
 
 def _blocks(stream: IO[str]) -> Iterator[str]:
@@ -131,40 +151,6 @@ def _blocks(stream: IO[str]) -> Iterator[str]:
 
 def lines(blocks: Blocks) -> Iterator[str]:
     return chain.from_iterable(block.split("\n") for block in blocks)
-
-
-def checked_boundary(boundary: str) -> str:
-    if boundary not in BOUNDARIES:
-        raise InvalidInput(f"boundary is one of {', '.join(BOUNDARIES)}, not {boundary!r}")
-    return boundary
-
-
-def file_units(paths: Sequence[Source], encoding: str, boundary: str) -> Blocks:
-    documents = [file_blocks(path, encoding) for path in files(paths)]
-    return chain.from_iterable(units(blocks, boundary) for blocks in documents)
-
-
-def units(blocks: Blocks, boundary: str) -> Blocks:
-    """One document, with a line for each unit that no window may leave."""
-    if boundary == "line":
-        return blocks
-    groups = _groups(lines(blocks), boundary, lambda line: bool(nfc(line).strip()))
-    return map(" ".join, groups)
-
-
-def joined(lines: Iterable[Phrase], boundary: str) -> Iterable[Phrase]:
-    """As ``units``, for lines that are already split into words."""
-    if boundary == "line":
-        return lines
-    return (tuple(chain.from_iterable(group)) for group in _groups(lines, boundary, bool))
-
-
-def _groups(
-    lines: Iterable[T], boundary: str, filled: Callable[[T], bool]
-) -> Iterable[Iterable[T]]:
-    if boundary == "file":
-        return [lines]
-    return (run for kept, run in groupby(lines, key=filled) if kept)
 
 
 def batched(blocks: Blocks) -> Iterator[str]:

@@ -1,21 +1,23 @@
 """How a string is split into words."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from contextlib import suppress
+from numbers import Integral
+from operator import index
 from typing import Any, TypeAlias
 from unicodedata import normalize
 
 from attrs import field, frozen
+from numpy import ndarray
 
 from ...errors import InvalidInput
 from ...markers import Marker, Phrase, Word
+from . import words as rules
 
 Tokenizer: TypeAlias = str | Callable[[str], Iterable[str]]
 
-TOKENIZERS = ("words", "whitespace", "characters")
-
-_LETTERS = r"[\p{L}\p{M}\p{Nd}]+"
-_WORD = rf"{_LETTERS}(?:['\u200c\u200d]{_LETTERS})*"  # the joiners stand in Persian and Hindi words
+FIRST_WORDS = "words-0.1"  # the rule by which corpora in format 1 were split
+TOKENIZERS = ("words", "whitespace", "characters", FIRST_WORDS)
 
 # ASCII characters that are part of no word, once the text is folded.
 SEPARATORS = {
@@ -29,20 +31,16 @@ def nfc(text: str) -> str:
     return normalize("NFC", text.replace("\ufeff", ""))
 
 
-def word(item: object) -> Word:
-    """One word as it is given, in NFC."""
+def word(item: Any) -> Word:
+    """One word as it is given, in NFC. A token number is spelled in digits."""
     if isinstance(item, Marker):
         return item
-    if not isinstance(item, str):
-        raise InvalidInput(f"{item!r:.40} is not text")
-    return nfc(item)
-
-
-@cache
-def _word_finder() -> Callable[[str], list[str]]:
-    import regex
-
-    return regex.compile(_WORD).findall
+    if isinstance(item, str):
+        return nfc(item)
+    if not isinstance(item, bool):
+        with suppress(TypeError):
+            return str(index(item))
+    raise InvalidInput(f"{item!r:.40} is not text")
 
 
 def _is_ascii(words: tuple[Any, ...]) -> bool:
@@ -68,9 +66,16 @@ class Splitter:
 
     tokenize: Tokenizer = field(converter=_tokenizer)
 
+    @property
+    def kind(self) -> str:
+        """Its name, with every rule for words called "words"."""
+        if callable(self.tokenize):
+            return "function"
+        return "words" if self.tokenize == FIRST_WORDS else self.tokenize
+
     def fold(self, text: str) -> str:
         """The text with the differences that splitting ignores taken out."""
-        if self.tokenize == "words":
+        if self.tokenize in ("words", FIRST_WORDS):
             return nfc(nfc(text).lower().replace("’", "'").replace("\xad", ""))
         if self.tokenize == "characters":
             guarded = f".{nfc(text)}."  # so that a space at either end survives
@@ -88,7 +93,7 @@ class Splitter:
             return tuple(text)
         if self.tokenize == "whitespace":
             return tuple(text.split())
-        return tuple(_word_finder()(text))
+        return rules.first_words(text) if self.tokenize == FIRST_WORDS else rules.words(text)
 
     def phrase(self, phrase: object) -> Phrase:
         """A phrase, from a string to split or from its words."""
@@ -96,16 +101,25 @@ class Splitter:
             return self(phrase)
         if type(phrase) is tuple and _is_ascii(phrase):  # the commonest case needs no tidying
             return phrase
-        if isinstance(phrase, Marker):
-            return (phrase,)
+        if isinstance(phrase, Marker | Integral):
+            return (word(phrase),)
         if isinstance(phrase, bytes) or not isinstance(phrase, Iterable):
             raise InvalidInput(f"{phrase!r:.40} is not text")
-        return tuple(map(word, phrase))
+        items = phrase.tolist() if isinstance(phrase, ndarray) else tuple(phrase)
+        if len({isinstance(item, str) for item in items if not isinstance(item, Marker)}) > 1:
+            other = next(item for item in items if not isinstance(item, str | Marker))
+            raise InvalidInput(f"{other!r:.40} is not text")  # as in a row (7, "its text")
+        return tuple(map(word, items))
 
     def agreeing(self, words: Iterable[Word]) -> "Splitter":
         """For words that came already split: this splitter, unless it would alter one of them."""
-        fine = self.tokenize != "words" or all(self(str(w)) == (w,) for w in words)
+        fine = self.kind != "words" or all(self(str(w)) == (w,) for w in words)
         return self if fine else Splitter("whitespace")
+
+    def renewed(self, words: Iterable[Word]) -> "Splitter":
+        """Today's rule for words in place of the first, if that would alter none of these."""
+        today = Splitter("words")
+        return today if self.tokenize == FIRST_WORDS and today.agreeing(words) == today else self
 
     def __str__(self) -> str:
         return str(getattr(self.tokenize, "__name__", self.tokenize))

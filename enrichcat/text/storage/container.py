@@ -7,19 +7,19 @@ its checksum, and the directory does the same for the parts.
 import json
 import mmap
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from secrets import token_hex
 from struct import Struct
 from typing import IO, Any, TypeAlias
 from zlib import crc32
 
+from ...drafts import replacing
 from ...errors import DamagedCorpus, InvalidInput
-from ..reading.sources import MAGIC, Source, is_saved, real_path
+from ..reading.binary import MAGIC
+from ..reading.sources import Source, is_saved, real_path
 
-VERSION = 1
+VERSION = 2
 HEADER = Struct("<12sIQQI")  # magic, version, and the directory's span
 ALIGNMENT = 64
 
@@ -45,10 +45,6 @@ def destination(path: Source) -> Path:
     return target
 
 
-def draft_beside(target: Path) -> Path:
-    return target.with_name(f".enrichcat-{token_hex(8)}.draft")
-
-
 class Writer:
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -70,20 +66,10 @@ class Writer:
 
 @contextmanager
 def writing(path: Source) -> Iterator[Writer]:
-    """Write a draft, and rename it once it is on the disk. Maps of the old file stay valid."""
+    """Maps of the old file stay valid. Something else may come to the path meanwhile."""
     target = destination(path)
-    draft = draft_beside(target)
-    with failing(f"save {path}"):
-        try:
-            with draft.open("xb") as stream:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield Writer(stream)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(destination(target))  # something else may have come there meanwhile
-        finally:
-            draft.unlink(missing_ok=True)
+    with failing(f"save {path}"), replacing(target, lambda: destination(target)) as stream:
+        yield Writer(stream)
 
 
 class Reader:
@@ -105,8 +91,9 @@ class Reader:
             raise DamagedCorpus(
                 f"{path} has format version {version}, newer than {VERSION}: upgrade enrichcat"
             )
-        if version < VERSION or offset + size < len(self._map):
+        if version < 1 or offset + size < len(self._map):
             raise self.damaged("its header does not describe it")
+        self.version: int = version
         with self.parsing():
             self.directory = self.json((offset, size, checksum))
 

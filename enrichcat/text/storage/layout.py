@@ -16,10 +16,10 @@ from ...scalars.arrays import Array
 from ..index.forest import Forest
 from ..index.shards import Level, Shard, Weights
 from ..reading.sources import Source
-from ..reading.splitting import Splitter, Tokenizer
+from ..reading.splitting import FIRST_WORDS, Splitter, Tokenizer
 from ..reading.vocabulary import Vocabulary
 from . import values
-from .container import Reader, Writer, writing
+from .container import VERSION, Reader, Writer, writing
 
 T = TypeVar("T")
 
@@ -62,6 +62,7 @@ def write(parts: Parts, shards: Iterable[Shard], path: Source) -> None:
         function = callable(splitter.tokenize)
         file.finish(
             {
+                "version": VERSION,
                 "length": length,
                 "tokenize": {"function": str(splitter)} if function else splitter.tokenize,
                 "boundary": boundary,
@@ -81,6 +82,8 @@ def read(path: Source, tokenize: Tokenizer | None) -> Parts:
     file = Reader(path)
     with file.parsing():
         about = file.directory
+        if about.get("version", 1) != file.version:  # no checksum covers the header's
+            raise file.damaged("its directory is not in the format that its header names")
         length, boundary, firsts = about["length"], about["boundary"], about["firsts"]
         if {len(shard["levels"]) for shard in about["shards"]} != {length - 1}:
             raise file.damaged("its shards do not have its length")
@@ -92,10 +95,12 @@ def read(path: Source, tokenize: Tokenizer | None) -> Parts:
         domain = Domain.where_positive(map(values.decode, about["domain"]))
         extras = {name: _extra(file, entry) for name, entry in about.get("extras", {}).items()}
         how = about["tokenize"]
+        if (file.version, how) == (1, "words"):
+            how = FIRST_WORDS
         splitter = Splitter(how if isinstance(how, str) else _Absent(how["function"], file.header))
-    if tokenize is not None:
-        if isinstance(how, str) and tokenize != how:
-            raise InvalidInput(f"{path} was split with tokenize={how!r}, which cannot be changed")
+    if isinstance(how, str) and tokenize not in (None, how, splitter.kind):
+        raise InvalidInput(f"{path} was split with tokenize={how!r}, which cannot be changed")
+    if tokenize is not None and not isinstance(how, str):
         splitter = Splitter(tokenize)
     return Parts(vocabulary, forest, length, splitter, boundary, domain, extras)
 
