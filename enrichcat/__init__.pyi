@@ -18,9 +18,13 @@ from .operators import fidelity as fidelity
 from .operators import loewner as loewner
 from .semantics import ContinuationCategory as ContinuationCategory
 from .semantics import CopresheafCategory as CopresheafCategory
+from .semantics import coweighting as coweighting
 from .semantics import left_kan as left_kan
 from .semantics import magnitude as magnitude
+from .semantics import magnitude_homology as magnitude_homology
+from .semantics import mobius as mobius
 from .semantics import right_kan as right_kan
+from .semantics import weighting as weighting
 from .semantics import yoneda as yoneda
 from .text import Corpus as Corpus
 from .text import DensityFunctor as DensityFunctor

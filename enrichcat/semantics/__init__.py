@@ -1,15 +1,20 @@
 """Meaning by Yoneda: the embedding, Kan extensions, magnitude and language models."""
 
 from .continuations import ContinuationCategory
+from .homology import magnitude_homology
 from .kan import left_kan, right_kan
-from .magnitudes import magnitude
+from .magnitudes import coweighting, magnitude, mobius, weighting
 from .yoneda_embedding import CopresheafCategory, yoneda
 
 __all__ = [
     "ContinuationCategory",
     "CopresheafCategory",
+    "coweighting",
     "left_kan",
     "magnitude",
+    "magnitude_homology",
+    "mobius",
     "right_kan",
+    "weighting",
     "yoneda",
 ]

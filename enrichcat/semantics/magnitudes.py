@@ -1,26 +1,31 @@
 """Magnitude (Leinster): the size of an enriched category.
 
 With Z[a, b] = C(a, b)^t, a weighting has Zw = 1 and a coweighting has Zᵀv = 1. If both exist,
-all of them have one sum, which is the magnitude.
+all of them have one sum, which is the magnitude. The Möbius function is Z⁻¹.
 """
 
 import math
 import reprlib
 from collections.abc import Callable
 from functools import cache, partial
+from typing import TypeVar
+
+import numpy as np
 
 from .. import scalars
 from ..errors import InvalidInput, NoMagnitude, TooLarge, surely
 from ..scalars import Scalar
-from ..scalars.arrays import has_symbols
 from ..theory import COST, TRUTH, UNIT_INTERVAL, EnrichedCategory, accelerator, title
 from ..theory.accelerators.homs import table_of
 from ..theory.accelerators.tables import Table
 from ..theory.categories import require_category
-from .solving import systems
+from ..theory.structures.listing import as_key
 from .solving.forests import forest_magnitude
+from .solving.questions import Answer, Question
 from .solving.skeletons import skeleton
-from .solving.systems import MAX_POWER
+from .solving.systems import MAX_POWER, solve
+
+A = TypeVar("A")
 
 MAX_OBJECTS = 2_000_000  # of a sparse category that is no forest
 
@@ -42,27 +47,57 @@ def magnitude(category: EnrichedCategory, t: Scalar = 1) -> Scalar:
 
 def magnitude_function(category: EnrichedCategory) -> Callable[[Scalar], Scalar]:
     """t ↦ the magnitude. The homs are computed only once."""
-    require_category(category, "what has a magnitude")
-    if category.base not in (UNIT_INTERVAL, COST, TRUTH):
-        raise InvalidInput(
-            f"magnitude needs the base UNIT_INTERVAL, COST or TRUTH, not {title(category.base)}: "
-            "move to one with change_base"
-        )
-    table = cache(lambda: skeleton(_homs(category)))
+    require_numbers(category, "magnitude")
+    table = cache(lambda: skeleton(homs_of(category))[0])
 
     def at(t: Scalar) -> Scalar:
         with scalars.only(category.domain):
             t = _scale(t)
             if (branches := accelerator(category).branches()) is not None:
                 return forest_magnitude(branches, t)
-            if (value := _sum_of_weighting(table(), t)) is None:
-                raise NoMagnitude(
-                    f"{title(category)} has no magnitude at t = {t}: its matrix of homs is "
-                    "singular, and lacks a weighting or a coweighting"
-                )
-            return value
+            if (answer := _solved(Question.TOTAL, table(), t)) is None:
+                raise _lacks(category, "magnitude", t, ", and lacks a weighting or a coweighting")
+            return answer[0]
 
     return at
+
+
+def weighting(category: EnrichedCategory[A], t: Scalar = 1) -> dict[A, Scalar]:
+    """{a: w(a)} with Σ_b Z[a, b] w(b) = 1 for each a. `NoMagnitude` is raised if there is none.
+
+    A singular Z may have many. This one shares a weight equally among isomorphic objects.
+
+    >>> from fractions import Fraction
+    >>> from enrichcat import FiniteCategory
+    >>> weighting(FiniteCategory("ab", [[1, Fraction(1, 3)], [0, 1]]))
+    {'a': Fraction(2, 3), 'b': Fraction(1, 1)}
+    """
+    return _weights(category, t, transposed=False)
+
+
+def coweighting(category: EnrichedCategory[A], t: Scalar = 1) -> dict[A, Scalar]:
+    """{b: v(b)} with Σ_a v(a) Z[a, b] = 1 for each b: a weighting of the opposite category."""
+    return _weights(category, t, transposed=True)
+
+
+def mobius(category: EnrichedCategory[A], t: Scalar = 1) -> dict[tuple[A, A], Scalar]:
+    """{(a, b): μ(a, b)} without its zeros, where μ = Z⁻¹. A singular Z raises `NoMagnitude`.
+
+    >>> from enrichcat import TRUTH, FiniteCategory
+    >>> chain = FiniteCategory.free({(1, 2): True, (2, 4): True}, TRUTH)
+    >>> mobius(chain)[1, 2], (1, 4) in mobius(chain)
+    (Fraction(-1, 1), False)
+    """
+    require_numbers(category, "Möbius function")
+    with scalars.only(category.domain):
+        t, table = _scale(t), homs_of(category)
+        objects = list(map(as_key, table.objects))
+        size = len(objects)
+        if len(skeleton(table)[0].objects) < size:
+            raise _lacks(category, "Möbius function", t, ", since two objects are isomorphic")
+        if (inverse := _solved(Question.INVERSE, table, t)) is None:
+            raise _lacks(category, "Möbius function", t)
+    return {(objects[i // size], objects[i % size]): mu for i, mu in inverse.items() if mu != 0}
 
 
 def similarity(hom: Scalar, t: Scalar, costs: bool) -> Scalar:
@@ -71,14 +106,28 @@ def similarity(hom: Scalar, t: Scalar, costs: bool) -> Scalar:
     return z if z in (0, 1) else scalars.power(z, t)
 
 
-def _sum_of_weighting(table: Table, t: Scalar) -> Scalar | None:
-    """Σw, where Zw = 1. None unless Zᵀv = 1 has a solution too."""
-    entry = partial(similarity, costs=table.base == COST)
-    if table.values.dtype == object and scalars.is_exact((table.values, t)):
-        return systems.exactly(table, [entry(hom, t) for hom in table.values.tolist()])
-    if scalars.is_symbolic(t) or has_symbols(table.values):
-        return systems.with_symbols_and_floats(table, t, entry)
-    return systems.approximately(table, t, entry)
+def _solved(question: Question, table: Table, t: Scalar) -> Answer | None:
+    return solve(question, table, t, partial(similarity, costs=table.base == COST))
+
+
+def _weights(category: EnrichedCategory[A], t: Scalar, transposed: bool) -> dict[A, Scalar]:
+    what = "coweighting" if transposed else "weighting"
+    require_numbers(category, what)
+    with scalars.only(category.domain):
+        t, table = _scale(t), homs_of(category)
+        objects = list(map(as_key, table.objects))
+        merged, places = skeleton(table)
+        if (w := _solved(Question.WEIGHTS, merged.transposed if transposed else merged, t)) is None:
+            raise _lacks(category, what, t)
+    copies = np.bincount(places).tolist()
+    shares = (w[i] if copies[i] == 1 else w[i] / copies[i] for i in places.tolist())
+    return dict(zip(objects, shares, strict=True))
+
+
+def _lacks(category: EnrichedCategory, what: str, t: Scalar, more: str = "") -> NoMagnitude:
+    return NoMagnitude(
+        f"{title(category)} has no {what} at t = {t}: its matrix of homs is singular{more}"
+    )
 
 
 def _scale(t: Scalar) -> Scalar:
@@ -93,9 +142,19 @@ def _scale(t: Scalar) -> Scalar:
     raise InvalidInput(f"t must be a positive number or a symbol, not {reprlib.repr(t)}")
 
 
-def _homs(category: EnrichedCategory) -> Table:
+def require_numbers(category: EnrichedCategory, what: str) -> None:
+    require_category(category, f"what has a {what}")
+    if category.base not in (UNIT_INTERVAL, COST, TRUTH):
+        raise InvalidInput(
+            f"a {what} needs the base UNIT_INTERVAL, COST or TRUTH, not {title(category.base)}: "
+            "move to one with change_base"
+        )
+
+
+def homs_of(category: EnrichedCategory) -> Table:
+    """The table of homs, each of which lies in the base."""
     if (size := len(category.listed_objects())) > MAX_OBJECTS:
-        raise TooLarge(f"the magnitude of {size:,} objects passes the limit of {MAX_OBJECTS:,}")
+        raise TooLarge(f"{size:,} objects pass the limit of {MAX_OBJECTS:,}: take fewer")
     table = table_of(category)
     values, V = table.values, table.base
     for value in values.tolist() if values.dtype == object else (values.min(), values.max()):

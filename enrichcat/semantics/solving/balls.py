@@ -1,4 +1,4 @@
-"""A float magnitude found again from the homs, on balls that are sure to hold it."""
+"""A float answer found again from the homs, on balls that are sure to hold it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,7 +16,8 @@ from ...scalars.kinds import is_expression
 from ...theory.accelerators.tables import Table
 from ...theory.structures.listing import object_array
 from .floats import ROUNDING, is_accurate
-from .weightings import is_triangular, substituted
+from .questions import Answer, Question
+from .substitution import is_triangular, substituted
 
 PRECISIONS = (128, 256, 512, 1024, 2048, 4096)  # bits
 MAX_WORK = 2**27  # homs times bits
@@ -48,35 +49,36 @@ def rounded_entries(homs: Sequence[Scalar], t: Scalar, costs: bool) -> Array:
     return np.array([float(z) if float(z.rad()) < ROUNDING / 8 else math.nan for z in balls])
 
 
-def narrowed(magnitude: Callable[[], Ball], homs: int) -> float | None:
-    """The value at the first precision that pins it down, within the limit of work."""
+def narrowed(answer: Callable[[], dict[int, Ball]], homs: int) -> Answer | None:
+    """The answer at the first precision that pins it down, within the limit of work."""
     for bits in PRECISIONS:
         if homs * bits <= MAX_WORK:
             with working_precision(bits):
-                ball = magnitude()
-            if is_accurate(float(ball), float(ball.rad())):
-                return float(ball)
+                balls = answer()
+            if all(is_accurate(float(ball), float(ball.rad())) for ball in balls.values()):
+                return {i: 0.0 if ball.contains(0) else float(ball) for i, ball in balls.items()}
     return None
 
 
-def refusal(t: Scalar) -> TooLarge:
+def refusal(question: Question, t: Scalar) -> TooLarge:
     return TooLarge(
-        f"rounding would spoil the magnitude at t = {t}, and more precision passes the limit of "
-        f"{PRECISIONS[-1]:,} bits, or of {MAX_WORK:,} homs times bits: take another t, fewer "
-        "objects or exact numbers, or merge objects that almost coincide"
+        f"rounding would spoil the {question.value} at t = {t}, and more precision passes the "
+        f"limit of {PRECISIONS[-1]:,} bits, or of {MAX_WORK:,} homs times bits: take another t, "
+        "fewer objects or exact numbers, or merge objects that almost coincide"
     )
 
 
-def in_balls(table: Table, t: Scalar, costs: bool) -> float | None:
+def in_balls(question: Question, table: Table, t: Scalar, costs: bool) -> Answer | None:
     size = len(table.objects)
     is_unit = table.values == (0 if costs else 1)
     triangular = is_triangular(table, is_unit.take)
 
-    def magnitude() -> Ball:
+    def answer() -> dict[int, Ball]:
         values = object_array(entries(table.values.tolist(), t, costs))
         if triangular:
-            return substituted(table, values.take).sum()
+            return substituted(question, table, values.take, add=sum)
         Z: Any = flint.arb_mat(values.take(table.dense()).tolist())
-        return sum(Z.solve(flint.arb_mat(size, 1, [1] * size), nonstop=True).entries())
+        X = Z.solve(flint.arb_mat(question.right_side(size)), nonstop=True)
+        return question.answer(X.entries())
 
-    return narrowed(magnitude, len(table.rows) if triangular else size**2)
+    return narrowed(answer, len(table.rows) if triangular else size**2)

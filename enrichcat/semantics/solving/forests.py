@@ -12,6 +12,7 @@ from ...scalars.arrays import Array, has_symbols
 from ...scalars.kinds import is_expression
 from ...theory.accelerators.homs import Branches
 from .floats import ROUNDING, is_accurate
+from .questions import Question
 
 Edges: TypeAlias = list[tuple[Array, Array]]
 
@@ -48,14 +49,14 @@ def _in_balls(size: int, edges: Edges, t: Scalar) -> float:
 
     counts = _counted(edges)
 
-    def magnitude() -> Any:
+    def magnitude() -> dict[int, Any]:
         scale = enclosure(t)
         powers = (n * (enclosure(a) / enclosure(b)) ** scale for (a, b, _), n in counts.items())
-        return size - sum(powers)
+        return {0: enclosure(size) - sum(powers)}
 
-    if (value := narrowed(magnitude, len(counts))) is None:
-        raise refusal(t)
-    return value
+    if (answer := narrowed(magnitude, len(counts))) is None:
+        raise refusal(Question.TOTAL, t)
+    return float(answer[0])
 
 
 def _counted(edges: Edges) -> Counter[tuple[Scalar, Scalar, type]]:

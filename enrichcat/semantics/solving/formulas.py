@@ -1,4 +1,4 @@
-"""Solving Zw = 1 where the entries hold symbols, roots or exponentials.
+"""Solving ZX = B where the entries hold symbols, roots or exponentials.
 
 Powers become monomials in new variables, and the elimination runs on polynomials. Those variables
 may be related, so a polynomial counts as non-zero only once its true value is shown to be.
@@ -6,7 +6,7 @@ may be related, so a polynomial counts as non-zero only once its true value is s
 
 from collections import defaultdict
 from contextlib import suppress
-from functools import reduce
+from functools import cache, reduce
 from itertools import islice, product
 
 import flint
@@ -14,7 +14,7 @@ import numpy as np
 import sympy
 
 from ... import scalars
-from ...errors import TooLarge, Undecided
+from ...errors import TooLarge, Undecided, surely
 from ...scalars import Scalar
 from ...scalars.exact.bits import working_precision
 from ...scalars.exact.constants import ball, evident
@@ -24,10 +24,11 @@ from ...scalars.exact.polynomials import Ball, Forms, Poly, content, coprime_bas
 from ...scalars.kinds import Expr, replaced
 from ...theory.accelerators.tables import Table
 from ...theory.structures.listing import object_array
-from . import weightings
 from .forests import tidy_if_short
+from .questions import Answer, Question
+from .substitution import is_triangular, substituted
 
-MAX_OBJECTS = 100  # of a dense system in formulas
+MAX_OBJECTS = 100, 40  # of a dense system, and of a dense inverse
 MAX_VARIABLES = 64  # symbols, and unrelated roots and powers, in a dense system
 MAX_TERMS = 2_000  # of one polynomial
 BITS = 1_024  # of the balls that show a polynomial not to be zero
@@ -35,17 +36,26 @@ POINTS = 5  # of the domain, at which they are tried
 MAX_DEGREE = 1_000  # in a new variable; powers that would need more get a variable each
 
 
-def in_formulas(table: Table, entries: list[Scalar]) -> Scalar | None:
-    """The sum of a weighting, or None if that or a coweighting is missing."""
-    if weightings.is_triangular(table, object_array(entries).take):
-        monomials, meaning = _in_variables(entries)
-        sums = any(x.has(sympy.Add) for x in monomials)
-        tidy = np.frompyfunc(scalars.tidy if sums else sympy.expand, 1, 1)
-        w = weightings.substituted(table, object_array(monomials).take, tidy)
-        total = tidy_if_short(scalars.total(w.tolist()))
-        return scalars.scalar(scalars.to_sympy(total).xreplace(meaning))
-    weightings.require_few(table, MAX_OBJECTS, "formulas")
-    return _Elimination(entries).run(table.dense().tolist())
+def in_formulas(question: Question, table: Table, entries: list[Scalar]) -> Answer | None:
+    if is_triangular(table, object_array(entries).take):
+        return _substituted(question, table, entries)
+    question.require_few(table, MAX_OBJECTS, "formulas")
+    return _Elimination(entries).run(question, table.dense().tolist())
+
+
+def _substituted(question: Question, table: Table, entries: list[Scalar]) -> Answer:
+    monomials, meaning = _in_variables(entries)
+    sums = any(x.has(sympy.Add) for x in monomials)
+    tidy = np.frompyfunc(scalars.tidy if sums else sympy.expand, 1, 1)
+    answer = substituted(question, table, object_array(monomials).take, tidy)
+
+    @cache
+    def meant(x: Scalar) -> Scalar:
+        x = scalars.to_sympy(tidy_if_short(x)).xreplace(meaning)
+        may_hide_zero = question is Question.INVERSE and not x.free_symbols
+        return scalars.scalar(0 if may_hide_zero and surely(scalars.is_zero, x) else x)
+
+    return {i: meant(x) for i, x in answer.items()}
 
 
 def _in_variables(entries: list[Scalar]) -> tuple[list[Expr], dict[Expr, Expr]]:
@@ -101,7 +111,10 @@ def _factors(x: Expr, primes: list[int]) -> dict[Expr, int]:
 
 
 class _Elimination:
-    """Bareiss's, on Z bordered by ones. Every entry on the way is a minor of that matrix."""
+    """Bareiss's, on Z with B to its right and U below it. The corner ends as −det Z · U Z⁻¹ B.
+
+    U is a row of ones for the magnitude, and otherwise the identity.
+    """
 
     def __init__(self, entries: list[Scalar]) -> None:
         monomials, self.meaning = _in_variables(entries)
@@ -114,11 +127,11 @@ class _Elimination:
             for point in islice(samples(variables, scalars.ambient().conditions), POINTS):
                 self.points.insert(0, [ball(replaced(x, point)) for x in variables])
 
-    def _row(self, codes: list[int]) -> list[Poly]:
-        """An equation of Zw = 1, cleared of its denominators."""
+    def _row(self, codes: list[int], right: list[int]) -> list[Poly]:
+        """A row of Z and of B, cleared of its denominators."""
         quotients = [self.quotients[code] for code in codes]
         common = reduce(lambda a, b: a * (b / a.gcd(b)), (b for _, b in quotients))
-        return _whole([*(a * (common / b) for a, b in quotients), common])
+        return _whole([*(a * (common / b) for a, b in quotients), *(common * b for b in right)])
 
     def _dense(self, poly: Poly) -> Poly:
         """In one variable, a list of coefficients multiplies far faster."""
@@ -147,9 +160,9 @@ class _Elimination:
                 raise
             return False  # it is not zero at those values
 
-    def _pivot(self, rows: list[list[Poly]]) -> tuple[int, int] | None:
+    def _pivot(self, rows: list[list[Poly]], size: int) -> tuple[int, int] | None:
         """The place of an entry that is not zero, off the border."""
-        cells = product(range(len(rows) - 1), repeat=2)
+        cells = product(range(size), repeat=2)
         return next(((i, j) for i, j in cells if not self._vanishes(rows[i][j])), None)
 
     def _step(self, rows: list[list[Poly]], i: int, j: int, previous: Poly) -> list[list[Poly]]:
@@ -159,20 +172,29 @@ class _Elimination:
             rest.append(row)
         return rest
 
-    def run(self, codes: list[list[int]]) -> Scalar | None:
-        one, previous = self.forms.one, self._dense(self.forms.one)
-        rows = [*map(self._row, codes), [*[one] * len(codes), one - one]]
-        rows = [list(map(self._dense, row)) for row in rows]
-        while (cell := self._pivot(rows)) is not None:
+    def run(self, question: Question, codes: list[list[int]]) -> Answer | None:
+        size, one, total = len(codes), self.forms.one, question is Question.TOTAL
+        B = question.right_side(size)
+        U = [[1] * size] if total else Question.INVERSE.right_side(size)
+        border = [[one * u for u in row + [0] * len(B[0])] for row in U]
+        rows = [list(map(self._dense, row)) for row in [*map(self._row, codes, B), *border]]
+        previous = self._dense(one)
+        while (cell := self._pivot(rows, size)) is not None:
             i, j = cell
-            rows, previous = self._step(rows, i, j, previous), rows[i][j]
-        *coweights, corner = rows.pop()
-        if not all(map(self._vanishes, [*coweights, *(row[-1] for row in rows)])):
+            rows, previous, size = self._step(rows, i, j, previous), rows[i][j], size - 1
+        # What is left of Z is zero. So must be what is left of B and, for a coweighting, of U.
+        left = [x for row in rows[:size] for x in row[size:]] + (rows[-1][:size] if total else [])
+        if not all(map(self._vanishes, left)):
             return None
-        return self._quotient(self._sparse(-corner), self._sparse(previous))
+        corner = [x for row in rows[size:] for x in row[size:]]
+        distinct = {str(x): x for x in corner}  # polynomials have no hash
+        values = {text: self._quotient(-x, previous) for text, x in distinct.items()}
+        return {i: values[str(x)] for i, x in enumerate(corner)}
 
     def _quotient(self, a: Poly, b: Poly) -> Scalar:
-        a, b = self.forms.reduce(a), self.forms.reduce(b)
+        if surely(self._vanishes, a):
+            return scalars.scalar(0)
+        a, b = self.forms.reduce(self._sparse(a)), self.forms.reduce(self._sparse(b))
         common = a.gcd(b)
         common *= (b / common).coeffs()[-1]
         a, b = _whole([a / common, b / common])
@@ -188,6 +210,6 @@ def _whole(polys: list[Poly]) -> list[Poly]:
 def _require_within(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise TooLarge(
-            f"the exact magnitude needs a formula of over {limit:,} {what}: "
+            f"the exact answer needs a formula of over {limit:,} {what}: "
             "give any symbols values, and pass a float such as t=1.0"
         )
