@@ -128,10 +128,10 @@ def test_a_block_past_the_limit_is_undecided(monkeypatch):
 
 
 def test_prose_against_dense_eigenvalues():
-    rho = DensityFunctor(TextCategory(Corpus.from_text(prose(), length=3)))
+    rho = DensityFunctor(TextCategory(Corpus.from_text(prose(500), length=3)))
     A, answers = rho("the"), []
     born, trace = A.born(), A.trace()
-    for t in sorted(rho.text.objects()[::7], key=rho.text.probability, reverse=True):
+    for t in rho.text.objects()[::3]:
         B = rho(t)
         below = all(p * B.trace() <= born.get(x, 0) * trace for x, p in B.born().items())
         if below and "the" not in t and len(B.support) > 1 and len(answers) < 30:

@@ -83,7 +83,7 @@ def test_the_mixed_reading():
 
 
 @pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
-@pytest.mark.parametrize("phrase", ["the", "of the", "the value of the"])
+@pytest.mark.parametrize("phrase", ["the", "of the", "the object of the"])
 @pytest.mark.parametrize("change", [1, -1])
 def test_one_damaged_count(containment, phrase, change, small_shards):
     text = ec.TextCategory(ec.Corpus.from_text(prose()), containment)

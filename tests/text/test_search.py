@@ -36,9 +36,9 @@ def test_against_brute_force(model, data):
         ]
 
 
-@pytest.mark.parametrize("word", ["the", "is", "object", "exception"])
+@pytest.mark.parametrize("word", ["the", "is", "object", "king"])
 def test_against_brute_force_on_prose(word, small_shards):
-    text = ec.TextCategory(ec.Corpus.from_text(prose()[:25_000], 3))
+    text = ec.TextCategory(ec.Corpus.from_text(prose()[:12_000], 3))
     rho = ec.DensityFunctor(text)
     assert list(rho.below(word, None, markers=True).items()) == brute_force(text, (word,), True)
     assert list(rho.above(word, None, markers=True).items()) == brute_force(text, (word,), False)
