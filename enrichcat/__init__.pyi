@@ -3,6 +3,8 @@ from .errors import DamagedCorpus as DamagedCorpus
 from .errors import EnrichcatError as EnrichcatError
 from .errors import InvalidInput as InvalidInput
 from .errors import MissingDependency as MissingDependency
+from .errors import NoAdjoint as NoAdjoint
+from .errors import NoLimit as NoLimit
 from .errors import NoMagnitude as NoMagnitude
 from .errors import TooLarge as TooLarge
 from .errors import Undecided as Undecided
@@ -18,7 +20,9 @@ from .operators import fidelity as fidelity
 from .operators import loewner as loewner
 from .semantics import ContinuationCategory as ContinuationCategory
 from .semantics import CopresheafCategory as CopresheafCategory
+from .semantics import IsbellCompletion as IsbellCompletion
 from .semantics import coweighting as coweighting
+from .semantics import isbell as isbell
 from .semantics import left_kan as left_kan
 from .semantics import magnitude as magnitude
 from .semantics import magnitude_homology as magnitude_homology
@@ -39,6 +43,7 @@ from .theory import TRUTH as TRUTH
 from .theory import UNIT_INTERVAL as UNIT_INTERVAL
 from .theory import Adjunction as Adjunction
 from .theory import BaseChange as BaseChange
+from .theory import Concept as Concept
 from .theory import Copresheaf as Copresheaf
 from .theory import Counterexample as Counterexample
 from .theory import EnrichedCategory as EnrichedCategory
@@ -50,6 +55,7 @@ from .theory import Law as Law
 from .theory import MonoidalPreorder as MonoidalPreorder
 from .theory import MonotoneMap as MonotoneMap
 from .theory import NaturalTransformation as NaturalTransformation
+from .theory import Nucleus as Nucleus
 from .theory import PowerSet as PowerSet
 from .theory import Preorder as Preorder
 from .theory import Profunctor as Profunctor

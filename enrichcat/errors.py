@@ -27,6 +27,14 @@ class NoMagnitude(EnrichcatError, ValueError):
     """A category that lacks a weighting or a coweighting."""
 
 
+class NoAdjoint(EnrichcatError, ValueError):
+    """A functor that lacks the adjoint that was asked for."""
+
+
+class NoLimit(EnrichcatError, ValueError):
+    """A limit or a colimit that the category lacks."""
+
+
 class UnknownObject(EnrichcatError, KeyError):
     """Something that is not an object of the category."""
 

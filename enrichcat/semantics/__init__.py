@@ -1,5 +1,6 @@
 """Meaning by Yoneda: the embedding, Kan extensions, magnitude and language models."""
 
+from .completions import IsbellCompletion, isbell
 from .continuations import ContinuationCategory
 from .homology import magnitude_homology
 from .kan import left_kan, right_kan
@@ -9,7 +10,9 @@ from .yoneda_embedding import CopresheafCategory, yoneda
 __all__ = [
     "ContinuationCategory",
     "CopresheafCategory",
+    "IsbellCompletion",
     "coweighting",
+    "isbell",
     "left_kan",
     "magnitude",
     "magnitude_homology",

@@ -12,6 +12,7 @@ from ..theory.copresheaves import Copresheaf, coproduct, representable, require_
 from ..theory.functors import require_functors
 from ..theory.structures.listing import listing
 from ..theory.structures.variables import A, B, V
+from .accelerators.extensions import left_by_matrix, right_by_matrix
 
 FEW = 16  # images are asked for one by one while the target has this many objects for each
 
@@ -27,14 +28,18 @@ def left_kan(F: EnrichedFunctor[A, B, V], f: Copresheaf[A, V]) -> Copresheaf[B, 
     7 3
     """
     with scalars.only(_domain(F, f)) as seen:
+        if (whole := left_by_matrix(F, f)) is not None:
+            return whole
         weights = _on_images(F, f, f.support, f.base.join)
         terms = [(weight, representable(F.target, e)) for e, weight in weights.items()]
         return coproduct(F.target, terms, seen.footing())._resting_on(seen)
 
 
 def right_kan(F: EnrichedFunctor[A, B, V], f: Copresheaf[A, V]) -> Copresheaf[B, V]:
-    """(Ran f)(d) = ⋀ [D(d, Fc), f(c)], over all c. A value is computed when it is asked for."""
+    """(Ran f)(d) = ⋀ [D(d, Fc), f(c)], over all c."""
     with scalars.only(_domain(F, f)) as seen:
+        if (whole := right_by_matrix(F, f)) is not None:
+            return whole
         bounds = _on_images(F, f, F.source.listed_objects(), f.base.meet)
     value = Memo(partial(_greatest_below, F.target, bounds), seen.footing())
     return Copresheaf(F.target, value, validate=False)._resting_on(seen)

@@ -1,12 +1,13 @@
 """The category Ĉ of copresheaves, and the Yoneda embedding a ↦ C(a, −) of Cᵒᵖ in it."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import product
 from random import Random
 
-from ..errors import InvalidInput
+from .. import scalars
+from ..errors import TooLarge
 from ..scalars import Memo
 from ..theory import (
     Accelerator,
@@ -17,12 +18,19 @@ from ..theory import (
     is_lawful,
     title,
 )
+from ..theory.accelerators.coded import Matrix
+from ..theory.accelerators.homs import table_of
+from ..theory.accelerators.lattices import Lattice, irreducibles
+from ..theory.accelerators.paths import closure
+from ..theory.accelerators.residuals import homs_between
+from ..theory.accelerators.tables import Table
 from ..theory.categories import member, quantale
 from ..theory.copresheaves import Copresheaf, coproduct, representable, require_on
-from ..theory.structures.listing import as_key, listing
+from ..theory.structures.listing import Computed, as_key, listing
 from ..theory.structures.variables import A, V
 
-MAX_FUNCTIONS = 4096  # from the objects to a finite base, among which copresheaves are listed
+MAX_COPRESHEAVES = 100_000  # that are listed
+MAX_OBJECTS = 500  # of a category whose copresheaves are listed
 REMEMBERED = 1024  # the representables that one embedding keeps
 
 
@@ -48,24 +56,32 @@ class CopresheafCategory(EnrichedCategory[Copresheaf[A, V], V]):
         return isinstance(a, Copresheaf) and a.category == self.category
 
     def objects(self) -> Sequence[Copresheaf[A, V]] | None:
-        """All the copresheaves, where the base and the category are both small."""
-        return self._all
+        """Over a finite base, all the copresheaves, unless they are over 100,000."""
+        return self._all()
 
     @cached_property
-    def _all(self) -> Sequence[Copresheaf[A, V]] | None:
-        if (values := listing(self.base.values)) is None:
-            return None
-        objects = listing(self.category.objects)
-        if objects is None or len(values) ** min(len(objects), MAX_FUNCTIONS) > MAX_FUNCTIONS:
-            return None
-        found = []
-        for choice in product(values, repeat=len(objects)):
-            with suppress(InvalidInput):
-                found.append(Copresheaf(self.category, dict(zip(objects, choice, strict=True))))
-        return tuple(found)
+    def _all(self) -> Memo[Sequence[Copresheaf[A, V]] | None]:
+        return Memo(partial(_generated, self.category), self.domain)
 
     def _title_(self) -> str:
         return f"{type(self).__name__}({title(self.category)})"
+
+
+def _generated(C: EnrichedCategory[A, V]) -> Sequence[Copresheaf[A, V]] | None:
+    """Each f is ⋀ [C(−, c), f(c)], over c. So they are the meets of the [C(−, c), v]."""
+    V = quantale(C)
+    with suppress(TooLarge), scalars.scope() as seen:
+        if listing(V.values) is None or (objects := listing(C.objects)) is None:
+            return None
+        if len(objects) > MAX_OBJECTS:
+            return None
+        tests = irreducibles(V, of_meets=True)
+        homs = Matrix.of_table(V, closure(V, table_of(C)))  # in case C is only a graph
+        lattice = Lattice(
+            homs, lambda u, hom, v: V.leq(V.tensor(u, hom), v), MAX_COPRESHEAVES, tests
+        )
+        return Computed(len(lattice), lambda i: Copresheaf._of(C, lattice.extent(i, objects), seen))
+    return None
 
 
 @accelerates(CopresheafCategory)
@@ -84,6 +100,17 @@ class _Joins(Accelerator):
             h = representable(C, random.choice(objects))
             terms.append((random.choice([C.base.unit, *h.support.values()]), h))
         return tuple(coproduct(C, terms[: k + 1], C.domain) for k in range(length))
+
+    def table(
+        self, chosen: Sequence[Copresheaf] | None = None, budget: float = math.inf
+    ) -> Table | None:
+        hat = self.category
+        if not budget or (objects := hat.objects() if chosen is None else chosen) is None:
+            return None
+        for f in chosen or ():
+            require_on(hat.category, f)
+        found = homs_between(quantale(hat), objects, objects, budget)
+        return found or super().table(chosen, budget)
 
 
 def yoneda(category: EnrichedCategory[A, V]) -> EnrichedFunctor[A, Copresheaf[A, V], V]:

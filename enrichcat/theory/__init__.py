@@ -5,7 +5,7 @@ from .accelerators.shortcuts import is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, require_base, require_same
 from .categories import EnrichedCategory, Preorder
 from .changes import NEG_LOG, BaseChange
-from .checking import actions, routes  # noqa: F401  (they register their routes)
+from .checking import actions, faithfulness, routes  # noqa: F401  (they register their routes)
 from .checking.checker import check
 from .checking.reports import Counterexample, Report, Verdict
 from .claims import Adjunction, FullyFaithful, NaturalTransformation
@@ -14,6 +14,7 @@ from .enumeration import all_categories, all_preorders
 from .finite import FiniteCategory
 from .functors import EnrichedFunctor, Functor, MonotoneMap
 from .laws import Checkable, Claim, Law, Screening, same, title
+from .nuclei import Concept, Nucleus
 from .profunctors import Profunctor
 from .quantales import COST, GODEL, LUKASIEWICZ, TRUTH, UNIT_INTERVAL, PowerSet
 
@@ -29,6 +30,7 @@ __all__ = [
     "BaseChange",
     "Checkable",
     "Claim",
+    "Concept",
     "Copresheaf",
     "Counterexample",
     "EnrichedCategory",
@@ -40,6 +42,7 @@ __all__ = [
     "MonoidalPreorder",
     "MonotoneMap",
     "NaturalTransformation",
+    "Nucleus",
     "PowerSet",
     "Preorder",
     "Profunctor",

@@ -7,20 +7,24 @@ A V-category gives each two objects a value C(a, b) of the base V, with
 
 import reprlib
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import singledispatch
 from typing import Any, cast
 
-from .. import drawing
-from ..errors import InvalidInput, UnknownObject
+from .. import drawing, scalars
+from ..errors import InvalidInput, NoLimit, UnknownObject
+from ..escape import plain
 from .accelerators.agreement import agreements
 from .accelerators.homs import inherited
 from .bases import MonoidalPreorder, Quantale, membership, require_base
 from .changes import AboveBottom, AtLeastUnit, BaseChange
+from .checking.reports import show
 from .constructions import Changed, Opposite, Product, Restriction
 from .graphs import Graph
 from .laws import Law, require_members, title
+from .limits import cones, representing
 from .quantales import TRUTH, UNIT_INTERVAL
+from .relations import Decided, Generated
 from .structures.listing import as_key, listed
 from .structures.variables import A, B, V, W
 
@@ -110,6 +114,30 @@ class EnrichedCategory(Graph[A, V]):
         """a ≤ b when C(a, b) is not bottom. This is transitive if ⊗ has no zero divisors."""
         return ChangedPreorder(self, AboveBottom(self.base))
 
+    # Limits, in a category that lists its objects
+
+    def limit(self, weights: Mapping[A, V] | Iterable[A]) -> A:
+        """An x with C(c, x) = ⋀ [w(d), C(c, d)] for every c, or else ``NoLimit``.
+
+        The weights are {d: w(d)}. A list of objects has the unit for each: in a preorder, the
+        limit is then their meet.
+
+        >>> divisors = Preorder.from_function(lambda a, b: b % a == 0, [1, 2, 3, 4, 6, 12])
+        >>> divisors.limit([4, 6]), divisors.colimit([4, 6])
+        (2, 12)
+        """
+        return _limit(self, weights, f"{title(self)} has no limit")
+
+    def colimit(self, weights: Mapping[A, V] | Iterable[A]) -> A:
+        """An x with C(x, c) = ⋀ [w(d), C(d, c)] for every c, or else ``NoLimit``."""
+        return _limit(self.op(), weights, f"{title(self)} has no colimit")
+
+    def to_latex(self) -> str:
+        """The table of homs, with C(a, b) in the row of a, as LaTeX for math mode."""
+        objects = self.listed_objects()
+        rows = (self.homs((a, b) for b in objects) for a in objects)
+        return drawing.latex_table(objects, objects, rows)
+
     def _repr_svg_(self) -> str | None:
         return drawing.inline_svg(self)
 
@@ -133,6 +161,26 @@ class Preorder(EnrichedCategory[A, bool]):
     def hom(self, a: A, b: A) -> bool:
         return bool(self.leq(a, b))
 
+    @staticmethod
+    def from_function(
+        leq: Callable[[B, B], object], objects: Iterable[B] | None = None
+    ) -> "Preorder[B]":
+        """a ≤ b when ``leq(a, b)``. ``check`` says whether that is a preorder."""
+        return DecidedPreorder(leq, objects)
+
+    @staticmethod
+    def from_pairs(
+        pairs: Iterable[tuple[B, B]], objects: Iterable[B] | None = None
+    ) -> "Preorder[B]":
+        """The least preorder with a ≤ b for each pair (a, b).
+
+        The objects are those in the pairs, sorted, unless ``objects`` lists them.
+
+        >>> Preorder.from_pairs([("ice", "water"), ("water", "steam")]).leq("ice", "steam")
+        True
+        """
+        return GeneratedPreorder(pairs, objects)
+
 
 class PreorderOfHoms(Preorder[A]):
     """The preorder of a class that defines ``hom`` instead."""
@@ -150,6 +198,8 @@ class OppositePreorder(Opposite, PreorderOfHoms): ...
 class RestrictedPreorder(Restriction, PreorderOfHoms): ...
 class ChangedPreorder(Changed, PreorderOfHoms): ...
 class ProductPreorder(Product, PreorderOfHoms): ...
+class DecidedPreorder(Decided, PreorderOfHoms): ...
+class GeneratedPreorder(Generated, PreorderOfHoms): ...
 # fmt: on
 
 
@@ -157,6 +207,16 @@ def _over_base(category: type, preorder: type, *parts: object) -> EnrichedCatego
     """A construction as a category, or as a preorder if it is over the truth values."""
     made: EnrichedCategory = category(*parts)
     return preorder(*parts) if made.base == TRUTH else made
+
+
+def _limit(C: EnrichedCategory[A, V], given: Mapping[A, V] | Iterable[A], lack: str) -> A:
+    with scalars.only(C.domain):
+        weights = weights_of(C, given)
+        if found := representing(C, cones(C, quantale(C), weights)):
+            return found[0]
+    some = [f"{show(d)}: {show(w)}" for d, w in list(weights.items())[:6]]
+    more = ", …" * (len(weights) > len(some))
+    raise NoLimit(plain(f"{lack} with the weights {{{', '.join(some)}{more}}}"))
 
 
 @singledispatch
@@ -185,3 +245,17 @@ def member(category: EnrichedCategory[A, V], a: Any) -> A:
     if (found := as_key(category.canonical(a))) not in category:
         raise UnknownObject(f"{reprlib.repr(found)} is not an object of {title(category)}")
     return found
+
+
+def weights_of(category: EnrichedCategory[A, V], given: Mapping[A, V] | Iterable[A]) -> dict[A, V]:
+    """{a: weight}, where objects that come in a list have the unit."""
+    base, weights = quantale(category), dict[A, V]()
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InvalidInput(
+            f"this needs a list of objects or {{object: value}}, not {reprlib.repr(given)}"
+        )
+    items = given.items() if isinstance(given, Mapping) else ((a, base.unit) for a in listed(given))
+    for written, value in items:
+        a, weight = member(category, written), base.require(value)
+        weights[a] = base.join([weights[a], weight]) if a in weights else weight
+    return weights

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from attrs import evolve
+
 from .accelerators.homs import accelerator
 from .bases import MonoidalPreorder
 from .functors import EnrichedFunctor, require_functors, require_meeting
@@ -75,7 +77,7 @@ class FullyFaithful(_AboutFunctors):
         law = _equivalence(
             "full faithfulness", C.base, lambda a, b: (C.hom(a, b), D.hom(F(a), F(b))), (C, C)
         )
-        return (law,)
+        return (evolve(law, of=self),)
 
 
 def _equivalence(

@@ -6,13 +6,15 @@ Reference: Bradley, Terilla and Vlassopoulos, arXiv 2106.07890.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, starmap
 from types import MappingProxyType
 from typing import Any, Generic, Protocol, Self, TypeAlias, runtime_checkable
 
 from .. import scalars
-from ..errors import InvalidInput, surely
+from ..errors import EnrichcatError, InvalidInput, surely
+from ..escape import plain
 from ..markers import spell
 from ..scalars import EVERYWHERE, Domain, Memo
 from .accelerators.homs import accelerator
@@ -20,9 +22,15 @@ from .accelerators.supports import arrows_from, respects
 from .bases import membership
 from .categories import EnrichedCategory, member, quantale
 from .checking.checker import run
+from .checking.reports import show
 from .laws import Checkable, Law, title
 from .structures.listing import as_key, listing
 from .structures.variables import A, B, V
+
+INSIDE, ACTION = "values lie in the base", "C(a, b) ⊗ f(a) ≤ f(b)"
+
+SHOWN = 6  # the values that a repr spells out
+SEARCHED = 1_000  # the objects at which it computes a value, to find them
 
 
 @runtime_checkable
@@ -81,9 +89,9 @@ class Copresheaf(Checkable, Generic[A, V]):
         """Each value lies in the base, and C(a, b) ⊗ f(a) ≤ f(b)."""
         C, V, f = self.category, self.base, self
         return (
-            membership("values lie in the base", V, lambda a: (f(a), V.unit), of=self),
+            membership(INSIDE, V, lambda a: (f(a), V.unit), of=self),
             Law(
-                "C(a, b) ⊗ f(a) ≤ f(b)",
+                ACTION,
                 lambda a, b: (V.tensor(C.hom(a, b), f(a)), f(b)),
                 V.leq,
                 premise=lambda a, b: C._linked_(a, b) and not V.is_bottom(f(a)),
@@ -183,6 +191,18 @@ class Copresheaf(Checkable, Generic[A, V]):
 
     # How it is held
 
+    @staticmethod
+    def _of(
+        category: EnrichedCategory[B, V], support: dict[B, V], made: scalars.Scope
+    ) -> "Copresheaf[B, V]":
+        """From a support that needs no tidying, and the record of what went into it."""
+        f: Copresheaf[B, V] = object.__new__(Copresheaf)
+        domain, exact = category.domain & made.footing(), made.exact
+        vars(f).update(
+            base=category.base, category=category, domain=domain, _values=support, _exact_=exact
+        )
+        return f
+
     def _hold(self, table: Callable[[], dict[A, V]]) -> Self:
         """Keep a table of the support, with the floats and the domains that went into it."""
         with scalars.only(self.domain) as seen:
@@ -200,6 +220,13 @@ class Copresheaf(Checkable, Generic[A, V]):
 
     def _tabulate(self) -> dict[A, V]:
         return self._sparse((a, self.at(a)) for a in self.category.listed_objects())
+
+    def _values_now(self) -> Mapping[A, V]:
+        """The support for a proof, which asks a function afresh."""
+        if self.is_tabulated():
+            return self.support
+        with scalars.only(self.domain):
+            return self._tabulate()
 
     @cached_property
     def _table(self) -> Memo[dict[A, V]]:
@@ -255,11 +282,32 @@ class Copresheaf(Checkable, Generic[A, V]):
         return hash(frozenset(self.support) if self._is_listed() else Copresheaf)
 
     def __repr__(self) -> str:
-        if not self.is_tabulated():
-            return f"<Copresheaf on {title(self.category)}>"
-        shown = [f"{spell(a)!r}: {value}" for a, value in islice(self.support.items(), 6)]
-        more = f", … {len(self.support):,} in all" * (len(self.support) > len(shown))
-        return f"<Copresheaf {{{', '.join(shown)}{more}}}>"
+        with suppress(EnrichcatError):
+            return f"<Copresheaf {self._shown()}>"
+        return f"<Copresheaf on {title(self.category)}>"
+
+    def _shown(self, *, bare: bool = False) -> str:
+        """The first of the support. If it is `bare`, names have no quotes, and True is implied."""
+
+        def entry(a: A, value: V) -> str:
+            if not bare:
+                return f"{spell(a)!r}: {show(value)}"
+            return show(a) if value is True else f"{show(a)}: {show(value)}"
+
+        if isinstance(self._values, dict):
+            return braced(starmap(entry, self._values.items()), len(self._values))
+        objects = self.category.listed_objects()
+        values = ((a, self.at(a)) for a in islice(objects, SEARCHED))
+        entries = (entry(a, value) for a, value in values if not self.base.is_bottom(value))
+        return braced(entries, is_partial=len(objects) > SEARCHED)
+
+
+def braced(entries: Iterable[str], count: int | None = None, *, is_partial: bool = False) -> str:
+    """The first few entries, and a mark if there may be more."""
+    shown = list(islice(entries, SHOWN + 1))
+    if is_partial or len(shown) > SHOWN:
+        shown[SHOWN:] = ["…" if count is None else f"… {count:,} in all"]
+    return plain(f"{{{', '.join(shown)}}}")
 
 
 Terms: TypeAlias = Sequence[tuple[V, Copresheaf[A, V]]]  # copresheaves, each with a weight

@@ -4,7 +4,6 @@ import math
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
 from random import Random
 from typing import Any, Self
 
@@ -24,8 +23,9 @@ from .categories import EnrichedCategory, require_category
 from .checking.reports import show
 from .laws import title
 from .quantales import TRUTH
+from .structures.edges import graph_of, roster_of
 from .structures.equality import alike
-from .structures.listing import Roster, flatten, listed
+from .structures.listing import Roster, flatten
 from .structures.variables import A, V
 
 SHOWN = 6  # the most objects whose matrix a repr spells out
@@ -55,7 +55,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
         require_base(base := self._base(base))
         if isinstance(objects, set | frozenset) and not isinstance(matrix, Mapping):
             raise InvalidInput("a set has no order: list the objects as the matrix's rows run")
-        self.base, self._objects = base, _roster(objects)
+        self.base, self._objects = base, roster_of(objects)
         with scalars.only(domain) as seen:
             self._table = _table(self._objects, matrix, base)
             scalars.note(self._table.values, tuple(self._objects))
@@ -111,7 +111,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
             if isinstance(edges, np.ndarray):
                 graph = table_of(FiniteCategory.from_numpy(edges, objects, base))
             else:
-                graph = _graph(edges, base, None if objects is None else _roster(objects))
+                graph = graph_of(edges, base, None if objects is None else roster_of(objects))
             for code in np.flatnonzero(~screen_for(base, graph.values).inside).tolist():
                 _require_weight(graph, code)
             table = closure(base, graph)
@@ -153,6 +153,19 @@ class FiniteCategory(EnrichedCategory[A, V]):
         """The homs as they are: an array of floats, or else of Python objects."""
         table = table_of(self)
         return np.asarray(table.values[table.dense()])
+
+    def subs(self, values: Mapping[Any, scalars.Scalar]) -> Self:
+        """The table with values for the symbols in its homs. They must lie in its domain."""
+        if not isinstance(values, Mapping):
+            raise InvalidInput(f"subs needs {{symbol: value}}, not {type(values).__name__}")
+        with scalars.only(scalars.EVERYWHERE):
+            domain = self.domain.subs(values)
+        with scalars.only(domain) as seen:
+            table = self._table if is_lawful(self.base) else self._table.filled()
+            homs = [scalars.substitute(hom, values) for hom in table.values.tolist()]
+            table = table.revalued(self.base, homs)
+        seen.exact &= self._exact_
+        return self._of_table(table, seen)
 
     def to_numpy(self) -> Array:
         """The homs as floats, or as booleans over ``TRUTH``, or else as they are."""
@@ -210,7 +223,10 @@ class _Stored(Accelerator):
     def _row(self, table: Table, a: Any) -> dict[Any, Any]:
         objects = self.category._objects
         row = table.row(objects.position(a))
-        return self.above_bottom(map(objects.__getitem__, row), row.values())
+        ends = objects if len(row) == len(objects) else map(objects.__getitem__, row)
+        if is_lawful(table.base) and objects.is_hashable():  # then no bottom is stored
+            return dict(zip(ends, row.values(), strict=True))
+        return self.above_bottom(ends, row.values())
 
     def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
         table, objects = self.category._table, self.category._objects
@@ -221,44 +237,15 @@ class _Stored(Accelerator):
         return tuple(objects[i] for i in links)
 
 
-def _roster(objects: Iterable[Any]) -> Roster:
-    if isinstance(objects, Roster):
-        return objects
-    objects = listed(objects)
-    roster = Roster(objects)
-    if len(roster) < len(objects):
-        twice = next(a for i, a in enumerate(objects) if roster.position(a) != i)
-        raise InvalidInput(f"the object {reprlib.repr(twice)} is listed twice")
-    return roster
-
-
 def _table(objects: Roster, matrix: Any, base: MonoidalPreorder) -> Table:
     if isinstance(matrix, Table):
         return matrix
     if isinstance(matrix, Mapping):
-        return _graph({(a, a): base.unit for a in objects} | dict(matrix), base, objects)
+        return graph_of({(a, a): base.unit for a in objects} | dict(matrix), base, objects)
     (homs, (height, width)), size = flatten(matrix), len(objects)
     if not height == width == size:
         raise InvalidInput(f"{size} objects need a {size} × {size} matrix, not {height} × {width}")
     return Table.square(base, objects, homs)
-
-
-def _graph(edges: Mapping[Any, Any], base: MonoidalPreorder, objects: Roster | None) -> Table:
-    require_base(base, Quantale)
-    if not isinstance(edges, Mapping) or not (
-        all(issubclass(kind, tuple) for kind in set(map(type, edges)))
-        and set(map(len, edges)) <= {2}
-    ):
-        raise InvalidInput("a graph must be a dictionary {(a, b): weight}")
-    ends = list(chain.from_iterable(edges))
-    nodes = list(dict.fromkeys(ends))
-    if objects is None:
-        with suppress(TypeError, Undecided):  # objects need have no order
-            nodes = sorted(nodes)
-        objects = Roster(nodes)
-    place = {a: objects.position(a) for a in nodes}
-    positions = np.fromiter(map(place.__getitem__, ends), np.int32, len(ends))
-    return Table.of(base, objects, positions[::2], positions[1::2], list(edges.values()))
 
 
 def _require_weight(graph: Table, code: int) -> None:

@@ -7,15 +7,21 @@ import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Generic
+from typing import Any, Generic
 
 from .. import scalars
-from ..errors import InvalidInput, UnknownObject
+from ..errors import InvalidInput, NoAdjoint, UnknownObject
+from ..escape import plain
+from .accelerators.homs import accelerator
 from .accelerators.shortcuts import is_lawful, shortcut
+from .accelerators.tables import require_room
 from .bases import require_same
 from .categories import EnrichedCategory, identity_of, require_category
 from .changes import BaseChange
+from .checking.reports import show
 from .laws import Checkable, Law, title
+from .limits import representing
+from .profunctors import Profunctor
 from .quantales import TRUTH
 from .structures.equality import alike
 from .structures.listing import as_key, listing
@@ -60,6 +66,39 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
         """The same map, between the categories over the new base."""
         return ChangedFunctor(self, change)
 
+    def right_adjoint(self) -> "EnrichedFunctor[B, A, V]":
+        """A G with C(c, Gd) = D(Fc, d), or else ``NoAdjoint``. C and D must list their objects.
+
+        >>> from enrichcat.theory import Preorder
+        >>> few, many = (Preorder.from_function(int.__le__, range(n)) for n in (5, 13))
+        >>> triple = MonotoneMap(few, many, lambda n: 3 * n)
+        >>> triple.right_adjoint()(7), triple.left_adjoint()(7)
+        (2, 3)
+        """
+        images = _adjoint_images(self, "right", "C(c, x) = D(Fc, d)")
+        return _from_images(self.target, self.source, images)
+
+    def left_adjoint(self) -> "EnrichedFunctor[B, A, V]":
+        """A G with C(Gd, c) = D(d, Fc), or else ``NoAdjoint``. C and D must list their objects."""
+        images = _adjoint_images(self.op(), "left", "C(x, c) = D(d, Fc)")
+        return _from_images(self.target, self.source, images)
+
+    def companion(self) -> Profunctor[A, B, V]:
+        """The profunctor (a, d) ↦ D(Fa, d). F ⊣ G just when it is G's conjoint."""
+        return self._companion
+
+    def conjoint(self) -> Profunctor[B, A, V]:
+        """The profunctor (d, a) ↦ D(d, Fa)."""
+        return self._conjoint
+
+    @cached_property
+    def _companion(self) -> Profunctor[A, B, V]:
+        return Profunctor._represented(self)
+
+    @cached_property
+    def _conjoint(self) -> Profunctor[B, A, V]:
+        return Profunctor._represented(self.op()).op()
+
     @cached_property
     def domain(self) -> scalars.Domain:  # type: ignore[override]
         """The values that the symbols of its two categories may take."""
@@ -98,6 +137,29 @@ def functoriality(functor: EnrichedFunctor) -> Law:
         premise=C._linked_,
         of=functor,
     )
+
+
+def _adjoint_images(F: EnrichedFunctor[A, B, V], side: str, equation: str) -> dict[B, A]:
+    """For each d, an object x with C(c, x) = D(Fc, d)."""
+    require_ends(F)
+    C, D, found = F.source, F.target, {}
+    require_room(len(C.listed_objects()) * len(D.listed_objects()))
+    with scalars.only(F.domain):
+        images, homs = list(map(F.image, C.listed_objects())), accelerator(D).homs
+        for d in D.listed_objects():
+            if not (x := representing(C, homs((image, d) for image in images))):
+                raise NoAdjoint(
+                    f"the functor has no {side} adjoint: at d = {plain(show(d)):.60}, "
+                    f"no object x of its source has {equation} for every c"
+                )
+            found[as_key(d)] = x[0]
+    return found
+
+
+def _from_images(
+    C: EnrichedCategory, D: EnrichedCategory, images: Mapping[Any, Any]
+) -> EnrichedFunctor:
+    return (MonotoneMap if C.base == TRUTH else Functor)(C, D, images)
 
 
 class Functor(EnrichedFunctor[A, B, V]):

@@ -4,28 +4,43 @@ One is held by its rows: Φ(a, −) is a copresheaf on D.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any, Generic
+from itertools import islice
+from typing import Any, Generic, TypeAlias, TypeVar
 
-from .. import scalars
-from ..errors import InvalidInput
+from .. import drawing, scalars
+from ..errors import EnrichcatError, InvalidInput
+from ..markers import spell
 from ..scalars import EVERYWHERE, Domain, Memo
-from .accelerators.matrices import matmul
+from ..scalars.arrays import Array
+from .accelerators import matrices, wholes
+from .accelerators.coded import Matrix
+from .accelerators.tables import require_room
 from .bases import membership, require_same
 from .categories import EnrichedCategory, member, quantale
-from .copresheaves import Copresheaf, coproduct, representable
+from .checking.reports import show
+from .collages import Collage, CollagePreorder
+from .copresheaves import INSIDE, SEARCHED, Copresheaf, ObjectMap, braced, coproduct, representable
 from .laws import Checkable, Law, title
+from .nuclei import ConceptLattice, Nucleus
+from .quantales import TRUTH
 from .structures.listing import listing
 from .structures.variables import A, B, V, X
 
-SMALL = 500  # objects a side, up to which a composite is one product of whole matrices
+Y = TypeVar("Y")
+
+Rows: TypeAlias = Mapping[A, dict[B, V]]  # the support of each row that has one
+Given: TypeAlias = Callable[[A, B], V] | Mapping[tuple[A, B], V] | Sequence[Sequence[V]] | Array
+
+SMALL = 1_000  # objects a side, up to which a composite is one product of whole matrices
 
 LEFT_ACTION, RIGHT_ACTION = "C(x, a) ⊗ Φ(a, b) ≤ Φ(x, b)", "Φ(a, b) ⊗ D(b, y) ≤ Φ(a, y)"
 
 
 class Profunctor(Checkable, Generic[A, B, V]):
-    """A function of two objects, or ``{(a, b): value}`` where a pair left out means bottom.
+    """A function of two objects, a matrix, or ``{(a, b): value}`` with bottom for other pairs.
 
     ``check`` says whether it is a profunctor. Symbols range over ``domain``.
 
@@ -38,11 +53,14 @@ class Profunctor(Checkable, Generic[A, B, V]):
 
     _fixed_ = ("source", "target", "base")
 
+    _table: Rows[A, B, V] | None = None  # where it was given by its support
+    _whole: Callable[[], Matrix] | None = None  # a quicker way to its matrix than by rows
+
     def __init__(
         self,
         source: EnrichedCategory[A, V],
         target: EnrichedCategory[B, V],
-        function: Callable[[A, B], V] | Mapping[tuple[A, B], V],
+        function: Given[A, B, V],
         *,
         domain: Domain = EVERYWHERE,
     ) -> None:
@@ -50,12 +68,18 @@ class Profunctor(Checkable, Generic[A, B, V]):
         require_same(self.base, quantale(target), "the profunctor")
         self.domain = source.domain & target.domain & domain
         if isinstance(function, Mapping):
-            self._hold(partial(_given_row, self._by_rows(function), self._copresheaf({})))
+            with scalars.only(self.domain) as seen:
+                self._hold_table(self._by_rows(function), seen)
         elif callable(function):
             self._hold(partial(_computed_row, target, function, self.domain))
+            self._whole = partial(wholes.of_function, source, target, function)
+        elif isinstance(function, Iterable) and not isinstance(function, str):
+            with scalars.only(self.domain) as seen:
+                self._hold_matrix(wholes.of_entries(source, target, function), seen)
         else:
             raise InvalidInput(
-                f"a profunctor needs a function or a dictionary, not {type(function).__name__}"
+                "a profunctor needs a function, a matrix or a dictionary, "
+                f"not {type(function).__name__}"
             )
 
     def laws(self) -> Sequence[Law]:
@@ -63,7 +87,7 @@ class Profunctor(Checkable, Generic[A, B, V]):
         C, V, P = self.source, self.base, self
         D: EnrichedCategory[Any, Any] = C if self.target == C else self.target
         return (
-            membership("values lie in the base", V, lambda a, b: (P(a, b), V.unit), over=(C, D)),
+            membership(INSIDE, V, lambda a, b: (P(a, b), V.unit), over=(C, D), of=self),
             Law(
                 LEFT_ACTION,
                 lambda x, a, b: (V.tensor(C.hom(x, a), P(a, b)), P(x, b)),
@@ -89,10 +113,40 @@ class Profunctor(Checkable, Generic[A, B, V]):
         """Φ(a, −)."""
         return self._rows(member(self.source, a))
 
+    @property
+    def matrix(self) -> Array:
+        """The values, with Φ(a, b) in the row of a: an array of floats, or of Python objects."""
+        return self._matrix().entries()
+
     @staticmethod
     def identity(category: EnrichedCategory[A, V]) -> "Profunctor[A, A, V]":
         """The hom, which is the unit of composition."""
-        return Profunctor(category, category, {})._hold(partial(representable, category))
+        hom = Profunctor(category, category, {})._hold(partial(representable, category))
+        hom._whole = partial(wholes.of_homs, category)
+        return hom
+
+    @staticmethod
+    def free(
+        source: EnrichedCategory[A, V],
+        target: EnrichedCategory[B, V],
+        bridges: Given[A, B, V],
+        *,
+        domain: Domain = EVERYWHERE,
+    ) -> "Profunctor[A, B, V]":
+        """The least profunctor above some bridges {(a, b): value}, which is C ∗ bridges ∗ D."""
+        given = Profunctor(source, target, bridges, domain=domain)
+        with scalars.only(given.domain):
+            for a in source.listed_objects() if given._table is None else given._table:
+                for value in given.row(a).support.values():
+                    given.base.require(value)
+        return Profunctor.identity(source) >> given >> Profunctor.identity(target)
+
+    @staticmethod
+    def _represented(F: ObjectMap[A, B, V]) -> "Profunctor[A, B, V]":
+        """(a, d) ↦ D(Fa, d)."""
+        made = Profunctor(F.source, F.target, {}, domain=F.domain)._hold(partial(_image_row, F))
+        made._whole = Memo(partial(wholes.of_images, F), F.domain)
+        return made
 
     def __rshift__(self, other: "Profunctor[B, X, V]") -> "Profunctor[A, X, V]":
         """(Φ >> Ψ)(a, c) = ⋁ Φ(a, b) ⊗ Ψ(b, c), over b."""
@@ -109,30 +163,105 @@ class Profunctor(Checkable, Generic[A, B, V]):
             lazy = Profunctor(self.source, other.target, {}, domain=domain)
             return lazy._hold(partial(_composite_row, self, other))
         with scalars.only(domain) as seen:
-            product = matmul(self.base, self._matrix(), other._matrix()).tolist()
-        made = Profunctor(self.source, other.target, {}, domain=seen.footing())
-        made._exact_, rows = seen.exact, zip(self.source.listed_objects(), product, strict=True)
-        return made._hold(partial(_listed_row, other.target, dict(rows), made.domain))
+            whole = matrices.product(self._matrix(), other._matrix())
+        return Profunctor(self.source, other.target, {})._hold_matrix(whole, seen)
+
+    def __mul__(self, other: "Profunctor[X, Y, V]") -> "Profunctor[tuple[A, X], tuple[B, Y], V]":
+        """The tensor product: Φ(a, b) ⊗ Ψ(x, y), from (a, x) to (b, y)."""
+        if not isinstance(other, Profunctor):
+            return NotImplemented
+        source, target = self.source * other.source, self.target * other.target
+        domain = self.domain & other.domain
+        return Profunctor(source, target, partial(_tensor, self, other), domain=domain)
+
+    def __le__(self, other: "Profunctor[A, B, V]") -> bool:
+        """Is Φ(a, b) ≤ Ψ(a, b) for all a and b?"""
+        if not isinstance(other, Profunctor):
+            return NotImplemented
+        if (self.source, self.target) != (other.source, other.target):
+            raise InvalidInput("P <= Q needs two profunctors with the same source and target")
+        objects = self.source.listed_objects() if self._table is None else self._table
+        return all(self.row(a) <= other.row(a) for a in objects)
+
+    def op(self) -> "Profunctor[B, A, V]":
+        """(b, a) ↦ Φ(a, b), from Dᵒᵖ to Cᵒᵖ."""
+        source, target = self.target.op(), self.source.op()
+        made = Profunctor(source, target, partial(_swapped, self), domain=self.domain)
+        if self._table is not None:
+            return made._hold_table(_transposed(self._table), self._record())
+        whole = partial(_transposed_matrix, self)
+        made._whole = Memo(whole, self.domain) if isinstance(self._whole, Memo) else whole
+        return made
+
+    def restrict(
+        self, sources: Iterable[A] | None = None, targets: Iterable[B] | None = None
+    ) -> "Profunctor[A, B, V]":
+        """Φ between just these objects. None keeps all those of its side."""
+        C = self.source if sources is None else self.source.restrict(sources)
+        D = self.target if targets is None else self.target.restrict(targets)
+        made = Profunctor(C, D, self, domain=self.domain)
+        if self._table is None:
+            return made
+        kept = self._table if sources is None else C.listed_objects()
+        rows = {a: {b: v for b, v in self._table.get(a, {}).items() if b in D} for a in kept}
+        return made._hold_table(rows, self._record())
+
+    def collage(self) -> EnrichedCategory[tuple[int, Any], V]:
+        """C's objects as (0, a) and D's as (1, b), with Φ from the first to the second."""
+        return CollagePreorder(self) if self.base == TRUTH else Collage(self)  # type: ignore
+
+    def nucleus(self) -> Nucleus[A, B, V]:
+        """The category of its concepts. Both sides must list their objects."""
+        return ConceptLattice(self) if self.base == TRUTH else Nucleus(self)  # type: ignore
+
+    def to_latex(self) -> str:
+        """The table of values, with Φ(a, b) in the row of a, as LaTeX for math mode."""
+        rows, columns = self.source.listed_objects(), self.target.listed_objects()
+        return drawing.latex_table(rows, columns, ((self(a, b) for b in columns) for a in rows))
+
+    # How it is held
 
     def _hold(self, row: Callable[[A], Copresheaf[B, V]]) -> "Profunctor[A, B, V]":
-        self._rows = Memo(row, self.domain)
+        self._rows, self._table, self._whole = Memo(row, self.domain), None, None
         return self
 
-    def _copresheaf(self, values: Mapping[B, V]) -> Copresheaf[B, V]:
-        return Copresheaf(self.target, values, domain=self.domain, validate=False)
+    def _hold_table(self, rows: Rows[A, B, V], made: scalars.Scope) -> "Profunctor[A, B, V]":
+        """Keep supports that need no tidying, with the floats and domains that went into them."""
+        self.domain, self._exact_ = self.domain & made.footing(), made.exact
+        self._hold(partial(_given_row, self.target, rows, self._record()))._table = rows
+        return self
 
-    def _by_rows(self, values: Mapping[tuple[A, B], V]) -> dict[A, Copresheaf[B, V]]:
+    def _hold_matrix(self, whole: Matrix, made: scalars.Scope) -> "Profunctor[A, B, V]":
+        self.domain, self._exact_ = self.domain & made.footing(), made.exact
+        places = {a: i for i, a in enumerate(self.source.listed_objects())}
+        self._hold(partial(_listed_row, self.target, whole, places, self._record()))
+        self._whole = Memo(partial(_kept, whole), self.domain)
+        return self
+
+    def _record(self) -> scalars.Scope:
+        return scalars.Scope(self.domain, self._exact_)
+
+    def _by_rows(self, values: Mapping[tuple[A, B], V]) -> Rows[A, B, V]:
         if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in values):
             raise InvalidInput("a profunctor's dictionary must be {(a, b): value}")
         rows: dict[A, dict[B, V]] = defaultdict(dict)
+        scalars.note(*values.values())
         for (a, b), value in values.items():
-            rows[member(self.source, a)][b] = value
-        return {a: self._copresheaf(row) for a, row in rows.items()}
+            row, column = rows[member(self.source, a)], member(self.target, b)
+            if not self.base.is_bottom(value):
+                row[column] = self.base.canonical(value)
+        return dict(rows)
 
-    def _matrix(self) -> list[list[V]]:
-        rows, ends = list(map(self.row, self.source.listed_objects())), self.target.listed_objects()
-        scalars.note(*rows)
-        return [list(map(row.at, ends)) for row in rows]
+    def _matrix(self) -> Matrix:
+        sources, targets = self.source.listed_objects(), self.target.listed_objects()
+        require_room(len(sources) * len(targets))
+        with scalars.only(self.domain):
+            scalars.note(self)
+            if self._whole is not None:
+                return self._whole()
+            if self._table is not None:
+                return Matrix.of_rows(self.base, [self._table.get(a, {}) for a in sources], targets)
+            return Matrix.of_rows(self.base, [self.row(a)._values_now() for a in sources], targets)
 
     def _carrier_(self) -> Checkable:
         return self.source
@@ -151,7 +280,22 @@ class Profunctor(Checkable, Generic[A, B, V]):
         return hash(Profunctor)
 
     def __repr__(self) -> str:
+        with suppress(EnrichcatError):
+            return f"<{type(self).__name__} {self._shown()}>"
         return f"<{type(self).__name__}: {title(self.source)} ⇸ {title(self.target)}>"
+
+    def _shown(self) -> str:
+        def entries(pairs: Iterable[tuple[A, B]]) -> Iterator[str]:
+            for a, b in pairs:
+                if not self.base.is_bottom(value := self(a, b)):
+                    yield f"({spell(a)!r}, {spell(b)!r}): {show(value)}"
+
+        if (rows := self._table) is not None:
+            count = sum(map(len, rows.values()))
+            return braced(entries((a, b) for a in rows for b in rows[a]), count)
+        sources, targets = self.source.listed_objects(), self.target.listed_objects()
+        pairs = islice(((a, b) for a in sources for b in targets), SEARCHED)
+        return braced(entries(pairs), is_partial=len(sources) * len(targets) > SEARCHED)
 
 
 def _composite_row(P: Profunctor[A, B, V], Q: Profunctor[B, X, V], a: A) -> Copresheaf[X, V]:
@@ -160,10 +304,23 @@ def _composite_row(P: Profunctor[A, B, V], Q: Profunctor[B, X, V], a: A) -> Copr
     return coproduct(Q.target, terms, P.domain & Q.domain)
 
 
+def _tensor(P: Profunctor, Q: Profunctor, first: tuple[Any, Any], second: tuple[Any, Any]) -> Any:
+    (a, x), (b, y) = first, second
+    return P.base.tensor(P(a, b), Q(x, y))
+
+
+def _swapped(P: Profunctor[A, B, V], b: B, a: A) -> V:
+    return P(a, b)
+
+
+def _image_row(F: ObjectMap[A, B, V], a: A) -> Copresheaf[B, V]:
+    return representable(F.target, member(F.target, F.image(a)))
+
+
 def _given_row(
-    rows: Mapping[A, Copresheaf[B, V]], bottom: Copresheaf[B, V], a: A
+    D: EnrichedCategory[B, V], rows: Rows[A, B, V], made: scalars.Scope, a: A
 ) -> Copresheaf[B, V]:
-    return rows.get(a, bottom)
+    return Copresheaf._of(D, rows.get(a, {}), made)
 
 
 def _computed_row(
@@ -173,7 +330,22 @@ def _computed_row(
 
 
 def _listed_row(
-    D: EnrichedCategory[B, V], rows: Mapping[A, Sequence[V]], domain: Domain, a: A
+    D: EnrichedCategory[B, V], whole: Matrix, places: Mapping[A, int], made: scalars.Scope, a: A
 ) -> Copresheaf[B, V]:
-    values = dict(zip(D.listed_objects(), rows[a], strict=True))
-    return Copresheaf(D, values, domain=domain, validate=False)
+    return Copresheaf._of(D, whole.row(places[a], D.listed_objects()), made)
+
+
+def _transposed(rows: Rows[A, B, V]) -> Rows[B, A, V]:
+    columns: dict[B, dict[A, V]] = defaultdict(dict)
+    for a, row in rows.items():
+        for b, value in row.items():
+            columns[b][a] = value
+    return dict(columns)
+
+
+def _transposed_matrix(P: Profunctor) -> Matrix:
+    return P._matrix().T
+
+
+def _kept(whole: Matrix) -> Matrix:
+    return whole

@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 from itertools import pairwise, product
 from unittest.mock import patch
@@ -8,8 +9,10 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat import Profunctor, check
-from enrichcat.strategies import copresheaves, finite_categories, values
+from enrichcat.strategies import copresheaves, finite_categories, functors, values
 from enrichcat.theory import profunctors
+
+from ..theory.models import Integers
 
 
 def table(P):
@@ -63,3 +66,83 @@ def test_bad_input(text):
         Profunctor(text, text, {"dog": 1})
     with pytest.raises(ec.UnknownObject):
         hom("horse", "dog")
+
+
+@given(data=st.data())
+def test_the_free_profunctor_is_the_least_above_its_bridges(V, data):
+    C, D = (data.draw(finite_categories(V, max_size=3)) for _ in range(2))
+    pairs = list(product(C.objects(), D.objects()))
+    bridges = {pair: data.draw(values(V)) for pair in pairs if data.draw(st.booleans())}
+    P = Profunctor.free(C, D, bridges)
+    assert check(P).verdict == "proved"
+    assert Profunctor(C, D, bridges) <= P
+    for x, y in pairs:
+        routes = (V.tensor(V.tensor(C.hom(x, a), v), D.hom(b, y)) for (a, b), v in bridges.items())
+        assert P(x, y) == V.join(list(routes))
+
+
+@given(data=st.data())
+def test_opposite_product_order_matrix_and_restriction(V, data):
+    C, D = (data.draw(finite_categories(V, min_size=1, max_size=2)) for _ in range(2))
+    P, Q = draw(data, C, D), draw(data, C, D)
+    assert table(P.op()) == {(b, a): v for (a, b), v in table(P).items()}
+    assert P.op().op() == P == Profunctor(C, D, P.matrix)
+    assert P.matrix.tolist() == [[P(a, b) for b in D.objects()] for a in C.objects()]
+    assert P.op().matrix.tolist() == P.matrix.T.tolist()
+    assert (P <= Q) == (Q >= P) == all(V.leq(v, Q(*pair)) for pair, v in table(P).items())
+    assert all(v == V.tensor(P(a, b), Q(x, y)) for ((a, x), (b, y)), v in table(P * Q).items())
+    first = C.objects()[0]
+    assert table(P.restrict([first])) == {(first, b): P(first, b) for b in D.objects()}
+    for made in (P.op(), P * Q, P.restrict(targets=D.objects()[:1])):
+        assert check(made).verdict == "proved"
+        assert pickle.loads(pickle.dumps(Profunctor(made.source, made.target, made.matrix))) == made
+
+
+@given(data=st.data())
+def test_a_collage_is_a_category_just_when_it_glues_a_profunctor(V, data):
+    C, D = (data.draw(finite_categories(V, min_size=1, max_size=2)) for _ in range(2))
+    P = Profunctor(C, D, {pair: data.draw(values(V)) for pair in product(C.objects(), D.objects())})
+    collage = P.collage()
+    assert check(collage).verdict == check(P).verdict
+    assert len(collage.objects()) == len(C.objects()) + len(D.objects())
+    for (a, b), value in table(P).items():
+        assert (collage.hom((0, a), (1, b)), collage.hom((1, b), (0, a))) == (value, V.bottom)
+
+
+@given(data=st.data())
+def test_companions_and_conjoints(V, data):
+    F = data.draw(functors(V))
+    C, D, forth, back = F.source, F.target, F.companion(), F.conjoint()
+    for a, d in product(C.objects(), D.objects()):
+        assert (forth(a, d), back(d, a)) == (D.hom(F(a), d), D.hom(d, F(a)))
+    assert Profunctor.identity(C) <= forth >> back
+    assert back >> forth <= Profunctor.identity(D)
+    assert C.identity().companion() == Profunctor.identity(C) == C.identity().conjoint()
+
+
+def test_values_are_printed(text):
+    road = ec.FiniteCategory.free({("a", "b"): 2}, base=ec.COST)
+    hom = Profunctor.identity(road)
+    assert (
+        repr(hom)
+        == repr(hom >> hom)
+        == "<Profunctor {('a', 'a'): 0, ('a', 'b'): 2, ('b', 'b'): 0}>"
+    )
+    assert repr(Profunctor.identity(text)).endswith(", …}>")
+    h = ec.yoneda(road)
+    assert repr(h("a").implies(h("b"))) == "<Copresheaf {'b': 0}>"
+    line = Integers()
+    assert repr(Profunctor.identity(line)) == "<Profunctor: Integers ⇸ Integers>"
+    assert hom.to_latex() == road.to_latex() and r"\infty" in road.to_latex()
+
+
+def test_bad_algebra(text):
+    hom = Profunctor.identity(text)
+    with pytest.raises(ec.InvalidInput, match="same source and target"):
+        assert hom <= hom.op()
+    with pytest.raises(ec.InvalidInput, match="11 × 11 matrix, not 1 × 2"):
+        Profunctor(text, text, [[0, 1]])
+    with pytest.raises(ec.InvalidInput, match="is not a value"):
+        Profunctor.free(text, text, {("dog", "cat"): 2})
+    with pytest.raises(ec.UnknownObject, match="objects of a collage"):
+        hom.collage().hom("dog", "cat")

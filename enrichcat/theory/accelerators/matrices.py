@@ -1,84 +1,243 @@
-"""A fast form of the product of matrices, (M ∗ N)(a, c) = ⋁ M(a, b) ⊗ N(b, c), over b."""
+"""Fast forms of the product of matrices, and of its right adjoint:
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any
+    (M ∗ N)(a, c) = ⋁ M(a, b) ⊗ N(b, c)        [M, N](a, c) = ⋀ [M(a, b), N(b, c)]        over b
+
+Floats do all the work where they can hold every number exactly, or where the input has floats.
+Otherwise they show which terms can decide an entry, and the base takes each distinct term once.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
+from attrs import evolve
 
 from ... import scalars
 from ...scalars.arrays import Array
 from ..bases import Quantale
 from ..structures.listing import factors, object_array
-from .array_bounds import BLOCK, MARGIN, Arithmetic, Fractions, arithmetic_of, in_blocks
+from .array_bounds import BLOCK, CONJUNCTION, MARGIN, MINIMUM, Arithmetic, arithmetic_of, in_blocks
+from .coded import Matrix
 from .shortcuts import is_lawful
-from .tables import encode, require_room
+from .tables import require_room
+
+WHOLE = 2**50  # integers below this, and their sums, are exact as floats
+
+Terms: TypeAlias = Iterable[tuple[Array, Array]]  # for each row a: the b and the c of its terms
+Kernel: TypeAlias = Callable[[Arithmetic, Array, Array], Array]
 
 
 def matmul(V: Quantale, left: Any, right: Any) -> Array:
-    """As `Quantale.matmul`, with each distinct tensor taken once, and on floats where they tell."""
+    """As `Quantale.matmul`."""
     (M, N), (height, inner, width) = factors(left, right)
-    require_room(height * width)
-    (first, us), (second, vs) = encode(V, M), encode(V, N)
-    first, second = first.reshape(height, inner), second.reshape(inner, width)
-    scalars.note(us, vs)
-    A = arithmetic_of(V)
-    x, y = (_floats(A, each) if A and len(each) else None for each in (us, vs))
+    return product(Matrix.of(V, M, (height, inner)), Matrix.of(V, N, (inner, width))).entries()
+
+
+def product(M: Matrix, N: Matrix) -> Matrix:
+    """M ∗ N."""
+    V, A, x, y = _operands(M, N)
     if A is None or x is None or y is None:
-        terms = _nonzero_terms(V, us, vs, first, second)
-    elif float in (us.dtype, vs.dtype):
-        return np.asarray(A.sign * _float_product(A, x[first], y[second]) + 0.0)
-    else:
-        terms = _leading_terms(A, x[first], y[second], first, second)
-    product = object_array([V.bottom]).repeat(height * width).reshape(height, width)
-    tensors: dict[tuple[int, int], Any] = {}
-    for a, row in enumerate(terms):
-        cells = defaultdict(list)
-        for c, i, j in row:
-            if (i, j) not in tensors:
-                tensors[i, j] = V.tensor(us.item(i), vs.item(j))
-            cells[c].append(tensors[i, j])
-        for c, each in cells.items():
-            product[a, c] = V.join(each)
-    return product
+        return _by_terms(M, N, _nonzero_terms(M, N), V.tensor, V.join)
+    if float in (M.values.dtype, N.values.dtype):
+        return _of_floats(V, A, _float_product(A, x, y))
+    return _on_integers(_float_product, A, M, N) or _by_terms(
+        M, N, _greatest_terms(A, x, y), V.tensor, V.join
+    )
 
 
-def _floats(A: Arithmetic, values: Array) -> Array | None:
-    """Floats that stand for all of these values, if there are such."""
-    x = Fractions.of(A, values).floats if values.dtype == object else A.sign * values
-    return x if ((A.bottom <= x) & (x <= A.top)).all() else None
+def residual(M: Matrix, N: Matrix) -> Matrix | None:
+    """[M, N], if the entries are numbers for which floats can stand."""
+    V, A, x, y = _operands(M, N)
+    if A is None or x is None or y is None:
+        return None
+    if not (M.is_exact and N.is_exact):
+        return _of_floats(V, A, _tolerant_residual(A, x, y))
+    return _on_integers(_float_residual, A, M, N) or _by_terms(
+        M, N, _least_terms(A, x, y), V.implies, V.meet
+    )
+
+
+def _operands(M: Matrix, N: Matrix) -> tuple[Quantale, Arithmetic | None, Any, Any]:
+    require_room(len(M.codes) * N.codes.shape[1])
+    scalars.note(M.values, N.values)
+    return M.base, arithmetic_of(M.base), M.floats, N.floats
+
+
+# On floats
+
+
+def _of_floats(V: Quantale, A: Arithmetic, x: Array) -> Matrix:
+    codes = np.arange(x.size, dtype=np.int32).reshape(x.shape)
+    return Matrix(V, codes, (A.sign * x + 0.0).ravel())
 
 
 @in_blocks()
-def _float_product(A: Arithmetic, x: Array, y: Array) -> Array:
-    best = np.full((len(x), y.shape[1]), A.bottom + A.offset)
-    height = max(1, BLOCK // max(1, y.shape[1]))
+def _fold(
+    best: np.ufunc, term: Callable[..., Array], start: float, A: Arithmetic, x: Array, y: Array
+) -> Array:
+    """The best of term(x[a, b], y[b, c]) over b, where a bottom of x changes nothing."""
+    found = np.full((len(x), y.shape[1]), float(start))
+    if y.shape[1] == 1:  # a single column needs no loop
+        return np.asarray(best(found, best.reduce(term(x, y.T), axis=1, keepdims=True)))
+    height = max(1, BLOCK // y.shape[1])
     for top in range(0, len(y), height):
         band = slice(top, top + height)
         for a in np.flatnonzero((x[:, band] > A.bottom).any(axis=1)).tolist():
-            np.maximum(best[a], A.combine(x[a, band, None], y[band]).max(axis=0), out=best[a])
-    return np.asarray(best - A.offset)
+            best(found[a], best.reduce(term(x[a, band, None], y[band]), axis=0), out=found[a])
+    return found
 
 
-Terms = Iterator[Iterable[tuple[int, int, int]]]  # for each row: a column, and two codes
+def _float_product(A: Arithmetic, x: Array, y: Array) -> Array:
+    return _fold(np.maximum, A.combine, A.bottom + A.offset, A, x, y) - A.offset
 
 
-def _leading_terms(A: Arithmetic, x: Array, y: Array, first: Array, second: Array) -> Terms:
-    """Those that floats cannot tell from the greatest in their cell."""
+def _float_residual(A: Arithmetic, x: Array, y: Array) -> Array:
+    """`fmin` passes over the NaN that [bottom, bottom] gives."""
+    return _fold(np.fmin, partial(_implies, A), A.top - A.offset, A, x, y) + A.offset
+
+
+def _implies(A: Arithmetic, x: Array, y: Array) -> Array:
+    """[x, y] − offset, not yet cut off at the top."""
+    if A.combine is np.minimum:
+        return np.where(x <= y, A.top, y)
+    return np.asarray(y - x if A.combine is np.add else y / x)
+
+
+def _tolerant_residual(A: Arithmetic, x: Array, y: Array) -> Array:
+    """Over costs and bottlenecks, [u, v] is the top once u ≤ v within the tolerance."""
+    if A is MINIMUM:
+        return _float_residual(A, x * (1 - scalars.TOLERANCE), y)
+    found = _float_residual(A, x, y)
+    if A.sign < 0:
+
+        def careful(u: Array, v: Array) -> Array:
+            return np.where(u <= v * (1 - scalars.TOLERANCE), A.top, v - u)
+
+        rounding = scalars.TOLERANCE * y.min(where=y > A.bottom, initial=0)
+        again = ((rounding <= found) & (found < A.top)).any(axis=1)
+        found[again] = _fold(np.fmin, careful, A.top, A, x[again], y)
+    return found
+
+
+# On whole numbers
+
+
+def _on_integers(kernel: Kernel, A: Arithmetic, M: Matrix, N: Matrix) -> Matrix | None:
+    """The exact result, if whole numbers can stand for the values: their ranks, or numerators."""
+    if not (M.is_exact and N.is_exact):
+        return None
+    V, values = M.base, [*M.values.tolist(), *N.values.tolist()]
+    whole: list[float]
+    back: Callable[[float], Any]
+    if A in (MINIMUM, CONJUNCTION):
+        ranked = sorted({V.bottom, V.top, *values}, key=lambda v: (float(v), v))
+        rank = {value: i for i, value in enumerate(ranked)}
+        whole, A = [rank[value] for value in values], evolve(MINIMUM, top=len(ranked) - 1)
+        back = partial(_ranked, ranked)
+    elif A.combine is np.add and (unit := _common_denominator(values)):
+        whole = [v if type(v) is float else _numerator(v, unit) for v in values]
+        back, A = partial(_quotient, unit), evolve(A, offset=A.offset * unit, top=A.top * unit)
+    else:
+        return None
+    x, y = np.split(A.sign * np.array(whole, float), [len(M.values)])
+    found = A.sign * kernel(A, x[M.codes], y[N.codes])
+    distinct, codes = np.unique(found, return_inverse=True)
+    return Matrix(V, codes.reshape(found.shape), object_array(map(back, distinct.tolist())))
+
+
+def _common_denominator(values: list[Any]) -> int | None:
+    """The least one, unless it makes some numerator too long for a float."""
+    finite, unit = [value for value in values if type(value) is not float], 1
+    for denominator in {value.denominator for value in finite}:
+        if (unit := math.lcm(unit, denominator)) >= WHOLE:
+            return None
+    return unit if max(map(float, finite), default=0) * unit < WHOLE else None
+
+
+def _numerator(value: Fraction, unit: int) -> int:
+    return value.numerator * (unit // value.denominator)
+
+
+def _quotient(unit: int, x: float) -> Any:
+    return x if math.isinf(x) else Fraction(int(x), unit)
+
+
+def _ranked(values: list[Any], x: float) -> Any:
+    return values[int(x)]
+
+
+# Term by term
+
+
+def _by_terms(
+    M: Matrix,
+    N: Matrix,
+    terms: Terms,
+    operation: Callable[[Any, Any], Any],
+    gather: Callable[[list[Any]], Any],
+) -> Matrix:
+    """gather(operation(M(a, b), N(b, c)) for the b of these terms)."""
+    values, size = [gather([])], len(N.values)
+    codes = np.zeros((len(M.codes), N.codes.shape[1]), np.int32)
+    fractions: dict[tuple[int, int], int] = {}
+    done: dict[int, int] = {}
+
+    def code(value: Any) -> int:
+        found = len(values)
+        if type(value) is Fraction:
+            found = fractions.setdefault(value.as_integer_ratio(), found)
+        if found == len(values):
+            values.append(value)
+        return found
+
+    for a, (b, c) in enumerate(terms):
+        keys = M.codes[a, b].astype(int) * size + N.codes[b, c]
+        distinct, inverse = np.unique(keys, return_inverse=True)
+        for key in (pairs := distinct.tolist()):
+            if key not in done:
+                done[key] = code(operation(M.values.item(key // size), N.values.item(key % size)))
+        results = np.fromiter(map(done.__getitem__, pairs), int, len(pairs))[inverse]
+        columns, results = np.divmod(np.unique(c * len(values) + results), len(values))
+        codes[a, columns] = results
+        starts = np.flatnonzero(np.diff(columns, prepend=-1))
+        stops = np.append(starts[1:], len(columns))
+        for k in np.flatnonzero(stops - starts > 1).tolist():
+            several = [values[i] for i in results[starts[k] : stops[k]].tolist()]
+            codes[a, columns[starts[k]]] = code(gather(several))
+    return Matrix(M.base, codes, object_array(values))
+
+
+def _greatest_terms(A: Arithmetic, x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
+    """The tensors that floats cannot tell from the greatest in their entry."""
     for a, best in enumerate(_float_product(A, x, y)):
         b = np.flatnonzero(x[a] > A.bottom)
         terms = A.combine(x[a, b, None], y[b])
         k, c = np.nonzero((terms >= A.bound(best, -MARGIN)) & (terms > A.bottom))
-        yield set(zip(c.tolist(), first[a, b[k]].tolist(), second[b[k], c].tolist(), strict=True))
+        yield b[k], c
 
 
-def _nonzero_terms(V: Quantale, us: Array, vs: Array, first: Array, second: Array) -> Terms:
-    lawful = is_lawful(V)
+def _least_terms(A: Arithmetic, x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
+    """The implications that floats cannot tell from the least. One bottom is as good as many."""
+    sizes = (np.abs(each).max(where=each > A.bottom, initial=A.top) for each in (x, y))
+    error = MARGIN * sum(sizes) if A.combine is np.add else 0  # a difference may cancel
+    for a, best in enumerate(_float_residual(A, x, y) - A.offset):
+        b = np.flatnonzero(x[a] > A.bottom)
+        terms = _implies(A, x[a, b, None], y[b])
+        near = terms <= (best + error if A.combine is np.add else best * (1 + MARGIN))
+        if not A.offset and len(lowest := np.flatnonzero(best == A.bottom)):
+            near[:, lowest] = np.arange(len(b))[:, None] == near[:, lowest].argmax(axis=0)
+        k, c = np.nonzero(near)
+        yield b[k], c
 
-    def nonzero(codes: Array, values: Array) -> list[list[tuple[int, int]]]:
-        kept = [not (lawful and V.is_bottom(value)) for value in values.tolist()]
-        return [[(n, i) for n, i in enumerate(row) if kept[i]] for row in codes.tolist()]
 
-    onward = nonzero(second, vs)
-    for row in nonzero(first, us):
-        yield dict.fromkeys((c, i, j) for b, i in row for c, j in onward[b])
+def _nonzero_terms(M: Matrix, N: Matrix) -> Iterator[tuple[Array, Array]]:
+    """All the tensors, but for those that a lawful base's bottom absorbs."""
+    lawful = is_lawful(M.base)
+    first, second = (~(each.bottoms & lawful)[each.codes] for each in (M, N))
+    for row in first:
+        b = np.flatnonzero(row)
+        k, c = np.nonzero(second[b])
+        yield b[k], c

@@ -1,0 +1,227 @@
+"""The nucleus of a profunctor Φ from C to D: its category of concepts.
+
+    f↑(b) = ⋀ [f(a), Φ(a, b)], over a        g↓(a) = ⋀ [g(b), Φ(a, b)], over b
+
+A concept is an extent f and an intent g with f↑ = g and g↓ = f. Over the truth values these are
+formal concepts.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from random import Random
+from typing import Any, Generic, TypeAlias
+
+from .. import scalars
+from ..errors import InvalidInput
+from ..scalars import Domain, Holder, Memo
+from .accelerators.coded import Matrix
+from .accelerators.homs import Accelerator, accelerates
+from .accelerators.lattices import Lattice
+from .accelerators.residuals import DENSE, common_support, homs_between, polar_by_matrix
+from .accelerators.shortcuts import is_lawful
+from .accelerators.tables import Table
+from .bimodules import Bimodule
+from .categories import EnrichedCategory, PreorderOfHoms, weights_of
+from .copresheaves import Copresheaf, require_on
+from .laws import title
+from .structures.listing import Computed, listing
+from .structures.variables import A, B, V
+
+MAX_CONCEPTS = 1_000_000  # that are listed
+
+Sides: TypeAlias = tuple[Copresheaf[A, V], Copresheaf[B, V]]
+
+
+class Concept(Holder, Generic[A, B, V]):
+    """An extent and an intent, each of which determines the other."""
+
+    def __init__(self, found: Sequence[Sides[A, V, B]], place: int = 0) -> None:
+        self._found, self._place = found, place  # a listed concept is unpacked when it is read
+
+    @cached_property
+    def _sides(self) -> Sides[A, V, B]:
+        return self._found[self._place]
+
+    @property
+    def extent(self) -> Copresheaf[A, V]:
+        """How far each object of the source belongs to it. This is a copresheaf on Cᵒᵖ."""
+        return self._sides[0]
+
+    @property
+    def intent(self) -> Copresheaf[B, V]:
+        """How far each object of the target holds of it."""
+        return self._sides[1]
+
+    @property
+    def domain(self) -> Domain:
+        """The values that its symbols may take."""
+        return self.extent.domain & self.intent.domain
+
+    @property
+    def _exact_(self) -> bool:
+        return scalars.is_exact(self._sides)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Concept) and self._sides == other._sides
+
+    def __hash__(self) -> int:
+        return hash(self._sides)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Concept, ([self._sides],)
+
+    def __str__(self) -> str:
+        return " | ".join(side._shown(bare=True) for side in self._sides)
+
+    def __repr__(self) -> str:
+        return f"<Concept {self}>"
+
+
+class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
+    """The concepts of a profunctor, with the hom ⋀ [f(a), f′(a)] between their extents.
+
+    >>> from enrichcat import Preorder, Profunctor
+    >>> foods, kinds = (Preorder.from_pairs([], each) for each in (["fig", "yam"], ["raw", "ripe"]))
+    >>> eaten = Profunctor(foods, kinds, [[True, True], [False, True]])
+    >>> list(eaten.nucleus().objects())
+    [<Concept {fig} | {raw, ripe}>, <Concept {fig, yam} | {ripe}>]
+    """
+
+    _fixed_ = ("profunctor", "base", "domain")
+
+    def __init__(self, profunctor: Bimodule[A, B, V]) -> None:
+        profunctor.source.listed_objects()
+        profunctor.target.listed_objects()
+        self.profunctor, self.base, self.domain = profunctor, profunctor.base, profunctor.domain
+
+    def hom(self, a: Concept[A, B, V], b: Concept[A, B, V]) -> V:
+        return self._extent(a).hom(self._extent(b))
+
+    def closure(self, extent: Mapping[A, V] | Iterable[A]) -> Concept[A, B, V]:
+        """The least concept whose extent is above {a: value}, or has these objects."""
+        with scalars.only(self.domain):
+            intent = self._up(weights_of(self.profunctor.source, extent))
+            return Concept([(self._down(intent.support), intent)])
+
+    def coclosure(self, intent: Mapping[B, V] | Iterable[B]) -> Concept[A, B, V]:
+        """The greatest concept whose intent is above {b: value}, or has these objects."""
+        with scalars.only(self.domain):
+            extent = self._down(weights_of(self.profunctor.target, intent))
+            return Concept([(extent, self._up(extent.support))])
+
+    def objects(self) -> Sequence[Concept[A, B, V]] | None:
+        """Over a finite base, all the concepts. None comes after one that is above it."""
+        return None if listing(self.base.values) is None else self._concepts()
+
+    def __contains__(self, a: object) -> bool:
+        if not isinstance(a, Concept):
+            return False
+        f, g = a.extent, a.intent
+        if (f.category, g.category) != (self._opposite.target, self.profunctor.target):
+            return False
+        with scalars.scope(self.domain & a.domain):
+            return g <= self._up(f.support) <= g and f <= self._down(g.support) <= f
+
+    def _up(self, f: Mapping[A, V]) -> Copresheaf[B, V]:
+        return polar(self.profunctor, f, self._matrices()[0])
+
+    def _down(self, g: Mapping[B, V]) -> Copresheaf[A, V]:
+        return polar(self._opposite, g, self._matrices()[1])
+
+    def _extent(self, concept: Concept[A, B, V]) -> Copresheaf[A, V]:
+        if not isinstance(concept, Concept):
+            raise InvalidInput(f"a nucleus's objects are concepts, not {type(concept).__name__}")
+        require_on(self._opposite.target, concept.extent)
+        return concept.extent
+
+    @cached_property
+    def _opposite(self) -> Bimodule[B, A, V]:
+        return self.profunctor.op()
+
+    @cached_property
+    def _matrices(self) -> Memo[tuple[Matrix | None, Matrix | None]]:
+        return Memo(partial(_both_ways, self.profunctor), self.domain)
+
+    @cached_property
+    def _concepts(self) -> Memo[Sequence[Concept[A, B, V]]]:
+        return Memo(partial(_Concepts, self.profunctor), self.domain)
+
+    def _title_(self) -> str:
+        return f"Nucleus({title(self.profunctor.source)} ⇸ {title(self.profunctor.target)})"
+
+
+class ConceptLattice(Nucleus[A, B, bool], PreorderOfHoms[Concept[A, B, bool]]):
+    """A nucleus over the truth values."""
+
+
+def polar(P: Bimodule[A, B, V], f: Mapping[A, V], whole: Matrix | None) -> Copresheaf[B, V]:
+    """f↑ = ⋀ [f(a), P(a, −)], as a table. For the opposite profunctor it is ↓."""
+    V = P.base
+    with scalars.scope() as seen:
+        scalars.note(P, *f.values())
+        if whole is None or (values := polar_by_matrix(P, f, whole)) is None:
+            terms = [(weight, P.row(a)) for a, weight in f.items()]
+            scalars.note(*(row for _, row in terms))
+            meets = {
+                b: V.meet([V.implies(weight, row.at(b)) for weight, row in terms])
+                for b in common_support(P.target, terms)
+            }
+            scalars.note(*meets.values())
+            values = {b: value for b, value in meets.items() if not V.is_bottom(value)}
+    return Copresheaf._of(P.target, values, seen)
+
+
+def _both_ways(P: Bimodule) -> tuple[Matrix | None, Matrix | None]:
+    """The matrix and its transpose, where they are worth having."""
+    if len(P.source.listed_objects()) * len(P.target.listed_objects()) not in DENSE:
+        return None, None
+    return (whole := P._matrix()), whole.T
+
+
+class _Concepts(Computed[Concept]):
+    """The concepts over a finite base. They are those of u ⊗ v ≤ Φ(a, b)."""
+
+    def __init__(self, P: Bimodule) -> None:
+        V, C, D = P.base, P.source.op(), P.target
+        with scalars.scope() as seen:
+            lattice = Lattice(P._matrix(), lambda u, w, v: V.leq(V.tensor(u, v), w), MAX_CONCEPTS)
+        sources, targets = tuple(C.listed_objects()), tuple(D.listed_objects())
+
+        def sides(i: int) -> Sides:
+            f, g = lattice.extent(i, sources), lattice.intent(i, targets)
+            return Copresheaf._of(C, f, seen), Copresheaf._of(D, g, seen)
+
+        super().__init__(len(lattice), partial(Concept, Computed(len(lattice), sides)))
+
+    def __iter__(self) -> Iterator[Concept]:
+        return map(self._item, self._indices)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} concepts>"
+
+
+@accelerates(Nucleus)
+class _Closures(Accelerator):
+    category: Nucleus
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.category.base)
+
+    def chain(self, random: Random, length: int) -> tuple[Concept, ...] | None:
+        """The closures of ever more objects, weighted by values of the profunctor."""
+        N, P, weights = self.category, self.category.profunctor, {}
+        if not (objects := P.source.listed_objects()):
+            return (N.closure({}),) * length
+        links = []
+        for a in random.choices(objects, k=length):
+            weights[a] = random.choice([N.base.unit, *P.row(a).support.values()])
+            links.append(N.closure(weights))
+        return tuple(links)
+
+    def table(self, chosen: Sequence[Any] | None = None, budget: float = math.inf) -> Table | None:
+        N = self.category
+        if not budget or (concepts := N.objects() if chosen is None else chosen) is None:
+            return None
+        found = homs_between(N.profunctor.base, concepts, map(N._extent, concepts), budget)
+        return found or super().table(chosen, budget)
