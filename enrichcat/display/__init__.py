@@ -1,7 +1,7 @@
 """Pictures: diagrams by Graphviz, and plots by matplotlib. Each has ``save(path)``."""
 
 from ..drawing.dot import Diagram
-from .diagrams import draw_category, draw_functor
+from .diagrams import draw_category, draw_functor, to_tikz
 from .magnitude import plot_magnitude
 from .plots import plot_operator, plot_spectrum
 from .tensors import draw_density, draw_phrase, draw_state
@@ -16,4 +16,5 @@ __all__ = [
     "plot_magnitude",
     "plot_operator",
     "plot_spectrum",
+    "to_tikz",
 ]

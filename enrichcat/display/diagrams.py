@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import scalars
-from ..drawing.dot import Diagram, Graph, add_edges, add_nodes, hasse_diagram, new_graph
-from ..drawing.hasse import Arrow, arrows, hasse
+from ..drawing.dot import Diagram, Graph, Label, add_edges, add_nodes, hasse_diagram, new_graph
+from ..drawing.hasse import Arrow, arrows, hasse, is_preorder
 from ..drawing.style import GREY, ORANGE, checked_limit, name
+from ..drawing.typesetting import typeset
 from ..errors import InvalidInput
 from ..theory import EnrichedCategory, EnrichedFunctor
 from . import order
@@ -35,7 +36,8 @@ def draw_functor(functor: EnrichedFunctor, around: Any = None, *, limit: int = 8
     """
     if not isinstance(functor, EnrichedFunctor):
         raise InvalidInput(f"draw_functor needs a functor, not {type(functor).__name__}")
-    C, D, graph = functor.source, functor.target, new_graph()
+    C, D = functor.source, functor.target
+    graph = new_graph(upwards := is_preorder(C))
     with scalars.scope(functor.domain):
         objects = _with_relatives(functor, around, checked_limit(limit, MAX_OBJECTS))
         images = list(map(functor, objects))
@@ -45,18 +47,36 @@ def draw_functor(functor: EnrichedFunctor, around: Any = None, *, limit: int = 8
         shared = [arrow for arrow in covers if arrow in theirs]
         extra = order.additions(D.base, theirs, ours, shared, twins)
         labels = _image_names(functor, objects, images, twins)
+        frame = {"style": "rounded", "color": GREY, "labelloc": "b" if upwards else "t"}  # on top
         with graph.subgraph(name="cluster_source") as panel:
-            panel.attr(label="source", style="rounded", color=GREY)
-            add_nodes(panel, "a", map(name, objects), centred=around is not None)
+            panel.attr(label="source", texlbl="source", **frame)
+            add_nodes(panel, "a", map(Label.of, objects), centred=around is not None)
             add_edges(panel, "a", ours, covers)
         with graph.subgraph(name="cluster_image") as panel:
             title = "image (dashed: arrows that the source lacks)" if extra else "image"
-            panel.attr(label=title, style="rounded", color=GREY)
+            panel.attr(label=title, texlbl=title, **frame)
             add_nodes(panel, "b", labels, centred=around is not None)
             add_edges(panel, "b", theirs, shared)
             add_edges(panel, "b", theirs, extra, color=ORANGE, fontcolor=ORANGE, style="dashed")
-    _side_by_side(graph, len(objects), covers, [*shared, *extra])
+    if not upwards:
+        _side_by_side(graph, len(objects), covers, [*shared, *extra])
     return Diagram(graph.source)
+
+
+def to_tikz(thing: EnrichedCategory | EnrichedFunctor | Diagram) -> str:
+    """The diagram of a category or a functor, as a ``tikzpicture``. It needs tikz and amsmath.
+
+    For a neighbourhood, pass what ``draw_category`` or ``draw_functor`` returns.
+    """
+    if isinstance(thing, EnrichedFunctor):
+        thing = draw_functor(thing)
+    elif isinstance(thing, EnrichedCategory):
+        thing = draw_category(thing)
+    elif not isinstance(thing, Diagram):
+        raise InvalidInput(
+            f"to_tikz needs a category, a functor or a diagram of one, not {type(thing).__name__}"
+        )
+    return thing.render("tex").decode()
 
 
 def _side_by_side(graph: Graph, count: int, left: list[Arrow], right: list[Arrow]) -> None:
@@ -82,18 +102,19 @@ def _with_relatives(functor: EnrichedFunctor, around: Any, limit: int) -> list[A
 
 def _image_names(
     functor: EnrichedFunctor, objects: list[Any], images: list[Any], twins: list[int]
-) -> Iterator[str]:
+) -> Iterator[Label]:
     """An operator is too large to print, so it is named after its object."""
     from ..operators import PositiveOperator
     from ..text import DensityFunctor
 
-    F = "F"
+    F = Label("F", "F")
     if isinstance(functor, DensityFunctor):
-        F = "ρ" if functor.normalized else "ρ̂"
+        F = Label("ρ", r"\rho") if functor.normalized else Label("ρ̂", r"\hat\rho")
     for i, (a, image, twin) in enumerate(zip(objects, images, twins, strict=True)):
         if not isinstance(image, PositiveOperator):
-            yield f"{name(a)} ↦ {name(image)}"
-        elif twin == i:
-            yield f"{F}({name(a)})"
-        else:
-            yield f"{F}({name(a)})\n= {F}({name(objects[twin])})"
+            yield Label(f"{name(a)} ↦ {name(image)}", rf"${typeset(a)} \mapsto {typeset(image)}$")
+            continue
+        equals = [a] if twin == i else [a, objects[twin]]
+        text = "\n= ".join(f"{F.text}({name(x)})" for x in equals)
+        latex = r"$ \\ $= ".join(f"{F.latex}({typeset(x)})" for x in equals)
+        yield Label(text, f"${latex}$")

@@ -8,6 +8,7 @@ from ..drawing.hasse import Arrow, Base, Homs, certainly_leq, few_objects, hasse
 from ..errors import InvalidInput, TooLarge, UnknownObject
 from ..markers import Phrase
 from ..theory import EnrichedCategory
+from ..theory.structures.listing import listing
 
 if TYPE_CHECKING:
     from ..text import TextCategory
@@ -21,7 +22,7 @@ def chosen(category: EnrichedCategory, around: Any, limit: int) -> list[Any]:
     """All the objects, or a neighbourhood with its centre first."""
     if around is not None:
         return neighbourhood(category, category.canonical(around), limit)
-    if category.objects() is None:
+    if listing(category.objects) is None:
         raise InvalidInput("this category does not list its objects: draw restrict(objects)")
     if (objects := few_objects(category, MAX_OBJECTS)) is None:
         raise TooLarge(

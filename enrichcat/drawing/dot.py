@@ -1,7 +1,8 @@
 """Diagrams, written in the DOT language and laid out by Graphviz."""
 
+import json
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -9,12 +10,25 @@ from attrs import frozen
 from .. import scalars
 from ..errors import EnrichcatError, MissingDependency, require
 from . import files
-from .hasse import Arrow, Category, Homs, arrows, hasse
+from .hasse import Arrow, Category, Homs, arrows, hasse, is_preorder
 from .style import BLUE, GREY, INK, PALE, PEACH, name, value
+from .tikz import tikz
+from .typesetting import typeset
 
 Graph: TypeAlias = Any  # graphviz.Digraph, which is optional and has no types
 
 FONT = {"fontname": "Helvetica", "fontcolor": INK}
+
+
+class Label(NamedTuple):
+    """What a node says: as plain text, and as LaTeX."""
+
+    text: str
+    latex: str
+
+    @classmethod
+    def of(cls, thing: object) -> "Label":
+        return cls(name(thing), f"${typeset(thing)}$")
 
 
 @frozen(repr=False)
@@ -24,7 +38,9 @@ class Diagram:
     source: str
 
     def render(self, format: str) -> bytes:
-        """The picture as ``"svg"``, ``"png"`` or ``"pdf"``."""
+        """The picture as ``"svg"``, ``"png"``, ``"pdf"`` or, in TikZ, ``"tex"``."""
+        if format == "tex":
+            return tikz(json.loads(self.render("json0"))).encode()
         graphviz = require("graphviz", "draw")
         source = self.source
         if format == "png":
@@ -41,29 +57,32 @@ class Diagram:
             raise EnrichcatError(f"Graphviz could not draw this: {cause:.200}") from error
 
     def save(self, path: files.Target) -> None:
-        """Write an SVG, a PNG or a PDF, by the path's suffix."""
-        files.save(path, self.render)
+        """Write an SVG, a PNG, a PDF or TikZ, by the path's suffix."""
+        files.save(path, self.render, files.DIAGRAMS)
 
     def _repr_svg_(self) -> str:
         return self.render("svg").decode()
 
     def __repr__(self) -> str:
-        return "<Diagram: save(path) writes it as SVG, PNG or PDF>"
+        return "<Diagram: save(path) writes it as SVG, PNG, PDF or TikZ>"
 
 
 def hasse_diagram(category: Category, objects: Sequence[object], centred: bool = False) -> Diagram:
     """The diagram of these objects. If it is centred, the first stands out."""
-    graph = new_graph()
+    graph = new_graph(upwards=is_preorder(category))
     with scalars.scope(category.domain):
         homs = arrows(category, objects)
-        add_nodes(graph, "a", map(name, objects), centred)
+        add_nodes(graph, "a", map(Label.of, objects), centred)
         add_edges(graph, "a", homs, hasse(category.base, homs))
     return Diagram(graph.source)
 
 
-def new_graph() -> Graph:
+def new_graph(upwards: bool) -> Graph:
+    direction = (
+        {"rankdir": "BT", "ranksep": "0.35"} if upwards else {"rankdir": "LR", "ranksep": "0.3"}
+    )
     return require("graphviz", "draw").Digraph(
-        graph_attr={**FONT, "rankdir": "LR", "nodesep": "0.22", "ranksep": "0.3", "pad": "0.1"},
+        graph_attr={**FONT, **direction, "nodesep": "0.22", "pad": "0.1"},
         node_attr={
             **FONT,
             "shape": "box",
@@ -82,10 +101,10 @@ def _literal(text: str) -> object:
     return require("graphviz", "draw").escape(text.replace("&", "&amp;"))
 
 
-def add_nodes(graph: Graph, prefix: str, labels: Iterable[str], centred: bool) -> None:
+def add_nodes(graph: Graph, prefix: str, labels: Iterable[Label], centred: bool) -> None:
     for i, label in enumerate(labels):
         style = {"penwidth": "2", "fillcolor": PEACH} if centred and i == 0 else {}
-        graph.node(f"{prefix}{i}", _literal(label), **style)
+        graph.node(f"{prefix}{i}", _literal(label.text), texlbl=label.latex, **style)
 
 
 def add_edges(graph: Graph, prefix: str, homs: Homs, drawn: Sequence[Arrow], **style: str) -> None:
@@ -95,5 +114,7 @@ def add_edges(graph: Graph, prefix: str, homs: Homs, drawn: Sequence[Arrow], **s
         hom = homs[i, j]
         both = i != j and (j, i) in among and homs[j, i] == hom
         if not both or i < j:
-            label = None if isinstance(hom, bool | np.bool_) else _literal(f" {value(hom)} ")
-            graph.edge(f"{prefix}{i}", f"{prefix}{j}", label, dir="both" if both else None, **style)
+            said = {"label": _literal(f" {value(hom)} "), "texlbl": f"${typeset(hom)}$"}
+            labels = {} if isinstance(hom, bool | np.bool_) else said
+            ends = f"{prefix}{i}", f"{prefix}{j}"
+            graph.edge(*ends, dir="both" if both else None, **labels, **style)

@@ -4,6 +4,7 @@ An arrow a → c is *implied* by others if its hom is the product along a path o
 diagram keeps just enough arrows to imply the rest; for a poset, those are the covers.
 """
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, product
@@ -40,10 +41,22 @@ class Category(Protocol):
 def few_objects(category: Category, most: int) -> list[object] | None:
     """The objects, if they are listed and that few."""
     objects = category.objects()
-    if objects is None:
+    if objects is None or _is_endless(objects):
         return None
     first = list(islice(objects, most + 1))
     return first if len(first) <= most else None
+
+
+def _is_endless(objects: Any) -> bool:
+    """Is it a sympy set that may be infinite? If sympy is not loaded, there are none."""
+    sympy = sys.modules.get("sympy")
+    if sympy is None or not isinstance(objects, sympy.Set):
+        return False
+    return not (objects.is_finite_set and objects.is_iterable)
+
+
+def is_preorder(category: Category) -> bool:
+    return isinstance(category.base.unit, bool)
 
 
 def certainly_leq(base: Base, x: object, y: object) -> bool:

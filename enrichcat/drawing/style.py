@@ -1,5 +1,7 @@
 """What all pictures share: colours, and how things are named."""
 
+from decimal import Decimal
+from fractions import Fraction
 from numbers import Integral
 from typing import Any
 
@@ -39,6 +41,8 @@ def value(x: Any) -> str:
         return name(x)
     if not scalars.is_exact(x):
         return f"{float(x):.3g}"
+    if isinstance(x, Fraction | int) and max(map(abs, x.as_integer_ratio())) > 10**16:
+        return f"≈{Decimal(x.numerator) / x.denominator:.3g}"  # it may be beyond every float
     return str(x) if len(str(x)) <= 16 else f"≈{float(x):.3g}"
 
 

@@ -9,6 +9,7 @@ The homology is ker ∂ / im ∂, and Σ (−1)ᵏ rank MH_{k,l} · qˡ is the m
 """
 
 import reprlib
+from contextlib import suppress
 from numbers import Integral
 
 import numpy as np
@@ -17,7 +18,11 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge
 from ..scalars import Scalar
 from ..scalars.arrays import Array, has_symbols
-from ..theory import COST, UNIT_INTERVAL, EnrichedCategory, Verdict, accelerator, check, title
+from ..theory import COST, UNIT_INTERVAL, EnrichedCategory, accelerator
+from ..theory.accelerators.array_bounds import screen_for
+from ..theory.accelerators.tables import Table
+from ..theory.accelerators.triangles import failing, triangles
+from ..theory.laws import GaveUp
 from .magnitudes import homs_of, require_numbers
 from .solving.chains import Steps, chains
 from .solving.lengths import Lengths
@@ -25,6 +30,7 @@ from .solving.ranks import numbered, rank
 from .solving.skeletons import skeleton
 
 MAX_DEGREE = 30
+BUDGET = 1_000_000  # for the triangle inequality, as the checker counts cases
 
 
 def magnitude_homology(category: EnrichedCategory, k: int, l: Scalar) -> int:
@@ -40,11 +46,13 @@ def magnitude_homology(category: EnrichedCategory, k: int, l: Scalar) -> int:
     require_numbers(category, "magnitude homology")
     k = _degree(k)
     with scalars.only(category.domain):
-        lengths = _lengths(category, l)
+        table = homs_of(category)
+        lengths = Lengths(skeleton(table)[0], _length(l, table))
         steps = Steps(lengths)
         here = chains(steps, k)
         above = chains(steps, k + 1) if len(here) else here  # then nothing above has a boundary
-        _require_triangle_inequality(category)
+        if not accelerator(category).is_lawful():
+            _require_triangle_inequality(table)
         cycles = len(here) - _rank_of_boundary(here, lengths)
         return cycles - _rank_of_boundary(above, lengths)
 
@@ -77,20 +85,26 @@ def _degree(k: int) -> int:
     return int(k)
 
 
-def _lengths(category: EnrichedCategory, l: Scalar) -> Lengths:
-    V = COST if category.base == COST else UNIT_INTERVAL
-    table = homs_of(category)
+def _length(l: Scalar, table: Table) -> Scalar:
+    V = COST if table.base == COST else UNIT_INTERVAL
     if scalars.is_symbolic(l) or has_symbols(table.values):
         raise InvalidInput("the homology varies with the symbols: give them values first")
     if not V.contains(l) or V.is_bottom(l):
         wanted = "a finite cost" if V == COST else "a product of homs, above 0 and up to 1"
         raise InvalidInput(f"the length l is {wanted}, not {reprlib.repr(l)}")
-    return Lengths(skeleton(table)[0], scalars.scalar(l))
+    return scalars.scalar(l)
 
 
-def _require_triangle_inequality(category: EnrichedCategory) -> None:
+def _require_triangle_inequality(table: Table) -> None:
     """Without it, ∂∂ is not 0."""
-    if not accelerator(category).is_lawful() and check(category).verdict == Verdict.REFUTED:
-        raise InvalidInput(
-            f"{title(category)} has no homology, since it is not a category: check() says why"
-        )
+    screen = screen_for(table.base, table.values)
+    with suppress(GaveUp):
+        if (blocks := triangles(table, screen, BUDGET)) is not None:
+            for triple in failing(table.base, table.values, screen, blocks, BUDGET):
+                a, b, c = (reprlib.repr(table.objects[i]) for i in triple)
+                raise InvalidInput(
+                    f"this is not a category, so it has no homology: the way from {a} to {c} "
+                    f"through {b} is shorter than their hom"
+                )
+            return
+    raise TooLarge("there are too many triangles to show this a category: take fewer objects")

@@ -11,6 +11,11 @@ needs_latex = pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("pdftotext")),
     reason="pdflatex or pdftotext is not installed",
 )
+needs_tikz = pytest.mark.skipif(
+    not shutil.which("kpsewhich")
+    or subprocess.run(["kpsewhich", "tikz.sty"], capture_output=True).returncode != 0,
+    reason="TikZ is not installed",
+)
 
 AWKWARD = ["<b>", 'a"b', "50%", "x_1", "$", "$x$", "\\", '\\"', "\\N", "&amp;", "[red]", "\x1b[1m"]
 SVG = "{http://www.w3.org/2000/svg}"
