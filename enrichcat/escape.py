@@ -6,6 +6,8 @@ from itertools import groupby
 
 # Those that reorder the text around them, and the two that XML forbids.
 _UNSAFE = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+_GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
+    tau upsilon phi chi psi omega"""
 # What TeX reads as syntax, or its text fonts lack, as mathematics that MathJax also knows.
 _SYMBOLS = {
     **{char: "\\" + char for char in "#$%&_{}"},
@@ -15,6 +17,19 @@ _SYMBOLS = {
     "~": r"{\sim}",
     '"': "{''}",
     "`": r"{\grave{\ }}",
+    "…": r"{\ldots}",
+    "␣": r"{\sqcup}",
+    "∅": r"{\emptyset}",
+    "∞": r"{\infty}",
+    "⊥": r"{\bot}",
+    "⊤": r"{\top}",
+    "≤": r"{\leq}",
+    "→": r"{\to}",
+    "×": r"{\times}",
+    **{
+        unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}"): rf"{{\{name}}}"
+        for name in _GREEK.split()
+    },
 }
 # The characters past ASCII that pdflatex sets without a package.
 _LATIN = frozenset(
@@ -57,7 +72,8 @@ def latex(text: str) -> str:
 
 def _text(run: str) -> str:
     shown = (char if char.isascii() or char in _LATIN else f"[U+{ord(char):04X}]" for char in run)
-    return rf"\text{{{''.join(shown)}}}"
+    pieces = re.split(r"(?<=-)(?=-)|(?<=')(?=')", "".join(shown))  # TeX would join -- and ''
+    return "".join(rf"\text{{{piece}}}" for piece in pieces)
 
 
 def formula(x: object) -> str:

@@ -30,7 +30,7 @@ def draw(
         ),
     ],
     output: Annotated[
-        str, Option("--output", "-o", metavar="FILE", help="The .svg, .png or .pdf to write.")
+        str, Option("--output", "-o", metavar="FILE", help="The .svg, .png, .pdf or .tex to write.")
     ],
     reading: Reading,
     kind: Annotated[
@@ -46,7 +46,7 @@ def draw(
     ] = None,
     containment: Containment = "suffix",
 ) -> Answer:
-    """Draw a text, or one phrase, as SVG, PNG or PDF.
+    """Draw a text, or one phrase, as SVG, PNG or PDF. A category or a functor may also be TikZ.
 
     With a phrase, a diagram shows its neighbourhood. Without one, it shows the whole category,
     or if that is large, the neighbourhood of the commonest word; and the operator is the reduced
@@ -55,12 +55,12 @@ def draw(
     Example: enrichcat draw book.txt king --kind functor -o king.svg
     """
     from ..display.order import MAX_OBJECTS
-    from ..drawing.files import picture_format
+    from ..drawing.files import DIAGRAMS, FORMATS, picture_format
 
     typed = arguments[-1]
     has_phrase = len(arguments) > 1 and not _is_path(typed)
     sources = arguments[:-1] if has_phrase else arguments
-    file_format = picture_format(output)
+    file_format = picture_format(output, DIAGRAMS if kind in ("category", "functor") else FORMATS)
     spare(sources, output)
     text = reading.text(sources, containment)
     s = parse(text, typed) if has_phrase else None

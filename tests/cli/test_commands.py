@@ -226,3 +226,11 @@ def test_every_json_key_is_documented(shell):
     ):
         data = shell.json(arguments[0], "animals.txt", *arguments[1:])
         assert [key for key in keys(data) if f"`{key}`" not in page] == []
+
+
+@needs_dot
+def test_draw_writes_tikz(shell):
+    for kind in ("category", "functor"):
+        assert shell.json("draw", *ANIMALS, "--kind", kind, "-o", "a.tex")["format"] == "tex"
+        assert r"\text{black dog}" in Path("a.tex").read_text()
+    assert ".png or .pdf" in shell.error("draw", *ANIMALS, "--kind", "operator", "-o", "b.tex")

@@ -68,11 +68,12 @@ def test_awkward_words_compile(tmp_path):
     star = ec.FiniteCategory.free(
         {(a, "end"): sympy.Symbol("p%", positive=True) for a in WORDS}, ec.COST
     )
-    sets = ec.FiniteCategory.free({("a", "b"): {"$", "car"}}, ec.PowerSet({"$", "car", "bus"}))
+    sets = ec.FiniteCategory.free({("a", "b"): {"$", "car"}}, ec.PowerSet(["$", "car", "bus"]))
     text = ec.TextCategory(ec.Corpus.from_sequences([[a, "50%", "x"] for a in WORDS[:6]]))
     loop = ec.FiniteCategory("a", [[F(1, 2)]])
     things = [star, star.identity(), sets, draw_functor(ec.DensityFunctor(text), "50%"), loop]
-    body = "\n\n".join(map(to_tikz, [*things, ec.FiniteCategory([], [])]))
+    pictures = map(to_tikz, [*things, ec.FiniteCategory([], [])])
+    body = "\n\n".join(rf"\scalebox{{0.3}}{{{picture}}}" for picture in pictures)
     page = compiled(tmp_path, body, "tikz,amsmath")
     for word in ["50%", "&amp;", "[red]", "input{x}", "a;b", "(a0)", "--", "[U+732B]", "car", "p%"]:
         assert word in page

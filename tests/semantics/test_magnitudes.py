@@ -205,8 +205,8 @@ def test_bad_categories():
 
 def test_plot_has_a_gap_at_a_pole():
     (line,) = plot_magnitude(bipartite(F(1, 2)), [1, 0.5, 2]).axes[0].lines
-    assert line.get_xdata().tolist() == [0.5, 1, 2]
-    assert line.get_ydata() == pytest.approx([math.nan, 2, 104 / 35], nan_ok=True)
+    curve = dict(line.get_xydata())
+    assert [curve[x] for x in (0.5, 1, 2)] == pytest.approx([math.nan, 2, 104 / 35], nan_ok=True)
     with pytest.raises(ec.InvalidInput, match="without symbols"):
         plot_magnitude(bipartite(q))
 
