@@ -18,6 +18,7 @@ from .operators import OperatorCategory as OperatorCategory
 from .operators import PositiveOperator as PositiveOperator
 from .operators import fidelity as fidelity
 from .operators import loewner as loewner
+from .operators import similarity as similarity
 from .semantics import ContinuationCategory as ContinuationCategory
 from .semantics import CopresheafCategory as CopresheafCategory
 from .semantics import IsbellCompletion as IsbellCompletion
@@ -32,6 +33,8 @@ from .semantics import weighting as weighting
 from .semantics import yoneda as yoneda
 from .text import Corpus as Corpus
 from .text import DensityFunctor as DensityFunctor
+from .text import EmbeddedState as EmbeddedState
+from .text import Sense as Sense
 from .text import State as State
 from .text import TextCategory as TextCategory
 from .text import check_paper as check_paper

@@ -18,7 +18,9 @@ from .demo import demo
 from .draw import draw
 from .output import BAD_INPUT, EXIT_CODES, FAULT, Answer, write
 from .search import search
+from .senses import senses
 from .show import show
+from .similar import similar
 from .sources import Reading
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
@@ -67,7 +69,7 @@ def _register(command: Callable[..., Answer]) -> None:
     app.command(command.__name__, help=command.__doc__)(run)
 
 
-for _command in (demo, check, show, compare, search, draw, build):
+for _command in (demo, check, show, compare, search, similar, senses, draw, build):
     _register(_command)
 
 

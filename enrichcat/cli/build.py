@@ -8,6 +8,7 @@ from typer import Option
 from ..errors import InvalidInput
 from .cluster import Cluster, build_on, is_running_text
 from .output import Answer, counted
+from .similar import account_of_vectors
 from .sources import Reading, Sources, account, spare
 
 
@@ -18,6 +19,9 @@ def build(
     ],
     reading: Reading,
     cluster: Cluster,
+    embed: Annotated[
+        bool, Option("--embed", help="Also learn and save word vectors, for similar and senses.")
+    ] = False,
 ) -> Answer:
     """Save a corpus, which any command takes as its source.
 
@@ -33,7 +37,7 @@ def build(
     spare(sources, output)
     destination(output)  # refuses now what it would refuse after the work
     if not cluster.is_wanted():
-        (corpus := reading.corpus(sources)).save(output)
+        corpus = reading.corpus(sources)
     elif is_running_text(sources, reading):
         with cluster.connect() as client:
             corpus = build_on(client, sources, reading, output)
@@ -41,6 +45,14 @@ def build(
         raise InvalidInput(
             "a cluster builds from running text, not from sequences or saved corpora"
         )
-    (how, sentence), size = account(corpus), getsize(output)
-    data = {"output": output, "bytes": size, "reading": how}
-    return Answer(data, [sentence, f"Saved {counted(size, 'byte')} in {output}."])
+    how, sentence = account(corpus)
+    vectors, lines = None, [sentence]
+    if embed:
+        (state := corpus.embed()).save(output)
+        vectors, sentence = account_of_vectors(state)
+        lines.append(sentence)
+    elif not cluster.is_wanted():  # a cluster has saved it
+        corpus.save(output)
+    size = getsize(output)
+    data = {"output": output, "bytes": size, "reading": how, "vectors": vectors}
+    return Answer(data, [*lines, f"Saved {counted(size, 'byte')} in {output}."])

@@ -10,14 +10,15 @@ from ..errors import InvalidInput
 from ..markers import Phrase
 from .output import Answer
 from .phrases import parse, phrase_data, quoted
-from .sources import SOURCES_HELP, Containment, Reading, account, spare
+from .senses import Count
+from .sources import SOURCES_HELP, Reading, account, spare
 
 if TYPE_CHECKING:
     from ..display import Diagram
     from ..display.canvas import Plot
     from ..text import TextCategory
 
-Kind = Literal["category", "functor", "operator", "spectrum", "tensor", "state"]
+Kind = Literal["category", "functor", "operator", "spectrum", "tensor", "state", "senses"]
 
 
 def draw(
@@ -37,14 +38,21 @@ def draw(
         Kind,
         Option(
             help="The Hasse diagram of the phrases; the same beside their operators; an operator's "
-            "heat map, spectrum or tensor diagram; or the tensor diagram of the state."
+            "heat map, spectrum or tensor diagram; the tensor diagram of the state; or a "
+            "phrase's contexts, coloured by sense."
         ),
     ] = "category",
     limit: Annotated[
         int | None,
         Option(min=1, metavar="N", help="The most neighbours, labels or eigenvalues to draw."),
     ] = None,
-    containment: Containment = "suffix",
+    count: Count = None,
+    containment: Annotated[
+        Literal["suffix", "prefix", "anywhere"] | None,
+        Option(
+            help="Where a phrase lies in a longer one.  [default: suffix, or anywhere for senses]"
+        ),
+    ] = None,
 ) -> Answer:
     """Draw a text, or one phrase, as SVG, PNG or PDF. A category or a functor may also be TikZ.
 
@@ -56,20 +64,30 @@ def draw(
     """
     from ..display.order import MAX_OBJECTS
     from ..drawing.files import DIAGRAMS, FORMATS, picture_format
+    from ..text import TextCategory
 
     typed = arguments[-1]
     has_phrase = len(arguments) > 1 and not _is_path(typed)
     sources = arguments[:-1] if has_phrase else arguments
     file_format = picture_format(output, DIAGRAMS if kind in ("category", "functor") else FORMATS)
     spare(sources, output)
-    text = reading.text(sources, containment)
+    if kind == "senses" and (limit or not has_phrase):
+        raise InvalidInput("--kind senses needs a phrase, and takes --count rather than --limit")
+    if count and kind != "senses":
+        raise InvalidInput("--count is the number of senses, for --kind senses")
+    containment = containment or ("anywhere" if kind == "senses" else "suffix")
+    corpus = reading.corpus(sources)
+    text = TextCategory(corpus.embed() if kind == "senses" else corpus, containment)
     s = parse(text, typed) if has_phrase else None
     if s and kind == "state":
         raise InvalidInput("--kind state draws the whole text, and takes no phrase")
     if not s and kind in ("category", "functor") and len(text.listed_objects()) > MAX_OBJECTS:
         s = _commonest(text)
-    _picture(text, s, kind, **({"limit": limit} if limit else {})).save(output)
-    how, sentence = account(text.state, containment)
+    if s and kind == "senses":
+        _senses(text, s, count).save(output)
+    else:
+        _picture(text, s, kind, **({"limit": limit} if limit else {})).save(output)
+    how, sentence = account(corpus, containment)
     data = {
         "output": output,
         "format": file_format,
@@ -91,6 +109,14 @@ def _commonest(text: "TextCategory") -> Phrase:
     words = [(word,) for word in text.state.known_words()]
     weights = text.index.weights(words)
     return words[weights.index(max(weights))]
+
+
+def _senses(text: "TextCategory", s: Phrase, count: int | None) -> "Plot":
+    from ..display import plot_senses
+    from ..text import DensityFunctor
+
+    senses = DensityFunctor(text).senses(s, count)
+    return plot_senses(senses, title=f"The senses of {quoted(text, s)}")
 
 
 def _picture(text: "TextCategory", s: Phrase | None, kind: Kind, **limit: Any) -> "Diagram | Plot":

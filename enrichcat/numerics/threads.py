@@ -17,14 +17,15 @@ B = TypeVar("B")
 THREADS = min(os.cpu_count() or 1, 8)
 
 
-def threaded(function: Callable[[A], B], items: Iterable[A], description: str) -> list[B]:
-    """``function`` of each item, in order, with a progress bar if that takes long."""
+def threaded(function: Callable[[A], B], items: Iterable[A], description: str | None) -> list[B]:
+    """``function`` of each item, in order, with a progress bar if it is described and long."""
     total = len(items) if isinstance(items, Sized) else None
     rest = iter(items)
     head = list(islice(rest, 2))
     if len(head) < 2:
         return [function(item) for item in head]
-    return list(track(_results(function, chain(head, rest)), description, total))
+    results = _results(function, chain(head, rest))
+    return list(results if description is None else track(results, description, total))
 
 
 def _results(function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:

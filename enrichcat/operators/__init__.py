@@ -1,6 +1,7 @@
 """Positive operators, the exact Loewner order, and the categories that they form."""
 
 from .categories import GradedOperatorCategory, LoewnerOrder, OperatorCategory, fidelity
+from .cosine import similarity
 from .order.decision import Decision, Square
 from .positive import PositiveOperator, loewner
 from .terms.amplitudes import Amplitudes, Rows
@@ -21,4 +22,5 @@ __all__ = [
     "Square",
     "fidelity",
     "loewner",
+    "similarity",
 ]

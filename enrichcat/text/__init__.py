@@ -3,9 +3,20 @@
 from .accelerators import theorem  # noqa: F401  (it registers the accelerators)
 from .category import TextCategory
 from .corpus import Corpus
+from .embedded import EmbeddedState
 from .functor import DensityFunctor
 from .index.phrases import PhraseIndex
 from .paper import check_paper
+from .senses import Sense
 from .state import State
 
-__all__ = ["Corpus", "DensityFunctor", "PhraseIndex", "State", "TextCategory", "check_paper"]
+__all__ = [
+    "Corpus",
+    "DensityFunctor",
+    "EmbeddedState",
+    "PhraseIndex",
+    "Sense",
+    "State",
+    "TextCategory",
+    "check_paper",
+]

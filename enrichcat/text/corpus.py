@@ -6,7 +6,7 @@ from itertools import chain, compress
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from .. import scalars
 from ..errors import InvalidInput
@@ -16,6 +16,8 @@ from ..operators import PositiveOperator
 from ..scalars import EVERYWHERE, Domain, Scalar, arrays
 from ..theory import Preorder
 from .containment import SUFFIX, built_in
+from .embedded import EmbeddedState, embed
+from .embeddings.vectors import Lookup
 from .index.counting import Counts
 from .index.forest import Forest
 from .index.phrases import PhraseIndex
@@ -268,6 +270,25 @@ class Corpus(State):
         if len(words) != 1:
             raise InvalidInput(f"a site holds one word, not {spell(words)!r}")
         return self.vocabulary.number(words[0])
+
+    def embed(
+        self,
+        vectors: Lookup | None = None,
+        dimension: int | None = None,
+        *,
+        min_count: int | None = None,
+        weighted: bool = True,
+    ) -> EmbeddedState:
+        """The state in which each sequence carries a unit vector, the direction of its words' sum.
+
+        ``vectors`` maps words to vectors. Without it they are those saved with the corpus, or are
+        learnt from it: in up to 300 dimensions, for the words seen ``min_count`` (5) times.
+        Rare words weigh more in the sum, unless ``weighted`` is false.
+        """
+        return embed(self, vectors, dimension, min_count, weighted)
+
+    def _with_extra(self, name: str, extra: layout.Extra) -> "Corpus":
+        return evolve(self, extras={**self.extras, name: extra})
 
     def subs(self, values: Mapping[Any, Scalar]) -> "Corpus":
         """The corpus with values for its symbols. They must keep the weights positive."""

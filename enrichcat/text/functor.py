@@ -1,16 +1,22 @@
 """The density functor s ↦ ρ̂_s from 𝓛 to 𝓓 (Theorem 5.1), and s ↦ ρ_s to 𝓖 (Inequality 11)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..errors import InvalidInput
 from ..markers import Phrase
 from ..operators import GradedOperatorCategory, LoewnerOrder, OperatorCategory, PositiveOperator
+from ..operators.cosine import NEEDS_EMBEDDING
 from ..scalars import Scalar
 from ..theory import EnrichedFunctor, Law, MonotoneMap, title
 from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .derivation import Derivation
+from .embedded import EmbeddedState
+from .embeddings.index import EmbeddedIndex
+from .embeddings.nearest import nearest
+from .embeddings.vectors import whole
 from .search.loewner_search import Found, Lengths, search
+from .senses import Sense, senses
 from .state import Wording
 
 
@@ -97,6 +103,43 @@ class DensityFunctor(EnrichedFunctor[Phrase, PositiveOperator, Scalar]):
     ) -> Found:
         """{t: 𝓓(ρ̂_t, ρ̂_s)} for the phrases with ρ̂_s ≤ ρ̂_t but not t ≤ s, as in ``below``."""
         return search(self.text, s, False, limit, length, min_count, markers)
+
+    def similar(
+        self, s: Wording, limit: int | None = 10, *, among: Iterable[Wording] | None = None
+    ) -> dict[Phrase, float]:
+        """{t: similarity(ρ_s, ρ_t)} for the words t most like s, nearest first. Needs ``embed()``.
+
+        The search may miss a word. ``among`` names phrases to compare instead, and ``limit=None``
+        compares every word that has a vector. Similarity is not entailment.
+        """
+        _, index = self._embedded()
+        limit = None if limit is None else whole("limit", limit, 0)
+        if among is not None and (isinstance(among, str) or not isinstance(among, Iterable)):
+            raise InvalidInput(f"among is a list of phrases, not {among!r:.40}")
+        others = None if among is None else list(map(self._seen, among))
+        return nearest(index, self._seen(s), limit, others)
+
+    def senses(self, s: Wording, count: int | None = None) -> list[Sense]:
+        """Clusters of the uses of s, largest first, whose operators add up to ρ̂_s.
+
+        Without ``count``, there are as many as stay distinct, up to 6. Needs ``embed()``.
+        """
+        state, index = self._embedded()
+        return senses(state, index, self._seen(s), None if count is None else whole("count", count))
+
+    def _embedded(self) -> tuple[EmbeddedState, EmbeddedIndex]:
+        state, index = self.text.state, self.text.index
+        if not (isinstance(state, EmbeddedState) and isinstance(index, EmbeddedIndex)):
+            raise InvalidInput(NEEDS_EMBEDDING)
+        if index.directions.symbolic:
+            raise InvalidInput(
+                "this needs numbers for weights: give the symbols values with subs()"
+            )
+        return state, index
+
+    def _seen(self, s: Wording) -> Phrase:
+        self.text._seen_weight(phrase := self.text.canonical(s))
+        return phrase
 
     def _title_(self) -> str:
         return "Inequality 11" if self.normalized else "Theorem 5.1"

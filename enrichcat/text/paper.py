@@ -17,6 +17,7 @@ from ..theory.laws import Case
 from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .corpus import Corpus
+from .embedded import EmbeddedState
 from .functor import DensityFunctor
 from .index.counting import Counts
 
@@ -100,6 +101,8 @@ def corollary_3_1(text: TextCategory) -> Statement:
         "a context has rank 1",
         lambda s: (text.operator(s).rank() if len(s) == text.depth else 1, 1),
     )
+    if isinstance(text.state, EmbeddedState):  # a context's sequences have different vectors
+        return _OnRare(text, mixed)
     return _OnRare(text, mixed, pure)
 
 

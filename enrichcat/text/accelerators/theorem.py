@@ -10,10 +10,11 @@ from ...errors import EnrichcatError
 from ...operators import GradedOperatorCategory, OperatorCategory
 from ...theory import Law, Report, Screening, Verdict, accelerator, is_lawful
 from ...theory.accelerators.shortcuts import Pin
-from ...theory.checking.checker import equip, once
+from ...theory.checking.checker import FEW, SAMPLE, equip, once
 from ...theory.checking.routes import equip_functor
 from ...theory.laws import Case, Route
 from ..category import TextCategory
+from ..embeddings.index import EmbeddedIndex
 from ..functor import DensityFunctor
 from .homs import TextHoms
 
@@ -22,6 +23,7 @@ BY_ARRAYS = (
     "counts equal traces, rows nest, and the target is a category"
 )
 SAMPLES = 8  # cases for the plain law, each of which costs as much as 10,000 phrases in arrays
+DENSE_SAMPLES = 300
 
 _FUNCTOR = Pin(DensityFunctor, ("__call__", "image"))
 _TEXT = Pin(TextCategory, ("operator", "probability"))
@@ -34,9 +36,26 @@ _TARGETS = {
 @equip.register
 def _equip(rho: DensityFunctor, axiom: Law) -> Law:
     law = equip_functor(rho, axiom)
+    if _is_dense(rho.text):
+        return evolve(law, route=_by_sample)
     if not _is_as_audited(rho) or axiom.name not in ("functoriality", "trace"):
         return law
     return evolve(law, route=partial(_by_audit, rho.text, axiom, law.route))
+
+
+def _is_dense(text: TextCategory) -> bool:
+    """Has it many embedded operators of floats? Each case then costs an eigenproblem."""
+    index = text.index
+    if not isinstance(index, EmbeddedIndex) or index.directions.exact or index.directions.symbolic:
+        return False
+    return index.select.order is not None and len(index.objects() or ()) > FEW
+
+
+def _by_sample(objects: Sequence[Any] | None, budget: int) -> Screening | None:
+    """Floats prove nothing, however many cases hold. The checker draws the sample and tries it."""
+    count = min(DENSE_SAMPLES, budget)
+    report = Report(Verdict.TESTED, SAMPLE, count, reason="floats took part")
+    return Screening(report, samples=count) if objects is None else None
 
 
 def _is_as_audited(rho: DensityFunctor) -> bool:
