@@ -93,8 +93,11 @@ class Reading(NamedTuple):
 
     def text(self, sources: Sequence[str], containment: str) -> "TextCategory":
         from ..text import TextCategory
+        from ..text.index.needs import planning
 
-        return TextCategory(self.corpus(sources), containment)
+        with planning(containment):
+            corpus = self.corpus(sources)
+        return TextCategory(corpus, containment)
 
     def numeric_text(self, sources: Sequence[str], containment: str) -> "TextCategory":
         """For a command that sorts its figures by size."""

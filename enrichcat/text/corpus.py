@@ -18,6 +18,7 @@ from ..theory import Preorder
 from .containment import SUFFIX, built_in
 from .embedded import EmbeddedState, embed
 from .embeddings.vectors import Lookup
+from .index import needs
 from .index.counting import Counts
 from .index.forest import Forest
 from .index.phrases import PhraseIndex
@@ -200,6 +201,7 @@ class Corpus(State):
         if not (windows := lines.windows(length)):
             raise InvalidInput(f"there is no word in {name}")
         admit(windows, length)
+        needs.admit_text(lines, length)
         vocabulary, tokens = lines.vocabulary, lines.padded(length)
         del text, lines  # so that the index can have its memory
         return cls(vocabulary, Forest.from_padded(tokens, length), length, splitter, boundary)
@@ -313,6 +315,7 @@ class Corpus(State):
                 both = f"{one} and another {two}" if str(one) == str(two) else f"{one} and {two}"
                 raise InvalidInput(f"cannot add corpora with different {what}: {both}")
         admit(len(self) + len(other), self.length)
+        needs.admit_sum(self.forest, other.forest, self.length)
         vocabulary = Vocabulary.of(self.vocabulary.words + other.vocabulary.words)
         ours, theirs = self._numbered_in(vocabulary), other._numbered_in(vocabulary)
         columns = [np.concatenate(pair) for pair in zip(ours.columns, theirs.columns, strict=True)]

@@ -129,12 +129,12 @@ def test_a_block_past_the_limit_is_undecided(monkeypatch):
 
 def test_prose_against_dense_eigenvalues():
     rho = DensityFunctor(TextCategory(Corpus.from_text(prose(500), length=3)))
-    A, answers = rho("the"), []
+    A, answers = rho("of"), []
     born, trace = A.born(), A.trace()
-    for t in rho.text.objects()[::3]:
+    for t in rho.text.objects():
         B = rho(t)
         below = all(p * B.trace() <= born.get(x, 0) * trace for x, p in B.born().items())
-        if below and "the" not in t and len(B.support) > 1 and len(answers) < 30:
+        if below and "of" not in t and len(B.support) > 1 and len(answers) < 30:
             answers.append(answer := loewner(B, A))
             difference = A.to_numpy(A.support) - B.to_numpy(A.support)
             assert answer.holds is bool(np.linalg.eigvalsh(difference)[0] > -1e-15)

@@ -2,28 +2,27 @@
 
 import numpy as np
 
-from ...errors import TooLarge
+from ...numerics import memory
 from ...numerics.sorting import argsort, changes
 from ...scalars import arrays
+from . import needs
 from .shards import SHIFT, Level, Shard
-
-MAX_RUNS = 5 * 10**8  # runs inside the distinct contexts
 
 
 def with_runs(shard: Shard) -> Shard:
     """The same matrix, under a trie in which a phrase lists the rows that hold it anywhere."""
+    count, depth = len(shard.levels[-1].keys), len(shard.levels)
+    needs.admit_runs(count, depth)
     words = np.stack(shard.contexts(), axis=1)
-    count, depth = words.shape
-    if (runs := count * depth * (depth + 1) // 2) > MAX_RUNS:
-        raise TooLarge(
-            f"the contexts hold {runs:,} runs, past the limit of {MAX_RUNS:,} for anywhere: "
-            "lower the length"
-        )
     row_weights = shard.levels[-1].weights
     nodes = np.zeros_like(words)  # of the run so far that starts at each place in each context
     levels = []
     for k in range(depth):
         places = depth - k
+        # Sequences that are not windows of a text may hold more phrases than could be foreseen.
+        memory.require(
+            needs.RUN_CELL * count * places, "indexing under anywhere", "lower the length"
+        )
         columns = [nodes[:, :places].ravel(), words[:, k:].ravel()]
         order = argsort(columns)
         parents, further = (column.take(order) for column in columns)

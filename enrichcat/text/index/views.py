@@ -10,6 +10,7 @@ from ...scalars import Domain
 from ..containment import ANYWHERE, PREFIX, SUFFIX, Containment
 from ..reading.sequences import Sequences
 from ..reading.vocabulary import Vocabulary
+from . import needs
 from .forest import Forest
 from .substrings import with_runs
 from .trie import TrieIndex
@@ -35,6 +36,7 @@ class Views:
         """``whole`` asks for a single shard."""
         whole = whole or containment == ANYWHERE
         if (key := (containment.name, opened, whole)) not in self._built:
+            needs.admit_view(self._forest, self._length, containment.name)
             reading = self._reading(containment, opened)
             forest = Forest.from_table(self._forest.table(), reading, opened, whole=whole)
             if containment == ANYWHERE:

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 BOUNDARIES = ("line", "sentence", "paragraph", "file")
 HEAD = 2**18  # characters at the start of a text, by which its boundary is chosen
+HEAD_LINES = 5000  # or lines, if they end sooner
 MANY = 10  # lines of one word each
 WORDS_SEEN = 200  # lines that are enough to tell a list of words
 
@@ -65,8 +66,8 @@ def head(blocks: Blocks) -> tuple[list[str], Blocks]:
         taken.append(block)
         if (size := size + len(block) + 1) > HEAD:
             break
-    lines = "\n".join(taken)[:HEAD].replace("\ufeff", "").split("\n")
-    whole = lines[:-1] if size > HEAD else lines
+    lines = "\n".join(taken)[:HEAD].replace("\ufeff", "").split("\n", HEAD_LINES)
+    whole = lines[:-1] if size > HEAD or len(lines) > HEAD_LINES else lines
     return list(map(str.rstrip, whole)), chain(taken, rest)
 
 

@@ -66,8 +66,8 @@ def json_records(lines: Iterable[str], name: str) -> Iterator[Placed]:
     """A record on each line, or one list of them all."""
     numbered = enumerate((line.removeprefix("\ufeff") for line in lines), start=1)
     filled = ((number, line) for number, line in numbered if line.strip())
-    for number, line in filled:
-        if extension(name) == ".json" and line.lstrip().startswith("["):
+    for started, (number, line) in enumerate(filled):
+        if not started and line.lstrip().startswith("["):
             whole = _parsed("\n".join(chain([line], (x for _, x in filled))), name)
             assert isinstance(whole, list)
             yield from records.numbered(whole, f"{name}, record")
@@ -80,7 +80,7 @@ def _parsed(text: str, place: str) -> object:
         return json.loads(text.strip(), strict=False)
     except (ValueError, RecursionError) as error:
         cause = error.msg if isinstance(error, json.JSONDecodeError) else error
-        raise InvalidInput(f"{place} is not a whole record in JSON: {cause}") from None
+        raise InvalidInput(f"{place} is not JSON with a record on each line: {cause}") from None
 
 
 def _json(lines: Iterable[str], field: str | None, name: str) -> Texts:

@@ -10,8 +10,9 @@ from .splitting import nfc
 
 Shape: TypeAlias = Literal["lines", "wrapped", "unclear"]
 
-SAMPLE = 200  # breaks that are looked at
+SAMPLE = 300  # breaks that are looked at
 FEW = 10  # breaks: so few may all be full by chance
+SLACK = 4  # columns by which an edited line may pass the margin
 NARROWEST, NARROW = 30, 50  # columns: between them, verse is nearly as even as wrapped prose
 
 _WIDE = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60]")  # characters of two columns
@@ -36,18 +37,14 @@ class Break(NamedTuple):
         shouted = word.isupper() and self.line.isupper()
         return (word[:1].isupper() and not shouted) or _stops(self.line)
 
-    def is_full(self, margin: int) -> bool:
-        """The line keeps to the margin, and the next word would have reached it."""
-        width = _columns(self.line)
-        return width <= 1.1 * margin and width + 1 + _columns(self.word) >= margin
-
 
 def shape(lines: Sequence[str]) -> Shape:
     """What the lines of a text's beginning look like. Blank ones are empty."""
     filled = list(filter(None, lines))
     pairs = [pair for pair in pairwise(lines) if all(pair)]
     has_paragraphs = 0 < len(pairs) < len(filled) - 1
-    pairs = pairs or list(pairwise(filled))  # a blank line may follow every line
+    if is_double_spaced := not pairs:
+        pairs = list(pairwise(filled))
     breaks = [Break.between(*pair) for pair in pairs[:: 1 + len(pairs) // SAMPLE]]
     if sum(map(Break.is_meant, breaks)) >= 0.75 * len(breaks):
         return "lines"
@@ -55,24 +52,31 @@ def shape(lines: Sequence[str]) -> Shape:
     if len(breaks) < FEW and not ends_a_sentence:
         return "lines"
     full = _share_of_full(breaks)
-    if full < 0.4 or _are_sequences(filled[:SAMPLE]):
+    if full < 1 / 2 or _are_sequences(filled[:SAMPLE]):
         return "lines"
     if has_paragraphs:
-        return "wrapped" if full >= 0.6 else "unclear"
-    is_one_paragraph = full == 1 and ends_a_sentence and all(map(all, pairwise(_trimmed(lines))))
-    if is_one_paragraph:
+        return "wrapped" if full >= 2 / 3 else "unclear"
+    if full == 1 and ends_a_sentence and not is_double_spaced:  # one paragraph
         return "wrapped"
     return "lines" if len(breaks) < FEW else "unclear"
 
 
 def _share_of_full(breaks: Sequence[Break]) -> float:
-    """How much of the text before the breaks is in full lines. Only one in 20 passes the margin."""
+    """How much of the text before the breaks is in full lines, at the margin that fits best.
+
+    A line is full if it keeps to the margin, and the next word would have reached it.
+    """
     widths = [_columns(each.line) for each in breaks]
-    margin = sorted(widths)[len(widths) * 19 // 20]
-    full = sum(width for each, width in zip(breaks, widths, strict=True) if each.is_full(margin))
-    share = full / sum(widths)
-    is_convincing = margin >= NARROWEST and share >= 0.97 and len(breaks) >= FEW
-    return share if margin >= NARROW or is_convincing else 0
+    reaches = [width + 1 + _columns(each.word) for each, width in zip(breaks, widths, strict=True)]
+
+    def share(margin: int) -> float:
+        pairs = zip(widths, reaches, strict=True)
+        full = sum(w for w, reach in pairs if w <= margin + SLACK and reach >= margin) / sum(widths)
+        is_convincing = margin >= NARROWEST and full >= 0.97 and len(breaks) >= FEW
+        return full if margin >= NARROW or is_convincing else 0
+
+    longest = sorted(widths, reverse=True)[: 2 + len(widths) // 8]  # a few may pass the margin
+    return max(map(share, set(longest)))
 
 
 def _are_sequences(lines: Sequence[str]) -> bool:
@@ -80,11 +84,7 @@ def _are_sequences(lines: Sequence[str]) -> bool:
     words = Counter(n for line in lines if (n := len(line.split())) > 1)
     characters = Counter(map(len, lines))
     commonest = max([*words.values(), *characters.values()])
-    return commonest >= max(0.95 * len(lines) - 1, 3)
-
-
-def _trimmed(lines: Sequence[str]) -> list[str]:
-    return "\n".join(lines).strip("\n").split("\n")
+    return commonest >= max(len(lines) - len(lines) // 30, 3)
 
 
 def _stops(line: str) -> bool:
