@@ -26,7 +26,7 @@ from ..theory.laws import GaveUp
 from .magnitudes import homs_of, require_numbers
 from .solving.chains import Steps, chains
 from .solving.lengths import Lengths
-from .solving.ranks import numbered, rank
+from .solving.ranks import basis, numbered
 from .solving.skeletons import skeleton
 
 MAX_DEGREE = 30
@@ -53,23 +53,29 @@ def magnitude_homology(category: EnrichedCategory, k: int, l: Scalar) -> int:
         above = chains(steps, k + 1) if len(here) else here  # then nothing above has a boundary
         if not accelerator(category).is_lawful():
             _require_triangle_inequality(table)
-        cycles = len(here) - _rank_of_boundary(here, lengths)
-        return cycles - _rank_of_boundary(above, lengths)
+        # A cycle is known from its coefficients off a basis of ∂'s columns, so those rows of the
+        # boundary above can go. That leaves little to eliminate.
+        independent = here[basis(*_boundary(here, lengths, without=here[:0, 1:]))]
+        cycles = len(here) - len(independent)
+        return cycles and cycles - len(basis(*_boundary(above, lengths, without=independent)))
 
 
-def _rank_of_boundary(x: Array, lengths: Lengths) -> int:
-    """Of ∂ on the chains that are the rows of x."""
-    if (k := x.shape[1] - 1) == 0:
-        return 0
-    keeping = [np.flatnonzero(_may_omit(x, i, lengths)) for i in range(k + 1)]
-    faces = np.concatenate([np.delete(x[which], i, axis=1) for i, which in enumerate(keeping)])
-    signs = np.repeat([(-1) ** i for i in range(k + 1)], list(map(len, keeping)))
-    return rank(numbered(faces)[0], np.concatenate(keeping), signs)
+def _boundary(x: Array, lengths: Lengths, without: Array) -> tuple[Array, Array, Array]:
+    """The rows, columns and entries of ∂ on the chains x, leaving out the rows of some faces."""
+    places = range(x.shape[1])
+    keeping = [np.flatnonzero(_may_omit(x, i, lengths)) for i in places]
+    faces = [np.delete(x[keeping[i]], i, axis=1) for i in places]
+    signs = np.repeat([(-1) ** i for i in places], list(map(len, keeping)))
+    unwanted, rows = np.split(numbered(np.concatenate([without, *faces]))[0], [len(without)])
+    wanted = ~np.isin(rows, unwanted)
+    return rows[wanted], np.concatenate(keeping)[wanted], signs[wanted]
 
 
 def _may_omit(x: Array, i: int, lengths: Lengths) -> Array:
     """For each chain, whether it is still a chain of the same length without xᵢ."""
     hom, k = lengths.between, x.shape[1] - 1
+    if k == 0:
+        return np.zeros(len(x), bool)
     if i in (0, k):  # an end, whose step must have no length
         start = min(i, k - 1)
         return np.asarray(lengths.is_unit[hom(x[:, start], x[:, start + 1])])

@@ -133,7 +133,8 @@ def test_torsion_has_no_rank():
 @given(st.lists(st.lists(st.integers(-2, 2), min_size=6, max_size=6), min_size=1, max_size=7))
 def test_ranks(rows):
     matrix = np.array(rows)
-    assert ranks.rank(*matrix.nonzero(), matrix[matrix != 0]) == flint.fmpz_mat(rows).rank()
+    chosen = ranks.basis(*matrix.nonzero(), matrix[matrix != 0])
+    assert len(chosen) == sympy.Matrix(matrix[:, chosen]).rank() == flint.fmpz_mat(rows).rank()
 
 
 def test_rows_too_wide_for_one_key_are_still_told_apart():

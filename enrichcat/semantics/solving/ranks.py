@@ -1,4 +1,4 @@
-"""The exact rank, over the rationals, of a sparse matrix of integers."""
+"""Exact elimination, over the rationals, in a sparse matrix of integers."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -12,7 +12,7 @@ from ...scalars.arrays import Array
 MAX_OPERATIONS = 30_000_000  # on entries, in the elimination
 WORTHWHILE = 50  # peeling goes on while it removes at least one entry in so many
 
-Column: TypeAlias = dict[int, int | Fraction]
+Row: TypeAlias = dict[int, int | Fraction]
 
 
 def numbered(rows: Array) -> tuple[Array, Array]:
@@ -35,40 +35,44 @@ def numbered(rows: Array) -> tuple[Array, Array]:
     return numbers, examples
 
 
-def rank(rows: Array, columns: Array, entries: Array) -> int:
-    """Of the matrix with these non-zero entries, each in a place of its own."""
-    found = 0
+def basis(rows: Array, columns: Array, entries: Array) -> Array:
+    """Columns that form a basis of all, in the matrix with these non-zero entries."""
+    found = []
     while before := len(entries):
-        for _ in range(2):  # an entry alone in its column clears its row; then the transpose
-            cleared = np.zeros(rows.max(initial=0) + 1, bool)
-            cleared[rows[np.bincount(columns)[columns] == 1]] = True
-            found += int(np.count_nonzero(cleared))
-            kept = np.flatnonzero(~cleared[rows])
-            rows, columns, entries = columns[kept], rows[kept], entries[kept]
+        # An entry that is alone in its column is a pivot, and clears its row; and conversely.
+        for by_column in (True, False):
+            lines, across = (columns, rows) if by_column else (rows, columns)
+            alone = np.flatnonzero(np.bincount(lines)[lines] == 1)
+            pivots = np.full(across.max(initial=0) + 1, -1)
+            pivots[across[alone]] = columns[alone]
+            found.append(pivots[pivots >= 0])
+            kept = np.flatnonzero(pivots[across] < 0)
+            rows, columns, entries = rows[kept], columns[kept], entries[kept]
         if (before - len(entries)) * WORTHWHILE < before:
             break
-    matrix: dict[int, Column] = defaultdict(dict)
+    matrix: dict[int, Row] = defaultdict(dict)
     for i, j, entry in zip(rows.tolist(), columns.tolist(), entries.tolist(), strict=True):
-        matrix[j][i] = entry
-    return found + _eliminated([matrix[j] for j in sorted(matrix)])
+        matrix[i][j] = entry
+    rest = _pivots([matrix[i] for i in sorted(matrix)])
+    return np.concatenate([*found, np.array(rest, np.intp)])
 
 
-def _eliminated(columns: list[Column]) -> int:
-    """How many stay, when each is reduced until no earlier one ends in the same row."""
-    pivots: dict[int, Column] = {}
+def _pivots(rows: list[Row]) -> list[int]:
+    """The columns in which the rows end, once each is reduced until no earlier one ends there."""
+    pivots: dict[int, Row] = {}
     operations = 0
-    for column in columns:
-        while column and (pivot := pivots.setdefault(last := max(column), column)) is not column:
-            a, b = column[last], pivot[last]
+    for row in rows:
+        while row and (pivot := pivots.setdefault(last := max(row), row)) is not row:
+            a, b = row[last], pivot[last]
             factor = a * b if b in (1, -1) else Fraction(a, b)
-            for i, entry in pivot.items():
-                if value := column.get(i, 0) - factor * entry:
-                    column[i] = value
+            for j, entry in pivot.items():
+                if value := row.get(j, 0) - factor * entry:
+                    row[j] = value
                 else:
-                    del column[i]
-            if (operations := operations + len(pivot) + len(column)) > MAX_OPERATIONS:
+                    del row[j]
+            if (operations := operations + len(pivot) + len(row)) > MAX_OPERATIONS:
                 raise TooLarge(
                     f"the rank of a boundary needs over {MAX_OPERATIONS:,} operations: "
                     "take a lower degree, a shorter length or fewer objects"
                 )
-    return len(pivots)
+    return list(pivots)
