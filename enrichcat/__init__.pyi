@@ -68,3 +68,5 @@ from .theory import Verdict as Verdict
 from .theory import all_categories as all_categories
 from .theory import all_preorders as all_preorders
 from .theory import check as check
+
+__version__: str

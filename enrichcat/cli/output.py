@@ -66,7 +66,7 @@ def figure(value: Any) -> str:
 
     exact = str(value)
     if not scalars.is_exact(value) or len(exact) > WIDEST:
-        fits = type(value) is float or scalars.fits_float(abs(value))
+        fits = isinstance(value, float) or scalars.fits_float(abs(value))
         return f"~{float(value):.4g}" if fits else f"~{scalars.to_sympy(value).evalf(4)!s}"
     return exact if exact.isdigit() else f"{exact} ({float(value):.4g})"
 

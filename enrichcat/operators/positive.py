@@ -106,7 +106,7 @@ class PositiveOperator(Hermitian):
     def normalized(self) -> "PositiveOperator":
         """The density A / tr A."""
         trace = self._nonzero(self.trace())
-        if type(trace) is float:
+        if isinstance(trace, float):
             require_in_range(trace)
         terms = [(scalars.divide(c, trace), part) for c, part in self._sum.terms]
         domain = _without_poles(self._domain, [scalars.divide(1, trace)])
@@ -118,7 +118,7 @@ class PositiveOperator(Hermitian):
         total = self._nonzero(
             sum(weights.values()) if len(weights) < 64 else scalars.total(weights.values())
         )
-        total = total * 1.0 if type(scale) is float else total
+        total = total * (scale / scale) if isinstance(scale, float) else total
         return {x: scalars.divide(weight, total) for x, weight in weights.items()}
 
     @staticmethod

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from .. import scalars
 from ..errors import Undecided
-from ..scalars import TOLERANCE, Scalar
+from ..scalars import Scalar
+from ..scalars.precision import at_precision
 from .eigen import floats
 from .order import deciding
 from .order.decision import Vector
-from .order.floats import SMALL, size
+from .order.floats import SMALL, allowance, precision
 from .terms.combination import Combination
 
 CONFIRMED = Fraction(1, 10**6)  # the relative error of a float graded hom of exact operators
@@ -41,7 +42,7 @@ def rank(A: Combination) -> int:
     if _is_exact(A):
         return deciding.rank(A)
     values = floats.eigenvalues(A)
-    return int((values > TOLERANCE * values.max(initial=0)).sum())
+    return int((values > A.precision.tolerance * values.max(initial=0)).sum())
 
 
 def spectrum(A: Combination, k: int | None) -> list[tuple[Scalar, Vector]]:
@@ -55,7 +56,8 @@ def spectrum(A: Combination, k: int | None) -> list[tuple[Scalar, Vector]]:
             return exact.spectrum(A, k)
     pairs = floats.spectrum(A, k)
     if not A.exact:
-        return [(x, v) for x, v in pairs if x > TOLERANCE * pairs[0][0]]
+        kept = [(x, v) for x, v in pairs if x > A.precision.tolerance * pairs[0][0]]
+        return [(at_precision(x, A.precision), v) for x, v in kept]
     if len(pairs) not in (k, len(A.labels)) and len(pairs) < rank(A):
         raise Undecided(f"only {len(pairs):,} of the eigenvalues are large enough for floats")
     return pairs
@@ -67,7 +69,7 @@ def entropy(density: Combination) -> Scalar:
         from .eigen import exact
 
         return scalars.total(-x * scalars.log(x) for x in exact.eigenvalues(density))
-    return floats.entropy(density)
+    return at_precision(floats.entropy(density), density.precision)
 
 
 def fidelity(A: Combination, B: Combination) -> Scalar:
@@ -77,7 +79,7 @@ def fidelity(A: Combination, B: Combination) -> Scalar:
 
         with _or_floats(A, B):
             return exact.fidelity(A, B)
-    return floats.fidelity(A, B)
+    return at_precision(floats.fidelity(A, B), precision(A, B))
 
 
 def grade(A: Combination, B: Combination) -> Scalar:
@@ -87,7 +89,9 @@ def grade(A: Combination, B: Combination) -> Scalar:
     if deciding.decide(B, A).holds:
         return Fraction(1) if A.exact and B.exact else 1.0
     if not _is_exact(A, B):
-        return floats.grade(A, B, noise=TOLERANCE * size(B))
+        coarsest = precision(A, B)
+        noise = allowance(B.times(at_precision(1.0, coarsest)))
+        return at_precision(floats.grade(A, B, noise), coarsest)
     if not deciding.spans(A, B):
         return Fraction(0)
     if _is_small(A, B):

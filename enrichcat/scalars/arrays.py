@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from ..errors import InvalidInput, TooLarge
 from .arithmetic import divide
 from .arithmetic import total as total_of_scalars
+from .coarse_arrays import doubles
 from .compare import equal, sign
 from .kinds import Scalar, is_symbolic
+from .precision import common_precision
 from .scope import note
 
 Array: TypeAlias = NDArray[Any]
@@ -25,7 +27,9 @@ def pack(weights: Sequence[Scalar]) -> Array:
     if all(isinstance(value, int) for value in values):
         return np.array(values, dtype=_integers(sum(values)))
     floats = any(isinstance(value, float) for value in values)
-    return np.array(values, float if floats and not any(map(is_symbolic, values)) else object)
+    if floats and not any(map(is_symbolic, values)):
+        return doubles(np.array(values, float), common_precision(values))
+    return np.array(values, object)
 
 
 def _integers(bound: int) -> type:

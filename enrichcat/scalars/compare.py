@@ -25,9 +25,10 @@ from .kinds import (
     to_sympy,
     traits,
 )
+from .precision import DOUBLE, precision_of
 from .scope import ambient, note
 
-TOLERANCE = 1e-9  # allowed to floats, relative to the size of the operands
+TOLERANCE = DOUBLE.tolerance  # allowed to doubles, relative to the size of the operands
 
 _RATIONAL = (Fraction, int)
 _INFINITE = (math.inf, -math.inf)
@@ -59,16 +60,17 @@ def leq(a: Scalar, b: Scalar) -> bool:
         return False
     a, b = _real(a), _real(b)
     if not (is_expression(a) or is_expression(b)):
-        return a <= b or (float in (type(a), type(b)) and _close(a, b))
+        return a <= b or ((isinstance(a, float) or isinstance(b, float)) and _close(a, b))
     if a in _INFINITE or b in _INFINITE:
         return bool(a == -math.inf or b == math.inf)
+    tolerance = precision_of(a, b).tolerance
     a, b = to_sympy(a), to_sympy(b)
     if is_exact((a, b)):
         return a == b or _holds(b - a, {0, 1}, (a, "≤", b))
     from .exact.signs import absolute
 
     a, b = rationalized(a), rationalized(b)
-    slack = absolute(b, ambient().conditions) / round(1 / TOLERANCE)
+    slack = absolute(b, ambient().conditions) / round(1 / tolerance)
     return _holds(b + slack - a, {0, 1}, (a, "≤", b))
 
 
@@ -97,7 +99,7 @@ def identical(a: Scalar, b: Scalar) -> bool:
     """a = b with no tolerance, and for all values of the symbols."""
     if a == b or not (is_expression(a) or is_expression(b)):
         return bool(a == b)
-    a, b = (to_sympy(Fraction(x) if type(x) is float else x) for x in (a, b))
+    a, b = (to_sympy(Fraction(x) if isinstance(x, float) else x) for x in (a, b))
     answer = _settle(a - b, {0})
     if answer is None:
         raise Undecided(f"could neither prove nor refute {a} = {b}")
@@ -149,8 +151,10 @@ def _real(x: Scalar) -> Scalar:
 
 
 def _close(a: Scalar, b: Scalar) -> bool:
+    precision = precision_of(a, b)
     try:
-        return cmath.isclose(a, b, rel_tol=TOLERANCE) and (a == 0) == (b == 0)
+        near = cmath.isclose(a, b, rel_tol=precision.tolerance, abs_tol=precision.floor)
+        return near and (a == 0) == (b == 0)
     except OverflowError:  # a fraction beyond every float
         return False
 

@@ -1,7 +1,7 @@
 """What kind of number a value is, and its canonical form.
 
 A canonical scalar is a `Fraction` if it is rational, a `float` (or `complex`) if it is
-approximate or infinite, and a sympy expression otherwise.
+approximate or infinite, and a sympy expression otherwise. A float remembers its precision.
 """
 
 import dataclasses
@@ -21,6 +21,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from ..errors import InvalidInput
+from .precision import at_precision, precision_of
 
 Scalar: TypeAlias = Any  # Fraction | float | complex | sympy.Expr, and sympy has no types
 Expr: TypeAlias = Any  # sympy.Expr
@@ -65,7 +66,7 @@ def scalar(x: Any) -> Scalar:
     if isinstance(x, Decimal) and not x.is_nan():
         return Fraction(x) if x.is_finite() else float(x)
     if isinstance(x, numbers.Complex) and x == x:
-        return complex(x) if x.imag else float(x.real)
+        return at_precision(complex(x) if x.imag else float(x.real), precision_of(x))
     raise InvalidInput(f"{reprlib.repr(x)} is not a number")
 
 
@@ -138,7 +139,7 @@ def is_exact(x: Any) -> bool:
     """
     if type(x) in PLAIN:
         return True
-    if type(x) is float:
+    if isinstance(x, float):
         return math.isinf(x)
     waiting, seen = [x], {}
     while waiting:

@@ -17,15 +17,19 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided, UnknownObject
 from ..markers import END
+from ..numerics.labelled import as_mapping
 from ..progress import track
 from ..scalars import Scalar
+from ..scalars.precision import SINGLE
 from ..theory import Accelerator, EnrichedCategory, accelerates, is_lawful, title
 from ..theory.accelerators.homs import Branches
 
 MAX_OBJECTS = 2_000_000
 MAX_DEPTH = 1_000
 PROBES = 5  # random descents that estimate the size before the tree is grown
-ROUNDING = 1e-4  # by which floats may sum to more than 1, as a softmax in single precision does
+# Doubles may sum to this much over 1, since a softmax in single precision is often handed over as
+# Python's floats.
+ROUNDING = 10 * SINGLE.tolerance
 
 ONE = Fraction(1)
 Text: TypeAlias = tuple[Any, ...]
@@ -181,7 +185,7 @@ class _Tree(Accelerator[Text, Scalar]):
 
     def branches(self) -> Branches:
         homs = [p for distribution in self.category._next.values() for p in distribution.values()]
-        floats = set(map(type, homs)) == {float}
+        floats = all(issubclass(kind, float) for kind in set(map(type, homs)))
         children = np.array(homs) if floats else np.fromiter(homs, object)
         return len(self.category.objects()), [(children, np.ones_like(children))]
 
@@ -192,7 +196,7 @@ def _distribution(given: Any, text: Text) -> dict[Any, Scalar]:
     def refuse(why: str) -> InvalidInput:
         return InvalidInput(f"after {reprlib.repr(text)}, next_token gave {why}")
 
-    if not isinstance(given, Mapping):
+    if not isinstance(given := as_mapping(given), Mapping):
         raise refuse(f"a {type(given).__name__}, not a dictionary {{word: probability}}")
     kept, symbolic = {}, []
     for word, p in given.items():

@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any, Self
@@ -12,7 +12,9 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, Undecided, require
 from ..escape import plain
+from ..numerics import labelled
 from ..scalars.arrays import Array
+from ..scalars.coarse_arrays import doubles
 from .accelerators.array_bounds import arithmetic_of, screen_for
 from .accelerators.homs import Accelerator, accelerates, accelerator, table_of
 from .accelerators.paths import closure
@@ -36,7 +38,8 @@ class FiniteCategory(EnrichedCategory[A, V]):
 
     The matrix is an array or a list of rows, with C(a, b) in the row of a. It may also be
     ``{(a, b): hom}``, where a hom left out is bottom, or the unit on the diagonal.
-    The base is ``UNIT_INTERVAL`` by default. Symbols range over ``domain``.
+    A DataFrame is read by its labels. The base is ``UNIT_INTERVAL`` by default. Symbols range
+    over ``domain``.
 
     >>> FiniteCategory("ab", [[1, 0.5], [0, 1]]).hom("a", "b")
     0.5
@@ -100,7 +103,8 @@ class FiniteCategory(EnrichedCategory[A, V]):
         """The least category above a graph: C(a, b) joins the tensors along all paths from a to b.
 
         The objects are the ends of the edges, sorted, unless ``objects`` lists them. The graph
-        may also be a square array of weights, with the bottom where there is no edge.
+        may also be a square array or DataFrame of weights, with the bottom where there is no edge,
+        or a sparse matrix, whose stored entries are the edges.
 
         >>> from enrichcat.theory import COST
         >>> FiniteCategory.free({("a", "b"): 2, ("b", "c"): 3}, base=COST).hom("a", "c")
@@ -108,10 +112,13 @@ class FiniteCategory(EnrichedCategory[A, V]):
         """
         require_base(base := cls._base(base), Quantale)
         with scalars.only(domain) as seen:
-            if isinstance(edges, np.ndarray):
+            if isinstance(edges, np.ndarray) or labelled.is_frame(edges):
                 graph = table_of(FiniteCategory.from_numpy(edges, objects, base))
+            elif labelled.is_sparse(edges):
+                graph = _sparse_graph(edges, base, objects)
             else:
-                graph = graph_of(edges, base, None if objects is None else roster_of(objects))
+                roster = None if objects is None else roster_of(objects)
+                graph = graph_of(labelled.as_mapping(edges), base, roster)
             for code in np.flatnonzero(~screen_for(base, graph.values).inside).tolist():
                 _require_weight(graph, code)
             table = closure(base, graph)
@@ -124,25 +131,37 @@ class FiniteCategory(EnrichedCategory[A, V]):
         objects: Iterable[A] | None = None,
         base: MonoidalPreorder | None = None,
     ) -> Self:
-        """The table in a square array. The objects are 0, 1, 2, … unless they are given."""
+        """The table in a square array. The objects are a DataFrame's labels, or 0, 1, 2, …."""
+        if labelled.is_frame(matrix):
+            matrix, objects = labelled.square(matrix, objects if objects is None else [*objects])
         numbers: Iterable[Any] = range(flatten(matrix)[1][0])
         return cls(numbers if objects is None else objects, matrix, base)
 
     @classmethod
     def from_networkx(
-        cls, graph: Any, base: Quantale | None = None, *, weight: str | None = "weight"
+        cls,
+        graph: Any,
+        base: Quantale | None = None,
+        *,
+        weight: str | Callable[[Any, Any, dict[str, Any]], Any] | None = "weight",
     ) -> Self:
         """The free category on a graph. Undirected edges go both ways; parallel ones are joined.
 
+        ``weight`` names an attribute of the edges, or is a function of an edge's two ends and its
+        attributes, which may return None to leave it out. Each parallel edge is asked on its own.
         An edge without a weight has 1, as in networkx, or the unit if the base has no 1.
         """
         require_base(base := cls._base(base), Quantale)
         if not isinstance(graph, require("networkx", "graphs").Graph):
             raise InvalidInput(f"from_networkx needs a networkx graph, not {type(graph).__name__}")
-        numeric = arithmetic_of(base) is not None
+        default = 1 if arithmetic_of(base) is not None else base.unit
+        if not callable(weight) and weight not in (None, "weight"):
+            _require_attribute(graph, weight)
         edges: dict[tuple[Any, Any], Any] = {}
         for a, b, data in graph.to_directed(as_view=True).edges(data=True):
-            hom = data.get(weight, 1 if numeric else base.unit)
+            hom = weight(a, b, data) if callable(weight) else data.get(weight, default)
+            if hom is None and callable(weight):
+                continue
             if (a, b) in edges:
                 hom = base.join([base.require(hom), base.require(edges[a, b])])
             edges[a, b] = hom
@@ -152,7 +171,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
     def matrix(self) -> Array:
         """The homs as they are: an array of floats, or else of Python objects."""
         table = table_of(self)
-        return np.asarray(table.values[table.dense()])
+        return np.asanyarray(table.values[table.dense()])
 
     def subs(self, values: Mapping[Any, scalars.Scalar]) -> Self:
         """The table with values for the symbols in its homs. They must lie in its domain."""
@@ -242,10 +261,31 @@ def _table(objects: Roster, matrix: Any, base: MonoidalPreorder) -> Table:
         return matrix
     if isinstance(matrix, Mapping):
         return graph_of({(a, a): base.unit for a in objects} | dict(matrix), base, objects)
+    if labelled.is_frame(matrix):
+        matrix, _ = labelled.square(matrix, objects)
     (homs, (height, width)), size = flatten(matrix), len(objects)
     if not height == width == size:
         raise InvalidInput(f"{size} objects need a {size} × {size} matrix, not {height} × {width}")
     return Table.square(base, objects, homs)
+
+
+def _sparse_graph(matrix: Any, base: MonoidalPreorder, objects: Iterable[Any] | None) -> Table:
+    roster = roster_of(range(matrix.shape[0]) if objects is None else objects)
+    if matrix.shape != (size := len(roster), size):
+        shape = " × ".join(map(str, matrix.shape))
+        raise InvalidInput(f"{size} objects need a {size} × {size} matrix, not {shape}")
+    edges = matrix.tocoo(copy=True)
+    edges.sum_duplicates()  # as scipy reads them
+    if matrix.format in ("bsr", "dia"):  # their zeros are padding
+        edges.eliminate_zeros()
+    return Table.of(base, roster, edges.row, edges.col, doubles(edges.data))
+
+
+def _require_attribute(graph: Any, name: object) -> None:
+    names = dict.fromkeys(key for *_, data in graph.edges(data=True) for key in data)
+    if name not in names and graph.number_of_edges():
+        has = f"they have {reprlib.repr(list(names))}" if names else "they have none"
+        raise InvalidInput(f"no edge has the attribute {name!r}: {has}")
 
 
 def _require_weight(graph: Table, code: int) -> None:

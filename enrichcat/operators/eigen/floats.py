@@ -12,7 +12,7 @@ from ...numerics.solvers import pivoted_cholesky
 from ...scalars import Scalar
 from ...scalars.arrays import Array
 from ..order.decision import Vector
-from ..order.floats import MAX_DENSE, SMALL, blocks, gram, labelled, require_in_range
+from ..order.floats import MAX_DENSE, SMALL, blocks, gram, labelled, precision, require_in_range
 from ..terms.combination import Combination, dense
 from ..terms.parts import Sparse
 
@@ -157,9 +157,9 @@ def grade(A: Combination, B: Combination, noise: float | None) -> float:
     """
     from scipy.linalg import solve_triangular
 
-    norm = 1.0
+    norm, blur = 1.0, (4 * precision(A, B).epsilon) ** 2  # of a row that was rounded
     for rows_of_a, rows_of_b in _pairs(A, B, shared=False):
-        a, pivots = _independent(rows_of_a, NOISE * rows_of_a.shape[1])
+        a, pivots = _independent(rows_of_a, max(NOISE * rows_of_a.shape[1], blur))
         b = _short(rows_of_b)
         K = solve_triangular(a[:, pivots], b[:, pivots].T, trans="T").T
         if noise is not None and (abs(b - K @ a) ** 2).sum(axis=0).max() > noise:

@@ -79,7 +79,9 @@ def by_rows_left(q: Question) -> Decision | None:
 
 def by_floats(q: Question) -> Decision | None:
     """Numbers with a float among them get a tolerance."""
-    return None if q.symbolic or q.exact else floats.decide(q.difference, floats.size(q.A, q.B))
+    return (
+        None if q.symbolic or q.exact else floats.decide(q.difference, floats.allowance(q.A, q.B))
+    )
 
 
 def by_cancelling(q: Question) -> Decision | None:
@@ -119,7 +121,8 @@ def by_minors(q: Question) -> Decision:
     """With symbols, no principal minor may be negative. A float among them widens A a little."""
     from . import explicit
 
-    widened = q.difference if q.exact else q.A.times(1 + Fraction(scalars.TOLERANCE)) - q.B
+    tolerance = Fraction(floats.precision(q.A, q.B).tolerance)
+    widened = q.difference if q.exact else q.A.times(1 + tolerance) - q.B
     return explicit.decide_symbolic(widened)
 
 
@@ -163,7 +166,7 @@ def _nested(B: Combination, A: Combination, fits: Callable[[Scalar, Scalar], boo
 def _row_squares(difference: Combination) -> Sequence[Square]:
     """Without the rows whose coefficient is negative by rounding."""
     rows = ((c, part) for c, part in difference.terms if isinstance(part, Rows))
-    return RowSquares([(c, part) for c, part in rows if type(c) is not float or c > 0])
+    return RowSquares([(c, part) for c, part in rows if not isinstance(c, float) or c > 0])
 
 
 def _sparse_form(operator: Combination) -> SignedSquares | None:

@@ -1,5 +1,6 @@
 """The order on operators of floats: A − B may dip below 0 by a tolerance times their scale."""
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -9,11 +10,12 @@ from ... import scalars
 from ...errors import TooLarge, Undecided
 from ...numerics.blocks import connected, groups
 from ...numerics.eigen import lowest
-from ...scalars import TOLERANCE, Scalar
+from ...scalars import Scalar
 from ...scalars.arrays import Array
+from ...scalars.precision import DOUBLE, Precision, coarsest
 from ..terms.combination import Combination, dense
 from ..terms.frames import Frame, Framed
-from ..terms.parts import Label, Sparse
+from ..terms.parts import Label, Part, Sparse
 from .decision import Decision, Square, Vector
 
 SMALL = 256  # labels up to which the dense matrix is simply diagonalised
@@ -28,16 +30,33 @@ def require_in_range(size: Scalar) -> None:
         raise TooLarge("this needs floats, and so a size between 1e-290 and 1e290: rescale first")
 
 
-def size(*operators: Combination) -> float:
-    """The scale of a tolerance: the largest entry, which lies on the diagonal."""
+def precision(*operators: Combination) -> Precision:
+    return coarsest(each.precision for each in operators)
+
+
+def allowance(*operators: Combination) -> float:
+    """How far an eigenvalue may be off: the tolerance, times the largest entry.
+
+    That entry lies on the diagonal. In a short format, the rounding of many entries can be more.
+    """
     peak = max((abs(x) for each in operators for x in each.diagonal.values()), default=0)
     require_in_range(peak)
-    return float(peak)
+    return max(precision(*operators).tolerance * float(peak), sum(map(rounding, operators)))
 
 
-def decide(difference: Combination, scale: float) -> Decision:
-    """`scale` is the size of the operands."""
-    labels, slack = difference.labels, TOLERANCE * scale
+def rounding(operator: Combination) -> float:
+    """How far its eigenvalues may have moved when its entries were put in a short format."""
+    coarse = ((c, part) for c, part in operator.terms if part.precision is not DOUBLE)
+    return sum(abs(float(c)) * _rounding(part) for c, part in coarse)
+
+
+def _rounding(part: Part) -> float:
+    return part.precision.epsilon * part.norm() + part.precision.floor * math.sqrt(len(part.labels))
+
+
+def decide(difference: Combination, slack: float) -> Decision:
+    """Whether no eigenvalue is below −slack."""
+    labels = difference.labels
     if len(labels) <= SMALL:
         values, vectors = np.linalg.eigh(difference.array(labels))
         return _by_spectrum(labels, values, vectors, slack)
@@ -57,7 +76,7 @@ def in_one_frame(B: Combination, A: Combination) -> Decision | None:
         return None
     a, b = _in_coordinates(A, frame), _in_coordinates(B, frame)
     diagonals = (np.einsum("ij,ij->j", x @ frame.axes, frame.axes) for x in (a, b))
-    slack = TOLERANCE * max(diagonal.max() for diagonal in diagonals)
+    slack = precision(A, B).tolerance * max(diagonal.max() for diagonal in diagonals)
     values, vectors = np.linalg.eigh(a - b)
     return _by_spectrum(frame.basis, values, frame.axes.T @ vectors, slack)
 

@@ -12,6 +12,8 @@ import numpy as np
 from ... import scalars
 from ...scalars import Scalar
 from ...scalars.arrays import Array, spans
+from ...scalars.coarse_arrays import doubles
+from ...scalars.precision import Precision, precision_of
 from .parts import Entries, Label, Part, Sparse, Split, as_array, as_floats
 from .values import ByValue
 
@@ -51,6 +53,10 @@ class Amplitudes(ByValue):
         plain = self.rational or self.weights.dtype != object
         return not plain and any(map(scalars.is_symbolic, self.weights))
 
+    @cached_property
+    def precision(self) -> Precision:
+        return precision_of(self.weights)
+
     def vector(self, row: int) -> dict[Label, Scalar]:
         """A row, as {label: amplitude}."""
         span = slice(self.indptr[row], self.indptr[row + 1])
@@ -79,9 +85,11 @@ def add_by_column(columns: Array, weights: Array, width: int) -> tuple[Array, Ar
     else:
         used = np.arange(width)
     sums = np.zeros(len(used), weights.dtype)
-    np.add.at(sums, columns, weights)
+    np.add.at(sums, columns, np.asarray(weights))
     kept = np.flatnonzero(np.bincount(columns))
-    return used[kept], sums[kept]
+    return used[kept], sums[kept] if sums.dtype == object else doubles(
+        sums[kept], precision_of(weights)
+    )
 
 
 def _context(name: Callable[[int], Label], rows: range | Array, row: int) -> Label:
@@ -102,6 +110,10 @@ class Rows(Part):
     @property
     def symbolic(self) -> bool:
         return self.matrix.symbolic
+
+    @property
+    def precision(self) -> Precision:
+        return self.matrix.precision
 
     def numbers(self) -> Array:
         rows = self.rows

@@ -12,6 +12,7 @@ from ... import scalars
 from ...errors import InvalidInput
 from ...scalars import Scalar
 from ...scalars.arrays import Array, spans
+from ...scalars.precision import Precision, coarsest, precision_of
 from .amplitudes import Amplitudes, Rows
 from .parts import Entries, Label, Part, Sparse
 
@@ -55,6 +56,11 @@ class Combination:
     @cached_property
     def symbolic(self) -> bool:
         return any(part.symbolic or scalars.is_symbolic(c) for c, part in self.terms)
+
+    @cached_property
+    def precision(self) -> Precision:
+        """The coarsest of any float in it."""
+        return coarsest(p for c, part in self.terms for p in (precision_of(c), part.precision))
 
     @cached_property
     def place(self) -> Mapping[Label, int]:

@@ -13,7 +13,9 @@ from ... import scalars
 from ...errors import surely
 from ...scalars import Scalar
 from ...scalars.arrays import Array
+from ...scalars.coarse_arrays import doubles
 from ...scalars.kinds import is_expression
+from ...scalars.precision import DOUBLE, Precision, precision_of
 from .values import ByValue
 
 Label: TypeAlias = Any  # whatever can be hashed
@@ -28,15 +30,27 @@ def as_array(values: Iterable[Scalar]) -> Array:
     if scalars.is_exact(array) or any(map(scalars.is_symbolic, array)):
         return array
     floats = array.astype(complex)
-    return floats if floats.imag.any() else floats.real.copy()
+    return doubles(real_if_possible(floats), precision_of(array))
 
 
 def as_floats(array: Array, scale: Scalar) -> Array:
     """scale · array, rounded once if the array is exact."""
     if array.dtype != object:
-        return np.asarray(array * float(scale))
+        return np.asarray(array) * float(scale)
     floats: Array = (array * scale).astype(complex)
     return floats if floats.imag.any() else floats.real
+
+
+def real_if_possible(array: Array) -> Array:
+    if array.dtype.kind == "c" and not array.imag.any():
+        array = array.real.copy()
+    return array
+
+
+def length(array: Array) -> float:
+    """The root of the sum of the squares, without overflow."""
+    peak = float(abs(array).max(initial=0))
+    return peak and peak * float(np.linalg.norm(array / peak))
 
 
 class Part(ABC):
@@ -57,6 +71,11 @@ class Part(ABC):
     @abstractmethod
     def symbolic(self) -> bool: ...
 
+    @property
+    def precision(self) -> Precision:
+        """That of the floats from which it was made."""
+        return DOUBLE
+
     @abstractmethod
     def diagonal(self) -> Mapping[Label, Scalar]:
         """Without the entries that are 0 on every domain."""
@@ -75,6 +94,10 @@ class Part(ABC):
     def size(self) -> int:
         """A bound on the number of non-zero entries."""
         return len(self.labels) ** 2
+
+    def norm(self) -> float:
+        """About the root of the sum of its entries' squares, by which their rounding adds up."""
+        return length((abs(self.factor(1)[0]) ** 2).sum(axis=1))
 
     def floats(self, scale: Scalar, kept: Array) -> Array | Sparse:
         """scale · self on the labels at these places, as a dense or a sparse array."""
@@ -109,6 +132,10 @@ class Dense(ByValue, Part):
     @cached_property
     def symbolic(self) -> bool:
         return self.array.dtype == object and any(map(scalars.is_symbolic, self.array.flat))
+
+    @cached_property
+    def precision(self) -> Precision:
+        return precision_of(self.array)
 
     def diagonal(self) -> Mapping[Label, Scalar]:
         return self._nonzero_diagonal
@@ -150,17 +177,20 @@ class Dense(ByValue, Part):
         return [np.array(pairs).T for pairs in fibres.values()]
 
     def _zeros(self, *shape: int) -> Array:
-        return np.full(shape, Fraction(0), dtype=self.array.dtype)
+        return doubles(np.full(shape, Fraction(0), dtype=self.array.dtype), self.precision)
 
 
 class ExplicitMatrix(Dense):
     """Explicit entries."""
 
     def _diagonal(self) -> Iterable[Scalar]:
-        return map(scalars.scalar, self.array.diagonal())
+        return map(scalars.scalar, self.array.diagonal().tolist())
 
     def _block(self, rows: list[int], columns: list[int]) -> Array:
         return self.array[np.ix_(rows, columns)]
+
+    def norm(self) -> float:
+        return length(as_floats(self.array, 1))
 
     def floats(self, scale: Scalar, kept: Array) -> Array | Sparse:
         return as_floats(self.array[np.ix_(kept, kept)], scale)
@@ -170,7 +200,8 @@ class ExplicitMatrix(Dense):
         scales = np.sqrt(abs(matrix).max(axis=0, initial=0))  # so that light labels are not lost
         divisors = np.where(scales > 0, scales, 1)
         values, vectors = np.linalg.eigh(matrix / divisors / divisors[:, None])
-        kept = abs(values) > abs(values).max(initial=0) * len(values) * np.finfo(float).eps
+        of_work = abs(values).max(initial=0) * len(values) * DOUBLE.epsilon
+        kept = abs(values) > max(of_work, length(values) * self.precision.epsilon)
         rows = (vectors[:, kept] * np.sqrt(abs(values[kept]))).T
         return rows * scales, np.sign(values[kept])
 
@@ -178,7 +209,9 @@ class ExplicitMatrix(Dense):
         array = self._zeros(len(basis), len(basis))
         for old, new in self._fibres(split, basis):
             array[np.ix_(new, new)] += self.array[np.ix_(old, old)]
-        return ExplicitMatrix(basis, as_array(map(scalars.scalar, array.flat)).reshape(array.shape))
+        if array.dtype == object:
+            array = as_array(map(scalars.scalar, array.flat)).reshape(array.shape)
+        return ExplicitMatrix(basis, real_if_possible(array))
 
 
 class Vectors(Dense):

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from ...scalars.arrays import Array
+from ...scalars.precision import precision_of
 
 SAMPLED = 256  # entries of a long array that its hash looks at
 
 
 class ByValue(ABC):
-    """Equal to any other of its class with equal labels, exactness and arrays."""
+    """Equal to any other of its class with equal labels, exactness, precision and arrays."""
 
     basis: tuple[object, ...]
 
@@ -28,6 +29,7 @@ class ByValue(ABC):
         if type(other) is not type(self) or self._hash != other._hash:
             return False
         alike = self.exact == other.exact and self.basis == other.basis
+        alike = alike and precision_of(*self._arrays()) is precision_of(*other._arrays())
         return alike and all(map(np.array_equal, self._arrays(), other._arrays()))
 
     def __hash__(self) -> int:

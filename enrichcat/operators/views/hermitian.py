@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ... import scalars
 from ...errors import InvalidInput, TooLarge, UnknownObject, surely
 from ...scalars import Domain, Scalar
@@ -127,6 +129,12 @@ class Hermitian(scalars.Holder):
         labels = self._chosen(basis, MAX_NUMPY)
         return self._sum.array(labels)
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        """`np.asarray(A)` is `A.to_numpy()`."""
+        if copy is False:
+            raise ValueError("an operator's matrix is always a copy")
+        return np.asarray(self.to_numpy(), dtype)
+
     def to_sparse(self) -> Sparse:
         """The matrix of floats on the whole basis, as a `scipy.sparse.csr_array`."""
         if (count := sum(part.size() for _, part in self._sum.terms)) > MAX_SPARSE:
@@ -139,6 +147,10 @@ class Hermitian(scalars.Holder):
         """The labelled matrix on the support, for math mode. A large one is abridged."""
         with scalars.only(self._domain):
             return showing.latex(self._sum, self.support)
+
+    def _latex(self, printer: object) -> str:
+        """For `sympy.latex`."""
+        return self.to_latex()
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {self.to_latex()}$"

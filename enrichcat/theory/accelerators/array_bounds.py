@@ -14,8 +14,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from attrs import frozen
 
-from ... import scalars
 from ...scalars.arrays import Array
+from ...scalars.precision import precision_of
 from ..bases import MonoidalPreorder
 from .shortcuts import vouched
 
@@ -111,7 +111,7 @@ def _split(value: Any) -> tuple[float, int, int]:
         p, q = value.numerator, value.denominator
         near = abs(p.bit_length() - q.bit_length()) < 490  # so TINY < |p/q| < 1/TINY
         return p / q if near else math.nan, p, q
-    usable = type(value) is float and (value in (0, math.inf) or TINY < value < 1 / TINY)
+    usable = isinstance(value, float) and (value in (0, math.inf) or TINY < value < 1 / TINY)
     return value if usable else math.nan, 1, 0
 
 
@@ -146,7 +146,8 @@ def screen_for(base: MonoidalPreorder, values: Array) -> Screen:
         return Screen(np.zeros(len(values), bool))
     if values.dtype == object:
         return _fraction_screen(arithmetic, Fractions.of(arithmetic, values))
-    return _float_screen(arithmetic, arithmetic.sign * values, scalars.TOLERANCE / 2)
+    slack = precision_of(values).tolerance / 2
+    return _float_screen(arithmetic, arithmetic.sign * np.asarray(values), slack)
 
 
 def _float_screen(A: Arithmetic, x: Array, slack: float) -> Screen:

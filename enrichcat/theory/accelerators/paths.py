@@ -12,6 +12,8 @@ import numpy as np
 
 from ...errors import InvalidInput, Undecided
 from ...scalars.arrays import Array
+from ...scalars.coarse_arrays import doubles
+from ...scalars.precision import precision_of
 from ..bases import Quantale
 from ..structures.listing import object_array
 from .array_bounds import BLOCK, MINIMUM, SUM, TINY, Arithmetic, Fractions, arithmetic_of, in_blocks
@@ -29,11 +31,11 @@ def closure(V: Quantale, graph: Table) -> Table:
     size, A = len(graph.objects), arithmetic_of(V)
     reach = _typical_reach(graph) if size > FEW else 0
     require_room(reach * size)
-    guide = None
+    guide, precision = None, precision_of(graph.values)
     if A and size**2 <= MAX_HOMS and 300 * reach > size:
         if graph.values.dtype != object:
-            best = _float_closure(A, graph, A.sign * graph.values)
-            return Table.square(V, graph.objects, (A.sign * best + 0.0).ravel())
+            best = _float_closure(A, graph, A.sign * np.asarray(graph.values))
+            return Table.square(V, graph.objects, doubles(A.sign * best + 0.0, precision).ravel())
         numbers = Fractions.of(A, graph.values)
         if not np.isnan(numbers.floats).any():
             best = _float_closure(A, graph, numbers.floats)
@@ -42,6 +44,7 @@ def closure(V: Quantale, graph: Table) -> Table:
             if not ((best > 0) & (best < TINY)).any():
                 guide = numbers.floats[graph.codes], best
     weights, rows, cols, homs = graph.values[graph.codes], list[int](), list[int](), list[Any]()
+    weights = np.asarray(weights)  # a loose tolerance would pass over paths that are better
     edges = _edges(graph, weights, slice(None)) if guide is None else {}
     lawful = is_lawful(V) and V.unit == V.top  # then no cycle helps
     for a in range(size):
@@ -52,8 +55,8 @@ def closure(V: Quantale, graph: Table) -> Table:
         cols += row
         homs += row.values()
         require_room(len(homs))
-    floats = graph.values.dtype != object
-    return Table.of(V, graph.objects, rows, cols, np.array(homs, float) if floats else homs)
+    found = homs if graph.values.dtype == object else doubles(np.array(homs, float), precision)
+    return Table.of(V, graph.objects, rows, cols, found)
 
 
 def _edges(graph: Table, weights: Array, chosen: Array | slice) -> Edges:

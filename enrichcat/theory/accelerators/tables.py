@@ -12,6 +12,8 @@ from attrs import evolve, frozen
 from ... import scalars
 from ...errors import TooLarge
 from ...scalars.arrays import Array
+from ...scalars.coarse_arrays import doubles
+from ...scalars.precision import common_precision
 from ..bases import MonoidalPreorder, Quantale
 from ..structures.listing import object_array
 from .array_bounds import CONJUNCTION, arithmetic_of
@@ -29,16 +31,18 @@ def encode(base: MonoidalPreorder, homs: Sequence[Any] | Array) -> tuple[Array, 
     """(codes, values) with values[codes] = homs. Floats stay in an array of floats."""
     floats = arithmetic_of(base) not in (None, CONJUNCTION)
     if isinstance(homs, np.ndarray) and homs.dtype.kind not in ("biuf" if floats else "biu"):
-        homs = homs.tolist()
+        homs = doubles(homs).tolist()
     if floats and not isinstance(homs, np.ndarray):
         kinds = set(map(type, homs))
-        if kinds == {int} or (kinds <= {int, float, np.float64} and not scalars.is_exact(homs)):
+        machine = all(kind is int or issubclass(kind, float | np.floating) for kind in kinds)
+        if kinds == {int} or (machine and not scalars.is_exact(homs)):
             plain = np.array(homs)
-            homs = plain if plain.dtype.kind == ("i" if kinds == {int} else "f") else homs
+            if plain.dtype.kind == ("i" if kinds == {int} else "f"):
+                homs = plain if kinds <= {int, float} else doubles(plain, common_precision(homs))
     if not isinstance(homs, np.ndarray):
         codes, values = _intern(homs)
     elif homs.dtype.kind == "f":
-        return np.arange(len(homs), dtype=np.int32), homs.astype(float, copy=False)
+        return np.arange(len(homs), dtype=np.int32), doubles(homs)
     else:
         distinct, codes = np.unique(homs, return_inverse=True)
         values = distinct.tolist()

@@ -9,6 +9,8 @@ import numpy as np
 
 from ...errors import InvalidInput, TooLarge, UnknownObject
 from ...scalars.arrays import Array
+from ...scalars.coarse_arrays import doubles
+from ...scalars.precision import precision_of
 from .equality import alike
 from .variables import A
 
@@ -135,7 +137,10 @@ def flatten(matrix: Any) -> tuple[list[Any] | Array, tuple[int, int]]:
     if np.ma.is_masked(matrix) or hasattr(matrix, "toarray"):
         raise InvalidInput("a masked or sparse matrix lacks some homs: fill them in first")
     if isinstance(matrix, np.ndarray) and matrix.ndim == 2:
-        return np.asarray(matrix).ravel(), (matrix.shape[0], matrix.shape[1])
+        return doubles(np.asarray(matrix), precision_of(matrix)).ravel(), (
+            matrix.shape[0],
+            matrix.shape[1],
+        )
     rows = matrix.tolist() if getattr(matrix, "is_Matrix", False) else matrix
     rows = list(rows) if isinstance(rows, Iterable) else [rows]
     ordered = (isinstance(row, Sized) and not isinstance(row, Mapping | Set | str) for row in rows)

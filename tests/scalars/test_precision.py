@@ -1,0 +1,160 @@
+"""A float gets the tolerance of the format in which it came, wherever it goes."""
+
+import copy
+import pickle
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import enrichcat as ec
+from enrichcat import FiniteCategory, PositiveOperator, scalars
+from enrichcat.scalars.precision import DOUBLE, HALF, SINGLE, precision_of
+
+SHORT = pytest.mark.parametrize("kind", [np.float32, np.float16])
+D, G = ec.OperatorCategory(), ec.GradedOperatorCategory()
+
+
+def line(kind, size=9):
+    """Distances between points on a line, so that half the triangles are tight."""
+    x = np.random.default_rng(size).random(size).astype(kind)
+    x = x * x * x
+    return abs(x[:, None] - x)
+
+
+@pytest.mark.parametrize(
+    ("kind", "precision"), [(np.float64, DOUBLE), (np.float32, SINGLE), (np.float16, HALF)]
+)
+def test_arithmetic_keeps_the_precision(kind, precision):
+    x = scalars.scalar(kind(0.3))
+    results = [x + 1, 1 - x, Fraction(1, 3) * x, 2.0 / x, x**2, -x, abs(x), x * 1j]
+    results += [x * Fraction(1, 3), x + Fraction(1, 3), Fraction(1, 3) ** x]
+    results += [scalars.total([x] * 20), scalars.sqrt(x), pickle.loads(pickle.dumps(x))]
+    assert {precision_of(each) for each in [*results, copy.deepcopy(x)]} == {precision}
+    assert not any(map(scalars.is_exact, results))
+    assert x == float(kind(0.3))
+    assert scalars.leq(x * (1 + precision.tolerance / 2), x)
+    assert not scalars.leq(x * (1 + precision.tolerance * 2), x)
+
+
+def test_the_coarser_precision_wins():
+    single, half = scalars.scalar(np.float32(0.1)), scalars.scalar(np.float16(0.1))
+    assert precision_of(single * half) is precision_of(half * single) is HALF
+
+
+@SHORT
+@pytest.mark.parametrize("size", [9, 60])
+def test_tables_and_constructions(kind, size):
+    d = line(kind, size)
+    C = FiniteCategory.from_numpy(d, base=ec.COST)
+    point = FiniteCategory("x", [[0]], ec.COST)
+    made = [
+        C,
+        C.op(),
+        C.restrict(range(8)),
+        (C * point).restrict([(i, "x") for i in range(8)]),
+        FiniteCategory.of(C.op()),
+        FiniteCategory.from_numpy(C.matrix, base=ec.COST),
+        FiniteCategory.from_numpy([list(row) for row in d], base=ec.COST),
+        FiniteCategory(range(size), dict(np.ndenumerate(d)), ec.COST),
+        pickle.loads(pickle.dumps(C)),
+        ec.Functor(FiniteCategory.free(d, ec.COST), C, lambda a: a),
+        ec.Functor(C, FiniteCategory.free(d, ec.COST), lambda a: a),
+        C.identity(),
+    ]
+    assert [ec.check(each).verdict for each in made] == ["tested"] * len(made)
+    assert ec.check(FiniteCategory.from_numpy(d.astype(float), base=ec.COST)).verdict == "refuted"
+
+
+@SHORT
+def test_a_true_failure_is_still_found(kind):
+    d = np.array([[0, 1, 2], [1, 0, 1], [2, 1, 0]], kind)
+    d[0, 2] *= 1 + 4 * precision_of(d).tolerance
+    assert ec.check(FiniteCategory.from_numpy(d, base=ec.COST)).verdict == "refuted"
+
+
+@SHORT
+@pytest.mark.parametrize("plain", [False, True])
+def test_a_hom_that_returns_numpy_scalars(kind, plain):
+    d = line(kind, 20)
+
+    class Line(ec.EnrichedCategory):
+        def objects(self):
+            return range(len(d))
+
+        def hom(self, a, b):
+            return np.exp(-d[a, b])
+
+    assert ec.check(Line(), plain=plain).verdict == "tested"
+
+
+@SHORT
+def test_whole_numbers_in_a_short_format_prove_nothing(kind):
+    for base in ec.UNIT_INTERVAL, ec.TRUTH:
+        assert (
+            ec.check(FiniteCategory.from_numpy(np.eye(3, dtype=kind), base=base)).verdict
+            == "tested"
+        )
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16, np.complex64])
+@pytest.mark.parametrize("size", [4, 300])
+def test_operators(kind, size):
+    random = np.random.default_rng(size)
+    v = random.random(size) + (1j * random.random(size) if kind is np.complex64 else 0)
+    matrix = np.outer(v, v.conj())
+    A, true = PositiveOperator(matrix.astype(kind)), PositiveOperator(matrix)
+    by_vector = PositiveOperator.from_vectors([list(v.astype(kind))])
+    for B in A, by_vector, (A + true) / 2, Fraction(1, 3) * A * 3, pickle.loads(pickle.dumps(A)):
+        assert B.rank() == len(B.spectrum()) == 1
+        assert B.isclose(true)
+        assert not true * 0.95 >= B
+        assert G.hom(B, 2 * true) == pytest.approx(0.5, rel=0.01)
+        assert B.entropy() < 0.001
+        assert ec.fidelity(B, true) == pytest.approx(1, abs=0.001)
+    with pytest.raises(ec.InvalidInput, match="not positive"):
+        PositiveOperator(matrix.astype(kind).astype(complex))
+
+
+@SHORT
+def test_a_partial_trace_and_a_multiple(kind):
+    v = np.kron([0.3, 0.7, 0.1], [0.9, 0.2])
+    A = PositiveOperator(np.outer(v, v).astype(kind), [(x, y) for x in "abc" for y in "uv"])
+    assert A.partial_trace(0).rank() == 1
+    B = PositiveOperator([[2, 1], [1, 2]])
+    assert (kind(0.1) * B).isclose(B / 10)
+    assert not (float(kind(0.1)) * B).isclose(B / 10)
+
+
+@SHORT
+@pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
+def test_a_corpus(kind, containment):
+    weights = {"a u x": 0.1, "a u y": 0.3, "b u x": 0.7, "b u y": 2.1, "c v x": 0.3, "c v y": 0.9}
+
+    def densities(number):
+        corpus = ec.Corpus.from_weights({s: number(w) for s, w in weights.items()})
+        return ec.DensityFunctor(ec.TextCategory(corpus + corpus, containment))
+
+    rho, as_doubles = densities(kind), densities(lambda w: float(kind(w)))
+    assert (3 * rho("b u")).isclose(7 * rho("c v"))
+    assert not (3 * as_doubles("b u")).isclose(7 * as_doubles("c v"))
+    assert precision_of(rho.text.probability("c v")) is precision_of(kind(1))
+    assert ec.check(rho).verdict == "tested"
+
+
+def test_a_model():
+    def model(p):
+        return ec.ContinuationCategory(lambda _: {"a": p, "b": p}, depth=2)
+
+    assert ec.check(model(np.float16(0.501))).verdict == "tested"
+    for p in 0.501, np.float32(0.501), np.float16(0.51):
+        with pytest.raises(ec.InvalidInput, match="more than 1"):
+            model(p)
+
+
+@SHORT
+def test_a_magnitude(kind):
+    d = line(kind)
+    for t in 1, 1e-4, 1e-12:
+        short, long = (FiniteCategory.from_numpy(x, base=ec.COST) for x in (d, d.astype(float)))
+        assert ec.magnitude(short, t) == pytest.approx(ec.magnitude(long, t))
