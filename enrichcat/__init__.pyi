@@ -12,6 +12,7 @@ from .errors import UnknownObject as UnknownObject
 from .markers import END as END
 from .markers import START as START
 from .networks import MatrixProductState as MatrixProductState
+from .operators import Channel as Channel
 from .operators import GradedOperatorCategory as GradedOperatorCategory
 from .operators import LoewnerOrder as LoewnerOrder
 from .operators import OperatorCategory as OperatorCategory

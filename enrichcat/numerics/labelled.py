@@ -54,8 +54,13 @@ def entries(frame: Any, order: Sequence[Any] | None = None) -> Array:
     array: Array = doubles(frame.to_numpy())
     kinds = [np.zeros(0, kind) for kind in set(frame.dtypes) if isinstance(kind, np.dtype)]
     array = doubles(array, precision_of(array, *kinds))  # columns may differ in precision
+    return array[:, places(frame, order)]
+
+
+def places(frame: Any, order: Sequence[Any] | None) -> list[int] | slice:
+    """Where these labels stand among a DataFrame's columns, if it labels them."""
     own = columns(frame)
-    return array if own is None or order is None else array[:, _places(own, order)]
+    return slice(None) if own is None or order is None else _places(own, order)
 
 
 def square(frame: Any, order: Sequence[Any] | None = None) -> tuple[Array, Sequence[Any] | None]:

@@ -1,6 +1,7 @@
 """Positive operators, the exact Loewner order, and the categories that they form."""
 
 from .categories import GradedOperatorCategory, LoewnerOrder, OperatorCategory, fidelity
+from .channels import Channel
 from .cosine import similarity
 from .order.decision import Decision, Square
 from .positive import PositiveOperator, loewner
@@ -10,6 +11,7 @@ from .terms.parts import Part
 
 __all__ = [
     "Amplitudes",
+    "Channel",
     "Decision",
     "Frame",
     "Framed",

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import scalars
-from ..errors import InvalidInput, Undecided
+from ..errors import InvalidInput, TooLarge, Undecided
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.arrays import Array
 from . import inputs, spectra
@@ -17,12 +17,15 @@ from .inputs import Basis
 from .order import deciding
 from .order.decision import Decision, Vector
 from .order.floats import require_in_range
+from .terms import products
 from .terms.amplitudes import Amplitudes, Rows
 from .terms.combination import Combination, Term
 from .terms.frames import Frame, Framed
 from .terms.parts import Dense, Label, Part
 from .views import showing
 from .views.hermitian import ONE, Hermitian
+
+MAX_PAIRS = 1_000_000  # labels of a tensor product
 
 
 class PositiveOperator(Hermitian):
@@ -53,7 +56,9 @@ class PositiveOperator(Hermitian):
             raise Undecided(f"the matrix was not shown to be positive: {positive.reason}")
 
     @staticmethod
-    def _of(basis: Basis, terms: Sequence[Term], domain: Domain) -> "PositiveOperator":
+    def _of(
+        basis: Basis, terms: Sequence[Term] | Combination, domain: Domain
+    ) -> "PositiveOperator":
         operator = object.__new__(PositiveOperator)
         Hermitian.__init__(operator, basis, terms, domain)
         return operator
@@ -106,11 +111,12 @@ class PositiveOperator(Hermitian):
     def normalized(self) -> "PositiveOperator":
         """The density A / tr A."""
         trace = self._nonzero(self.trace())
+        domain = self._domain
         if isinstance(trace, float):
             require_in_range(trace)
-        terms = [(scalars.divide(c, trace), part) for c, part in self._sum.terms]
-        domain = _without_poles(self._domain, [scalars.divide(1, trace)])
-        return self._of(self._basis, terms, domain)
+        else:
+            domain = _without_poles(domain, [scalars.divide(1, trace)])
+        return self._of(self._basis, self._sum.over_trace(trace), domain)
 
     def born(self) -> dict[Label, Scalar]:
         """The Born distribution: the diagonal of A / tr A, without its zeros."""
@@ -150,10 +156,46 @@ class PositiveOperator(Hermitian):
         with scalars.scope(self._domain):
             return spectra.entropy(self.normalized()._sum)
 
-    def partial_trace(self, keep: int | Sequence[int]) -> "PositiveOperator":
-        """Sum over each place of the labels, which are tuples, but those to keep."""
-        split = inputs.splitter(self._basis, keep)
+    def tensor(self, other: "PositiveOperator") -> "PositiveOperator":
+        """A ⊗ B, on pairs of labels. Two matrices without labels give their Kronecker product.
+
+        >>> PositiveOperator.diagonal({"x": 2}).tensor(PositiveOperator.diagonal({"y": 3}))
+        PositiveOperator([[6]], basis=[('x', 'y')])
+        """
+        if not isinstance(other, PositiveOperator):
+            raise InvalidInput(f"expected a PositiveOperator, not {type(other).__name__}")
+        pair, domain = inputs.pairing(self._basis, other._basis), self._domain & other._domain
+        xs, ys = self._basis, other._basis
+        numbered = type(xs) is type(ys) is inputs.Unlabelled
+        if len(xs) * len(ys) > MAX_PAIRS and not numbered:
+            xs, ys = tuple(self._sum.labels), tuple(other._sum.labels)
+        if (count := len(xs) * len(ys)) > MAX_PAIRS:
+            raise TooLarge(f"{count:,} pairs of labels pass the limit of {MAX_PAIRS:,}")
+        if not ((self.exact and other.exact) or self._sum.symbolic or other._sum.symbolic):
+            require_in_range(Fraction(float(self.trace())) * Fraction(float(other.trace())))
+        pairs = tuple(pair(x, y) for x in xs for y in ys)
+        with scalars.only(domain):
+            terms = [
+                (scalars.tidy(c * k), products.tensor(a, b, pair))
+                for c, a in self._sum.terms
+                for k, b in other._sum.terms
+                if a.labels and b.labels
+            ]
+        return self._of(inputs.Unlabelled(pairs) if numbered else pairs, terms, domain)
+
+    def partial_trace(
+        self, keep: int | Sequence[int], dims: Iterable[int] | None = None
+    ) -> "PositiveOperator":
+        """Sum over each place of the labels, which are tuples, but those to keep.
+
+        A matrix without labels needs `dims`, the size of each factor in Kronecker's order.
+        """
+        if dims is None:
+            split = inputs.splitter(self._basis, keep)
+        else:
+            split = inputs.numbered_splitter(self._basis, keep, dims)
         basis = inputs.ordered(split(x)[0] for x in self._basis)
+        basis = basis if dims is None else inputs.Unlabelled(basis)
         with scalars.only(self._domain):
             terms = [(c, part.traced(split, basis)) for c, part in self._sum.terms]
         return self._of(basis, terms, self._domain)

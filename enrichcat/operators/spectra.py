@@ -7,7 +7,7 @@ from .. import scalars
 from ..errors import Undecided
 from ..scalars import Scalar
 from ..scalars.precision import at_precision
-from .eigen import floats
+from .eigen import floats, matrices
 from .order import deciding
 from .order.decision import Vector
 from .order.floats import SMALL, allowance, precision
@@ -69,17 +69,18 @@ def entropy(density: Combination) -> Scalar:
         from .eigen import exact
 
         return scalars.total(-x * scalars.log(x) for x in exact.eigenvalues(density))
-    return at_precision(floats.entropy(density), density.precision)
+    found = matrices.entropy(density)
+    return at_precision(floats.entropy(density) if found is None else found, density.precision)
 
 
 def fidelity(A: Combination, B: Combination) -> Scalar:
     """(tr √(√A·B·√A))², for two densities."""
-    if _is_small(A, B):
+    if (found := matrices.fidelity(A, B)) is None and _is_small(A, B):
         from .eigen import exact
 
         with _or_floats(A, B):
             return exact.fidelity(A, B)
-    return at_precision(floats.fidelity(A, B), precision(A, B))
+    return at_precision(floats.fidelity(A, B) if found is None else found, precision(A, B))
 
 
 def grade(A: Combination, B: Combination) -> Scalar:

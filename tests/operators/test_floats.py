@@ -69,6 +69,41 @@ def test_a_light_label_counts():
     assert fidelity(A, PositiveOperator.diagonal([0, 1.0])) == pytest.approx(1e-20, abs=0, rel=1e-9)
 
 
+@pytest.mark.parametrize("scale", [1, 1e-280, 1e280])
+@pytest.mark.parametrize("turn", [0, 1j])
+@pytest.mark.parametrize(("size", "rank"), [(1, 1), (4, 1), (4, 3), (4, 9), (40, 5), (40, 40)])
+def test_matrices_answer_as_their_vectors_do(size, rank, turn, scale):
+    x, y = np.random.default_rng(size + rank).normal(size=(2, 2, rank, size))
+    for weights in np.ones(size), np.logspace(0, -4, size), np.arange(size) % 3 != 1:
+        a, b = (x + turn * y) * weights * scale**0.5
+        U, V = map(PositiveOperator.from_vectors, (a, b))
+        A, B = (PositiveOperator(rows.T @ rows.conj()) for rows in (a, b))
+        assert A.entropy() == pytest.approx(U.entropy(), abs=1e-12)
+        assert (A + 2 * B).entropy() == pytest.approx((U + 2 * V).entropy(), abs=1e-12)
+        assert fidelity(A, B) == pytest.approx(fidelity(U, V), abs=1e-11)
+        assert fidelity(A, A) == pytest.approx(1, abs=1e-12)
+        assert (A <= B, A <= A + B, A * (1 + 1e-7) <= A) == (U <= V, True, False)
+
+
+def test_the_evidence_on_matrices():
+    x, y = np.random.default_rng(0).normal(size=(2, 2, 6, 5))
+    a, b = (rows.T @ rows.conj() for rows in x + 1j * y)
+    v = np.array(list(ec.loewner(b, a).witness.values()))
+    assert (v.conj() @ (a - b) @ v).real < 0
+    squares = [(w, np.array(list(v.values()))) for w, v, _ in ec.loewner(b, a + b).certificate]
+    assert np.allclose(sum(w * np.outer(v, v.conj()) for w, v in squares), a)
+
+
+def test_a_matrix_that_is_positive_only_within_the_tolerance():
+    A = PositiveOperator([[1, 1e-5, 0], [1e-5, 1e-20, 1e-10], [0, 1e-10, 1e-30]])
+    assert fidelity(A, PositiveOperator(np.eye(3))) == pytest.approx(1 / 3, abs=1e-4)
+
+
+def test_an_overflow_is_no_yes():
+    gap = np.array([[1e-200, 0, 1e280], [0, 1e-200, 0], [1e280, 0, 1e-200]])
+    assert ec.loewner(1e-210 * np.eye(3), gap).holds is False
+
+
 def test_a_large_exact_grade_at_any_scale():
     a, b = np.vstack([spider(3, 90), np.eye(271, dtype=int)]), np.ones((1, 271), dtype=int)
     right = 1 / np.linalg.solve(np.sqrt(a).T @ np.sqrt(a), b[0]).sum()

@@ -1,7 +1,9 @@
 """Eigenvalues in floats, from Gram factors F with A = Σ Fᵢ Fᵢ*, one connected block at a time."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -64,10 +66,16 @@ def eigenvalues(operator: Combination) -> Array:
 
 
 def entropy(density: Combination) -> float:
-    values = np.sort(eigenvalues(density))
-    shares = values[:-1] / values.sum()
-    rest = shares.sum()  # the largest share is 1 − rest, which may round to 1
-    return abs(float(shares @ np.log(shares) + (1 - rest) * np.log1p(-rest)))
+    *others, largest = np.sort(eigenvalues(density)).tolist()
+    return entropy_of(others, largest)
+
+
+def entropy_of(others: list[float], largest: float) -> float:
+    """From the positive eigenvalues. The largest share is 1 − rest, which may round to 1."""
+    total = sum(others) + largest
+    shares = [share for x in others if (share := x / total)]
+    rest = sum(shares)
+    return abs(sum(map(mul, shares, map(math.log, shares))) + (1 - rest) * math.log1p(-rest))
 
 
 def spectrum(operator: Combination, k: int | None) -> list[tuple[Scalar, Vector]]:

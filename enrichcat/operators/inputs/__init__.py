@@ -1,6 +1,17 @@
 """What users write, checked and turned into bases and parts."""
 
-from .bases import Basis, Unlabelled, label, labels, ordered, require_comparable, splitter, union
+from .bases import (
+    Basis,
+    Unlabelled,
+    label,
+    labels,
+    numbered_splitter,
+    ordered,
+    pairing,
+    require_comparable,
+    splitter,
+    union,
+)
 from .numbers import distribution, hermitian, is_nonnegative, vectors
 
 __all__ = [
@@ -11,7 +22,9 @@ __all__ = [
     "is_nonnegative",
     "label",
     "labels",
+    "numbered_splitter",
     "ordered",
+    "pairing",
     "require_comparable",
     "splitter",
     "union",

@@ -1,8 +1,9 @@
 """Labels, and the bases that they form."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
+from math import prod
 from operator import itemgetter
 
 import numpy as np
@@ -44,6 +45,8 @@ def ordered(given: Iterable[Label]) -> Basis:
 
 
 def require_comparable(a: Basis, b: Basis) -> None:
+    if a is b:
+        return
     unlabelled = isinstance(a, Unlabelled) or isinstance(b, Unlabelled)
     if not unlabelled or not a or not b or a == b:
         return
@@ -60,11 +63,32 @@ def union(bases: Iterable[Basis]) -> Basis:
     return first if all(other == first for other in others) else ordered(chain(first, *others))
 
 
+def pairing(a: Basis, b: Basis) -> Callable[[Label, Label], Label]:
+    """The label of x ⊗ y: the pair, or where neither has labels, its place in Kronecker's order."""
+    if isinstance(a, Unlabelled) and isinstance(b, Unlabelled):
+        return lambda x, y: x * len(b) + y
+    return lambda x, y: (x, y)
+
+
+def numbered_splitter(basis: Basis, keep: int | Sequence[int], dims: Iterable[int]) -> Split:
+    """As `splitter`, where the label of a matrix without any is its place in a product."""
+    sizes = list(dims) if isinstance(dims, Iterable) else []
+    if not isinstance(basis, Unlabelled):
+        raise InvalidInput("dims= is for a matrix without labels: this one has its own")
+    whole = sizes and all(isinstance(n, int | np.integer) and n > 0 for n in sizes)
+    if not whole or prod(sizes) != len(basis):
+        raise InvalidInput(f"dims must be sizes whose product is {len(basis)}, not {dims!r}")
+    digits = list(np.ndindex(*sizes))
+    parts = list(map(splitter((digits[0],), keep), digits))
+    place = {x: i for i, x in enumerate(sorted({kept for kept, _ in parts}))}
+    return lambda x: (place[parts[x][0]], parts[x][1])
+
+
 def splitter(basis: Basis, keep: int | Sequence[int]) -> Split:
     """The function that parts a label into its words at the places kept, and the others."""
     widths = {len(x) if isinstance(x, tuple) else 0 for x in basis}
     if len(widths) != 1 or 0 in widths:
-        raise InvalidInput("a partial trace needs labels that are tuples of one length")
+        raise InvalidInput("a partial trace needs labels that are tuples of one length, or dims=")
     width, given = widths.pop(), list(keep) if isinstance(keep, Iterable) else [keep]
     if not all(isinstance(i, int | np.integer) and -width <= i < width for i in given):
         raise InvalidInput(f"keep must hold places from 0 to {width - 1}, not {keep!r}")

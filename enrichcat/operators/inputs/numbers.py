@@ -49,7 +49,7 @@ class _ArrayLike(Protocol):
     def __array__(self) -> Array: ...
 
 
-def _table(rows: Any) -> Array:
+def table(rows: Any) -> Array:
     """Rows of numbers as a fresh array, of canonical scalars or of floats."""
     rows = _unwrapped(rows)
     if isinstance(rows, np.ndarray) and rows.dtype.kind in "fc" and rows.ndim == 2:
@@ -73,7 +73,7 @@ def _table(rows: Any) -> Array:
 def hermitian(matrix: Any, basis: Iterable[Label] | None) -> ExplicitMatrix:
     if labelled.is_frame(matrix):
         matrix, basis = labelled.square(matrix, None if basis is None else list(basis))
-    array = _table(matrix)
+    array = table(matrix)
     n, width = array.shape
     if n != width:
         raise InvalidInput(f"the matrix is {n}×{width}, not square")
@@ -131,7 +131,7 @@ def vectors(rows: Any, basis: Iterable[Label] | None) -> Vectors:
             if missing := set(chain(*rows)).difference(basis):
                 raise InvalidInput(f"the basis lacks the label {missing.pop()!r}")
             rows = [[row.get(x, 0) for x in basis] for row in rows]
-    array = _table(rows)
+    array = table(rows)
     if not len(array) and basis is not None:
         basis = labels(basis)
         array = array.reshape(0, len(basis))
@@ -150,7 +150,7 @@ def distribution(given: Any, *, pure: bool) -> tuple[Rows, Domain]:
         basis = Unlabelled(range(len(given := list(given))))
     else:
         raise InvalidInput(f"expected {{label: weight}}, not {reprlib.repr(given)}")
-    weights = _table([given])[0]
+    weights = table([given])[0]
     for x, weight in zip(basis, weights, strict=True):
         if not scalars.is_symbolic(weight) and not is_nonnegative(weight):
             raise InvalidInput(f"the weight of {x!r} is {weight}, which is not a number ≥ 0")

@@ -45,6 +45,11 @@ class Question:
         return _sparse_form(self.difference) if self.exact and not self.symbolic else None
 
 
+def by_matrices(q: Question) -> Decision | None:
+    """Matrices of floats on one basis are compared as they stand."""
+    return floats.as_matrices(q.B, q.A)
+
+
 def by_nested_rows(q: Question) -> Decision | None:
     """Yes, if each row of B is a row of A, where its coefficient is no smaller."""
     if not _nested(q.B, q.A, lambda b, a: surely(scalars.leq, b, a)):
@@ -129,6 +134,7 @@ def by_minors(q: Question) -> Decision:
 Decider: TypeAlias = Callable[[Question], Decision | None]
 
 DECIDERS: tuple[Decider, ...] = (
+    by_matrices,
     by_nested_rows,
     by_frame,
     by_diagonal,

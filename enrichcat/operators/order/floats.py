@@ -10,23 +10,26 @@ from ... import scalars
 from ...errors import TooLarge, Undecided
 from ...numerics.blocks import connected, groups
 from ...numerics.eigen import lowest
+from ...numerics.lapack import is_definite
 from ...scalars import Scalar
 from ...scalars.arrays import Array
 from ...scalars.precision import DOUBLE, Precision, coarsest
-from ..terms.combination import Combination, dense
+from ..terms.combination import RANGE, Combination, Written, dense
 from ..terms.frames import Frame, Framed
 from ..terms.parts import Label, Part, Sparse
 from .decision import Decision, Square, Vector
 
 SMALL = 256  # labels up to which the dense matrix is simply diagonalised
 MAX_DENSE = 6000  # rows or columns of a dense matrix of floats
-RANGE = 10**290  # sizes within this factor of 1 leave floats room for sums and for a tolerance
+NEGATIVE = "A − B has a negative eigenvalue"
 WITHIN_TOLERANCE = "no eigenvalue of A − B is below 0 by more than the tolerance"
 
 
 def require_in_range(size: Scalar) -> None:
     """Refuse a size, other than 0, at which floats would overflow or lose their digits."""
-    if size != 0 and not (scalars.leq(Fraction(1, RANGE), size) and scalars.leq(size, RANGE)):
+    if size == 0 or (isinstance(size, float) and 1 / RANGE < size < RANGE):
+        return
+    if not (scalars.leq(1 / Fraction(RANGE), size) and scalars.leq(size, Fraction(RANGE))):
         raise TooLarge("this needs floats, and so a size between 1e-290 and 1e290: rescale first")
 
 
@@ -46,6 +49,8 @@ def allowance(*operators: Combination) -> float:
 
 def rounding(operator: Combination) -> float:
     """How far its eigenvalues may have moved when its entries were put in a short format."""
+    if operator.precision is DOUBLE:
+        return 0.0
     coarse = ((c, part) for c, part in operator.terms if part.precision is not DOUBLE)
     return sum(abs(float(c)) * _rounding(part) for c, part in coarse)
 
@@ -67,6 +72,32 @@ def decide(difference: Combination, slack: float) -> Decision:
             if vector is not None:
                 return _fails([labels[j] for j in columns], vector)
     return Decision(True, WITHIN_TOLERANCE)
+
+
+def as_matrices(B: Combination, A: Combination) -> Decision | None:
+    """B ≤ A by one factorisation, if both are written out on one basis. Evidence can wait."""
+    if (a := A.written) is None:
+        return None
+    b = B.written if B.terms else Written(a.basis, np.zeros(()), 0)
+    if b is None or a.basis != b.basis:
+        return None
+    fine = A.precision is B.precision is DOUBLE
+    shifted = np.subtract(a.matrix, b.matrix, order="C")
+    diagonal = shifted.ravel()[:: len(shifted) + 1]
+    diagonal += DOUBLE.tolerance * max(a.peak, b.peak) if fine else allowance(A, B)
+    if is_definite(shifted):
+        return Decision(True, WITHIN_TOLERANCE, certificate=lambda: _squares(a, b))
+    return Decision(False, NEGATIVE, witness=lambda: labelled(a.basis, _lowest(a, b)))
+
+
+def _squares(a: Written, b: Written) -> list[Square] | None:
+    if len(a.basis) > SMALL:
+        return None
+    return _positive_part(a.basis, *np.linalg.eigh(a.matrix - b.matrix))
+
+
+def _lowest(a: Written, b: Written) -> Array:
+    return lowest(a.matrix - b.matrix)[1]
 
 
 def in_one_frame(B: Combination, A: Combination) -> Decision | None:
@@ -93,12 +124,14 @@ def _by_spectrum(labels: Sequence[Label], values: Array, vectors: Array, slack: 
     """From the rising eigenvalues of A − B, with their vectors as columns."""
     if values[0] < -slack:
         return _fails(labels, vectors[:, 0])
-    squares = zip(values.tolist(), vectors.T, strict=True)
     return Decision(
-        True,
-        WITHIN_TOLERANCE,
-        certificate=lambda: [Square(x, labelled(labels, v)) for x, v in squares if x > 0],
+        True, WITHIN_TOLERANCE, certificate=lambda: _positive_part(labels, values, vectors)
     )
+
+
+def _positive_part(labels: Sequence[Label], values: Array, vectors: Array) -> list[Square]:
+    squares = zip(values.tolist(), vectors.T, strict=True)
+    return [Square(x, labelled(labels, v)) for x, v in squares if x > 0]
 
 
 def _below(rows: Sparse, signs: Array, slack: float) -> Array | None:
@@ -126,9 +159,7 @@ def gram(rows: Array | Sparse, signs: Array | int = 1) -> Array:
 
 
 def _fails(labels: Sequence[Label], vector: Array) -> Decision:
-    return Decision(
-        False, "A − B has a negative eigenvalue", witness=lambda: labelled(labels, vector)
-    )
+    return Decision(False, NEGATIVE, witness=lambda: labelled(labels, vector))
 
 
 def labelled(labels: Sequence[Label], vector: Array) -> Vector:

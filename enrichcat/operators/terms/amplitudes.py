@@ -11,7 +11,7 @@ import numpy as np
 
 from ... import scalars
 from ...scalars import Scalar
-from ...scalars.arrays import Array, spans
+from ...scalars.arrays import Array, pack, spans
 from ...scalars.coarse_arrays import doubles
 from ...scalars.precision import Precision, precision_of
 from .parts import Entries, Label, Part, Sparse, Split, as_array, as_floats
@@ -99,6 +99,8 @@ def _context(name: Callable[[int], Label], rows: range | Array, row: int) -> Lab
 class Rows(Part):
     """Σ m_c m_cᵀ over a range, or an increasing array, of rows c."""
 
+    has_positive_diagonal = True
+
     def __init__(self, matrix: Amplitudes, rows: range | Array) -> None:
         self.matrix, self.rows, self.basis = matrix, rows, matrix.basis
         self.memo: dict[type, Any] = {}  # its other forms, by class; none involves a symbol
@@ -182,7 +184,7 @@ class Rows(Part):
         return _summable(weights).sum(keepdims=True).item()
 
     @cached_property
-    def _local(self) -> tuple[Array, Array, Array]:
+    def local(self) -> tuple[Array, Array, Array]:
         """For each entry, its row and its column among those in use, and its weight."""
         columns, weights = self.data()
         rows = np.repeat(np.arange(len(self.rows)), self.lengths())
@@ -196,10 +198,10 @@ class Rows(Part):
         """The positions of the entries in these columns."""
         wanted = np.zeros(len(self.labels), dtype=bool)
         wanted[[self._place[x] for x in labels if x in self._place]] = True
-        return np.flatnonzero(wanted.take(self._local[1]))
+        return np.flatnonzero(wanted.take(self.local[1]))
 
     def entries(self, xs: Collection[Label], ys: Collection[Label]) -> Entries:
-        rows, columns, weights = self._local
+        rows, columns, weights = self.local
         left, right = self._under(xs), self._under(ys)
         starts, stops = (rows[right].searchsorted(rows[left], side) for side in ("left", "right"))
         # Each entry on the left, beside each entry on the right that is in its row.
@@ -214,7 +216,7 @@ class Rows(Part):
     def factor(self, scale: Scalar) -> tuple[Sparse, Array]:
         from scipy.sparse import csr_array
 
-        _, columns, weights = self._local
+        _, columns, weights = self.local
         data = np.sqrt(as_floats(weights, scale)), columns, pointers(self.lengths())
         return csr_array(data, shape=(len(self.rows), len(self.labels))), np.ones(len(self.rows))
 
@@ -229,10 +231,26 @@ class Rows(Part):
     def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
         place, fibre = {label: i for i, label in enumerate(basis)}, dict[Hashable, int]()
         table = [(place[x], fibre.setdefault(y, len(fibre))) for x, y in map(split, self.labels)]
-        rows, columns, weights = self._local
+        rows, columns, weights = self.local
         kept, rest = np.array(table).T[:, columns]
         rows = rows * len(fibre) + rest  # a row splits into one for each value traced out
         order = np.lexsort((kept, rows))
         lengths = np.unique(rows, return_counts=True)[1]
         matrix = Amplitudes(basis, pointers(lengths), kept[order], weights[order])
         return Rows(matrix, range(len(lengths)))
+
+    def block(self, keep: Callable[[Label], bool]) -> Part:
+        rows, columns, weights = self.local
+        kept = np.fromiter(map(keep, self.labels), bool, len(self.labels))[columns]
+        lengths = np.unique(rows[kept], return_counts=True)[1]
+        matrix = Amplitudes(self.basis, pointers(lengths), self.data()[0][kept], weights[kept])
+        return Rows(matrix, range(len(lengths)))
+
+
+def diagonal_rows(
+    basis: tuple[Label, ...], columns: Sequence[int], weights: Sequence[Scalar]
+) -> Rows:
+    """A diagonal with positive weights at these increasing places."""
+    count = len(columns)
+    matrix = Amplitudes(basis, np.arange(count + 1), np.array(columns, np.int64), pack(weights))
+    return Rows(matrix, range(count))

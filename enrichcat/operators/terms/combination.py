@@ -1,10 +1,12 @@
 """Real linear combinations of parts: operators, and the differences between them."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,11 +14,13 @@ from ... import scalars
 from ...errors import InvalidInput
 from ...scalars import Scalar
 from ...scalars.arrays import Array, spans
-from ...scalars.precision import Precision, coarsest, precision_of
+from ...scalars.precision import Precision, at_precision, coarsest, precision_of
 from .amplitudes import Amplitudes, Rows
-from .parts import Entries, Label, Part, Sparse
+from .parts import Entries, ExplicitMatrix, Label, Part, Sparse
 
 Term: TypeAlias = tuple[Scalar, Part]
+
+RANGE = 1e290  # sizes within this factor of 1 leave floats room for sums and for a tolerance
 
 
 class Combination:
@@ -34,13 +38,31 @@ class Combination:
         merged = chain.from_iterable(map(_merge, groups.values()))
         return Combination([term for term in merged if term[0] != 0])
 
+    def __getstate__(self) -> dict[str, object]:
+        return {"terms": self.terms}
+
     def __sub__(self, other: "Combination") -> "Combination":
         return Combination.net([*self.terms, *((-c, part) for c, part in other.terms)])
 
     def times(self, factor: Scalar) -> "Combination":
         return Combination([(scalars.tidy(factor * c), part) for c, part in self.terms if factor])
 
+    def over_trace(self, trace: Scalar) -> "Combination":
+        """The quotient by its trace."""
+        if self.written is None:
+            return Combination([(scalars.divide(c, trace), part) for c, part in self.terms])
+        quotient = Combination([(c / trace, part) for c, part in self.terms])
+        quotient.exact, quotient.symbolic, quotient.precision = False, False, self.precision
+        return quotient
+
+    def block(self, keep: Callable[[Label], bool]) -> "Combination":
+        """Its entries between the labels to keep."""
+        blocks = ((c, part.block(keep)) for c, part in self.terms if any(map(keep, part.labels)))
+        return Combination(list(blocks))
+
     def trace(self) -> Scalar:
+        if written := self.written:
+            return at_precision(sum(written.matrix.diagonal().real.tolist()), self.precision)
         traces = [c * part.trace() for c, part in self.terms]
         return scalars.tidy(traces[0] if len(traces) == 1 else scalars.total(traces))
 
@@ -61,6 +83,24 @@ class Combination:
     def precision(self) -> Precision:
         """The coarsest of any float in it."""
         return coarsest(p for c, part in self.terms for p in (precision_of(c), part.precision))
+
+    @cached_property
+    def written(self) -> "Written | None":
+        """Its matrix, if it is a sum of matrices of floats on one basis, well within range."""
+        matrix, size = None, 0.0
+        for c, part in self.terms:
+            if type(part) is not ExplicitMatrix or part.array.dtype.hasobject:
+                return None
+            if part.basis != self.terms[0][1].basis or not isinstance(c, Fraction | float):
+                return None
+            if not (1 / RANGE < (size := _as_float(c) * part.peak) < RANGE / len(self.terms)):
+                return None
+            array = np.asarray(part.array) if c == 1 else np.asarray(part.array) * float(c)
+            matrix = array if matrix is None else matrix + array
+        if matrix is None:
+            return None
+        peak = size if len(self.terms) == 1 else float(abs(matrix.diagonal()).max())
+        return Written(self.terms[0][1].basis, matrix, peak)
 
     @cached_property
     def place(self) -> Mapping[Label, int]:
@@ -109,6 +149,8 @@ class Combination:
 
     def array(self, labels: Sequence[Label]) -> Array:
         """The dense matrix of floats on these labels."""
+        if (written := self.written) and written.basis == tuple(labels):
+            return written.matrix.copy()
         total = np.zeros((len(labels),) * 2)
         for places, block in self._floats(labels):
             total = total.astype(np.result_type(total, block.dtype), copy=False)
@@ -139,6 +181,21 @@ class Combination:
             blocks.append(csr_array(data, shape=(len(own), len(place))))
             signs.append(sign * own)
         return vstack(blocks, format="csr"), np.concatenate(signs)
+
+
+class Written(NamedTuple):
+    """A matrix of floats that must not be changed, and the largest entry on its diagonal."""
+
+    basis: tuple[Label, ...]
+    matrix: Array
+    peak: float
+
+
+def _as_float(c: Fraction | float) -> float:
+    try:
+        return float(c)
+    except OverflowError:
+        return math.inf
 
 
 def dense(matrix: Array | Sparse) -> Array:

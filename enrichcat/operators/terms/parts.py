@@ -36,7 +36,7 @@ def as_array(values: Iterable[Scalar]) -> Array:
 def as_floats(array: Array, scale: Scalar) -> Array:
     """scale · array, rounded once if the array is exact."""
     if array.dtype != object:
-        return np.asarray(array) * float(scale)
+        return np.asarray(np.asarray(array) * float(scale))
     floats: Array = (array * scale).astype(complex)
     return floats if floats.imag.any() else floats.real
 
@@ -58,6 +58,7 @@ class Part(ABC):
 
     basis: tuple[Label, ...]
     is_diagonal = False  # whether it is known to be
+    has_positive_diagonal = False  # on its labels, whatever the values of its symbols
 
     @property
     @abstractmethod
@@ -110,6 +111,10 @@ class Part(ABC):
     @abstractmethod
     def traced(self, split: Split, basis: tuple[Label, ...]) -> "Part":
         """The partial trace."""
+
+    @abstractmethod
+    def block(self, keep: Callable[[Label], bool]) -> "Part":
+        """Its entries between the labels to keep."""
 
 
 class Dense(ByValue, Part):
@@ -176,12 +181,21 @@ class Dense(ByValue, Part):
             fibres[rest].append((i, place[kept]))
         return [np.array(pairs).T for pairs in fibres.values()]
 
+    def _kept(self, keep: Callable[[Label], bool]) -> tuple[tuple[Label, ...], list[int]]:
+        places = [i for i, x in enumerate(self.basis) if keep(x)]
+        return tuple(self.basis[i] for i in places), places
+
     def _zeros(self, *shape: int) -> Array:
         return doubles(np.full(shape, Fraction(0), dtype=self.array.dtype), self.precision)
 
 
 class ExplicitMatrix(Dense):
     """Explicit entries."""
+
+    @cached_property
+    def peak(self) -> float:
+        """The size of the largest entry on a diagonal of floats."""
+        return float(max(map(abs, np.asarray(self.array).diagonal().tolist()), default=0))
 
     def _diagonal(self) -> Iterable[Scalar]:
         return map(scalars.scalar, self.array.diagonal().tolist())
@@ -213,6 +227,10 @@ class ExplicitMatrix(Dense):
             array = as_array(map(scalars.scalar, array.flat)).reshape(array.shape)
         return ExplicitMatrix(basis, real_if_possible(array))
 
+    def block(self, keep: Callable[[Label], bool]) -> Part:
+        basis, places = self._kept(keep)
+        return ExplicitMatrix(basis, self.array[places][:, places])
+
 
 class Vectors(Dense):
     """Σ v v* over the rows v of the array."""
@@ -220,10 +238,10 @@ class Vectors(Dense):
     def __init__(self, basis: tuple[Label, ...], array: Array) -> None:
         super().__init__(basis, array)
         if self.symbolic:
-            _ = self._conjugate  # it depends on the domain, which is the ambient one only now
+            _ = self.conjugate  # it depends on the domain, which is the ambient one only now
 
     @cached_property
-    def _conjugate(self) -> Array:
+    def conjugate(self) -> Array:
         if self.array.dtype != object:
             return self.array.conj()
         return as_array(map(scalars.conjugate, self.array.flat)).reshape(self.array.shape)
@@ -231,12 +249,12 @@ class Vectors(Dense):
     def _diagonal(self) -> Iterable[Scalar]:
         if self.array.dtype != object:
             return list((abs(self.array) ** 2).sum(axis=0).tolist())
-        return map(_inner, self.array.T, self._conjugate.T)
+        return map(inner, self.array.T, self.conjugate.T)
 
     def _block(self, rows: list[int], columns: list[int]) -> Array:
-        left, right = self.array.T[rows], self._conjugate.T[columns]
+        left, right = self.array.T[rows], self.conjugate.T[columns]
         if self.array.dtype == object:
-            return np.array([[_inner(u, v) for v in right] for u in left], dtype=object)
+            return np.array([[inner(u, v) for v in right] for u in left], dtype=object)
         block: Array = left @ right.T
         return block
 
@@ -250,7 +268,12 @@ class Vectors(Dense):
             layer[:, new] = self.array[:, old]
         return Vectors(basis, array.reshape(-1, len(basis)))
 
+    def block(self, keep: Callable[[Label], bool]) -> Part:
+        basis, places = self._kept(keep)
+        return Vectors(basis, self.array[:, places])
 
-def _inner(u: Array, v: Array) -> Scalar:
+
+def inner(u: Array, v: Array) -> Scalar:
+    """Σ uᵢ·vᵢ, multiplied out."""
     products = (a * b for a, b in zip(u, v, strict=True) if a != 0 and b != 0)
     return scalars.total(x.expand() if is_expression(x) else x for x in products)

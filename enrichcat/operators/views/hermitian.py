@@ -29,8 +29,9 @@ ONE = Fraction(1)
 class Hermitian(scalars.Holder):
     """A sum of parts, on a basis that holds their labels."""
 
-    def __init__(self, basis: Basis, terms: Sequence[Term], domain: Domain) -> None:
-        self._basis, self._sum, self._domain = basis, Combination(terms), domain
+    def __init__(self, basis: Basis, terms: Sequence[Term] | Combination, domain: Domain) -> None:
+        self._basis, self._domain = basis, domain
+        self._sum = terms if isinstance(terms, Combination) else Combination(terms)
 
     @property
     def basis(self) -> Basis:

@@ -1,0 +1,1 @@
+"""How channels act on the parts of an operator, and operators on which to try them."""
