@@ -14,7 +14,7 @@ from ..markers import Phrase, Word, spell
 from ..numerics.sorting import argsort
 from ..operators import PositiveOperator
 from ..scalars import EVERYWHERE, Domain, Scalar, arrays
-from ..theory import Preorder
+from ..theory import Preorder, Profunctor
 from .containment import SUFFIX, built_in
 from .embedded import EmbeddedState, embed
 from .embeddings.vectors import Lookup
@@ -30,6 +30,7 @@ from .reading.sequences import Sequences, admit
 from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
+from .relation import Label, relation
 from .state import State, Wording
 from .storage import layout
 
@@ -266,6 +267,16 @@ class Corpus(State):
         if not opened or not pins.keys().isdisjoint(opened):
             raise InvalidInput("a reduced density needs an open site, and cannot pin a word to one")
         return self._views.density(opened, {at: self._number(w) for at, w in pins.items()})
+
+    def relation(
+        self, open_sites: int | Iterable[int] = (-1,), *, graded: bool = False
+    ) -> Profunctor[Label, Label, Any]:
+        """From contexts to continuations: whether one follows the other, over ``TRUTH``.
+
+        If it is ``graded``, the value is π(continuation | context), over ``UNIT_INTERVAL``.
+        """
+        sites = self.sites(open_sites)
+        return relation(self.weights(), self.length, sites, self.splitter, self.domain, graded)
 
     def _number(self, word: Word) -> int:
         words = (word,) if self.vocabulary.number(word) != UNSEEN else self.splitter.phrase(word)

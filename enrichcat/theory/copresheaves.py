@@ -196,12 +196,22 @@ class Copresheaf(Checkable, Generic[A, V]):
         category: EnrichedCategory[B, V], support: dict[B, V], made: scalars.Scope
     ) -> "Copresheaf[B, V]":
         """From a support that needs no tidying, and the record of what went into it."""
-        f: Copresheaf[B, V] = object.__new__(Copresheaf)
-        domain, exact = category.domain & made.footing(), made.exact
-        vars(f).update(
-            base=category.base, category=category, domain=domain, _values=support, _exact_=exact
-        )
-        return f
+        return Copresheaf._maker(category, made)(support)
+
+    @staticmethod
+    def _maker(
+        category: EnrichedCategory[B, V], made: scalars.Scope
+    ) -> Callable[[dict[B, V]], "Copresheaf[B, V]"]:
+        """The same for many supports, at little cost for each."""
+        domain = category.domain & made.footing()
+        parts = {"base": category.base, "category": category, "domain": domain}
+
+        def make(support: dict[B, V]) -> Copresheaf[B, V]:
+            f: Copresheaf[B, V] = object.__new__(Copresheaf)
+            vars(f).update(parts, _values=support, _exact_=made.exact)
+            return f
+
+        return make
 
     def _hold(self, table: Callable[[], dict[A, V]]) -> Self:
         """Keep a table of the support, with the floats and the domains that went into it."""

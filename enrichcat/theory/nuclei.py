@@ -7,8 +7,9 @@ formal concepts.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import repeat
 from random import Random
 from typing import Any, Generic, TypeAlias
 
@@ -36,12 +37,20 @@ Sides: TypeAlias = tuple[Copresheaf[A, V], Copresheaf[B, V]]
 class Concept(Holder, Generic[A, B, V]):
     """An extent and an intent, each of which determines the other."""
 
-    def __init__(self, found: Sequence[Sides[A, V, B]], place: int = 0) -> None:
-        self._found, self._place = found, place  # a listed concept is unpacked when it is read
+    __slots__ = ("_known", "_place", "_unpack")
 
-    @cached_property
+    _known: Sides[A, V, B]
+
+    def __init__(self, unpack: Callable[[int], Sides[A, V, B]], place: int) -> None:
+        self._unpack, self._place = unpack, place  # a listed concept is unpacked when it is read
+
+    @property
     def _sides(self) -> Sides[A, V, B]:
-        return self._found[self._place]
+        try:
+            return self._known
+        except AttributeError:
+            self._known = self._unpack(self._place)
+            return self._known
 
     @property
     def extent(self) -> Copresheaf[A, V]:
@@ -69,13 +78,17 @@ class Concept(Holder, Generic[A, B, V]):
         return hash(self._sides)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Concept, ([self._sides],)
+        return _concept, self._sides
 
     def __str__(self) -> str:
         return " | ".join(side._shown(bare=True) for side in self._sides)
 
     def __repr__(self) -> str:
         return f"<Concept {self}>"
+
+
+def _concept(extent: Copresheaf[A, V], intent: Copresheaf[B, V]) -> Concept[A, B, V]:
+    return Concept([(extent, intent)].__getitem__, 0)
 
 
 class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
@@ -102,13 +115,13 @@ class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
         """The least concept whose extent is above {a: value}, or has these objects."""
         with scalars.only(self.domain):
             intent = self._up(weights_of(self.profunctor.source, extent))
-            return Concept([(self._down(intent.support), intent)])
+            return _concept(self._down(intent.support), intent)
 
     def coclosure(self, intent: Mapping[B, V] | Iterable[B]) -> Concept[A, B, V]:
         """The greatest concept whose intent is above {b: value}, or has these objects."""
         with scalars.only(self.domain):
             extent = self._down(weights_of(self.profunctor.target, intent))
-            return Concept([(extent, self._up(extent.support))])
+            return _concept(extent, self._up(extent.support))
 
     def objects(self) -> Sequence[Concept[A, B, V]] | None:
         """Over a finite base, all the concepts. None comes after one that is above it."""
@@ -187,15 +200,17 @@ class _Concepts(Computed[Concept]):
         with scalars.scope() as seen:
             lattice = Lattice(P._matrix(), lambda u, w, v: V.leq(V.tensor(u, v), w), MAX_CONCEPTS)
         sources, targets = tuple(C.listed_objects()), tuple(D.listed_objects())
+        on_sources, on_targets = Copresheaf._maker(C, seen), Copresheaf._maker(D, seen)
 
         def sides(i: int) -> Sides:
             f, g = lattice.extent(i, sources), lattice.intent(i, targets)
-            return Copresheaf._of(C, f, seen), Copresheaf._of(D, g, seen)
+            return on_sources(f), on_targets(g)
 
-        super().__init__(len(lattice), partial(Concept, Computed(len(lattice), sides)))
+        super().__init__(len(lattice), partial(Concept, sides))
+        self._sides = sides
 
     def __iter__(self) -> Iterator[Concept]:
-        return map(self._item, self._indices)
+        return map(Concept, repeat(self._sides), self._indices)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} concepts>"

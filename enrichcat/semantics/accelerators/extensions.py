@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from ... import scalars
 from ...theory import Copresheaf, EnrichedFunctor
-from ...theory.accelerators.array_bounds import arithmetic_of
 from ...theory.accelerators.coded import Matrix
 from ...theory.accelerators.matrices import product, residual
 from ...theory.accelerators.residuals import AS_DEFINED, DENSE
@@ -32,7 +31,7 @@ def _extended(
     F: EnrichedFunctor, f: Copresheaf, extend: Callable[[Matrix], Matrix | None]
 ) -> Copresheaf | None:
     sources = listing(F.source.objects)
-    if sources is None or not (arithmetic_of(f.base) and AS_DEFINED.holds(f)):
+    if sources is None or not AS_DEFINED.holds(f):
         return None
     with scalars.only(F.domain & f.domain) as seen:
         table = stored(F.target)

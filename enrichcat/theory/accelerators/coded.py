@@ -13,7 +13,7 @@ from ...errors import surely
 from ...scalars.arrays import Array
 from ..bases import Quantale
 from ..structures.listing import object_array
-from .array_bounds import CONJUNCTION, MARGIN, Fractions, arithmetic_of
+from .array_bounds import CONJUNCTION, MARGIN, Arithmetic, Fractions, arithmetic_of
 from .tables import Table, encode, require_room
 
 
@@ -46,7 +46,7 @@ class Matrix:
         in_floats = arithmetic_of(base) not in (None, CONJUNCTION) and _are_floats(entries)
         bottom = object_array([base.bottom])
         if in_floats:
-            codes, values = encode(base, np.array(entries, float))
+            codes, values = np.arange(len(entries), dtype=np.int32), np.array(entries, float)
         else:
             codes, values = encode(base, entries)
         cols = np.fromiter(map(place.__getitem__, chain.from_iterable(rows)), int, len(entries))
@@ -75,19 +75,22 @@ class Matrix:
         return np.fromiter(map(self.base.is_bottom, self.values), bool, len(self.values))
 
     @cached_property
+    def arithmetic(self) -> Arithmetic | None:
+        return arithmetic_of(self.base)
+
+    @cached_property
     def is_exact(self) -> bool:
         return self.values.dtype == object and all(map(scalars.is_exact, self.values.tolist()))
 
     @cached_property
     def fractions(self) -> Fractions:
-        A = arithmetic_of(self.base)
-        assert A is not None
-        return Fractions.of(A, self.values)
+        assert self.arithmetic is not None
+        return Fractions.of(self.arithmetic, self.values)
 
     @cached_property
     def floats(self) -> Array | None:
         """The entries as floats of which the greater is the better, if the base has all such."""
-        if (A := arithmetic_of(self.base)) is None or not self.codes.size:
+        if (A := self.arithmetic) is None or not self.codes.size:
             return None
         x = self.fractions.floats if self.values.dtype == object else A.sign * self.values
         if not ((A.bottom <= x) & (x <= A.top)).all():
@@ -99,7 +102,7 @@ class Matrix:
 
     def exceeding(self, other: "Matrix") -> Array:
         """The places where this may not be below the other. Both have their floats."""
-        x, y, A = self.floats, other.floats, arithmetic_of(self.base)
+        x, y, A = self.floats, other.floats, self.arithmetic
         assert x is not None and y is not None and A is not None
         if not (self.is_exact and other.is_exact):
             return np.argwhere(x + A.offset > A.bound(y, scalars.TOLERANCE / 2))
@@ -114,6 +117,6 @@ class Matrix:
 def _are_floats(entries: Sequence[Any]) -> bool:
     """Are they floats, but perhaps for some exact 0s and 1s?"""
     kinds = set(map(type, entries))
-    if float not in kinds or scalars.is_exact(entries):
+    if float not in kinds or all(map(scalars.is_exact, entries)):
         return False
     return kinds == {float} or all(type(x) is float or x in (0, 1) for x in entries)

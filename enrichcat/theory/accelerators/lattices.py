@@ -5,13 +5,12 @@ Every value is a join of irreducible ones. So a map f to the base is known from 
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...errors import TooLarge
-from ...scalars.arrays import Array
+from ...scalars.arrays import Array, spans
 from ..bases import Quantale
 from ..laws import title
 from ..structures.listing import listing
@@ -19,7 +18,7 @@ from .coded import Matrix
 from .tables import require_room
 
 MAX_VALUES = 256  # of a base over which a lattice is listed
-MAX_MEMBERS = 50_000_000  # of all the extents together
+MAX_MEMBERS = 30_000_000  # of all the extents together
 MAX_STEPS = 3_000_000_000  # visits to such a member
 
 
@@ -45,36 +44,36 @@ class Lattice:
         cells = np.array(truth, bool).reshape(len(M.values), len(self.parts), len(tests))[M.codes]
         relation = cells.transpose(0, 2, 1, 3).reshape(height, width)
         self._flipped = width > height  # the shorter side is the one that is held in bits
-        self._relation = relation.T if self._flipped else relation
-        self._order = np.argsort(self._relation.sum(axis=0), kind="stable")
-        self._rows = _packed(self._relation[:, self._order])
-        found = _intents(self._relation.T[self._order], self._rows, most)
-        sizes = np.bitwise_count(found).sum(axis=0, dtype=np.uint16)
-        self._intents = found.take(np.argsort(sizes if self._flipped else ~sizes, kind="stable"), 1)
+        relation = relation.T if self._flipped else relation
+        self._order = np.argsort(relation.sum(axis=0), kind="stable")
+        self._intents, self._members, self._ends = _concepts(relation[:, self._order], most)
+        sizes = np.bitwise_count(self._intents).sum(axis=0, dtype=np.uint16)
+        self._places = np.argsort(sizes if self._flipped else ~sizes, kind="stable")
         self._joins: dict[tuple[int, ...], Any] = {}
 
     def __len__(self) -> int:
-        return int(self._intents.shape[1])
+        return len(self._places)
 
     def extent(self, i: int, objects: Sequence[Any]) -> dict[Any, Any]:
         """{a: f(a)}, without the bottom values."""
-        return self._map(self._columns(i) if self._flipped else self._holders(i), objects)
+        side = self._columns if self._flipped else self._rows
+        return self._map(side(self._places.item(i)), objects)
 
     def intent(self, i: int, objects: Sequence[Any]) -> dict[Any, Any]:
         """{b: g(b)}, likewise, where the tests are the irreducibles."""
-        return self._map(self._holders(i) if self._flipped else self._columns(i), objects)
+        side = self._rows if self._flipped else self._columns
+        return self._map(side(self._places.item(i)), objects)
 
-    def _holders(self, i: int) -> list[int]:
-        lacking = self._intents[:, i, None] & self._gaps
-        return list(np.flatnonzero(~lacking.any(axis=0)).tolist())
+    def _rows(self, k: int) -> list[int]:
+        rows: list[int] = self._members[self._ends.item(k) : self._ends.item(k + 1)].tolist()
+        return rows
 
-    @cached_property
-    def _gaps(self) -> Array:
-        return ~self._rows
-
-    def _columns(self, i: int) -> list[int]:
-        bits = np.unpackbits(self._intents[:, i].copy().view(np.uint8), bitorder="little")
-        return sorted(self._order[bits.nonzero()[0]].tolist())
+    def _columns(self, k: int) -> list[int]:
+        bits, found = int.from_bytes(self._intents[:, k].tobytes(), "little"), []
+        while bits:
+            found.append(self._order.item(last := bits.bit_length() - 1))
+            bits ^= 1 << last
+        return sorted(found)
 
     def _map(self, members: list[int], objects: Sequence[Any]) -> dict[Any, Any]:
         if len(self.parts) == 1:
@@ -109,42 +108,42 @@ def _packed(rows: Array) -> Array:
     return np.ascontiguousarray(np.packbits(padded, axis=1, bitorder="little").view("<u8").T)
 
 
-def _intents(columns: Array, rows: Array, most: int) -> Array:
-    """Every intersection of rows, once. This is Kuznetsov's Close-by-One, a column at a time.
+def _concepts(relation: Array, most: int) -> tuple[Array, Array, Array]:
+    """The intents as columns of bits; the extents end to end; and where each of those starts.
 
-    Column j cuts each known extent whose intent lacks j. The cut is new unless it gains an earlier
-    column. The extents lie end to end in `members`, each marked with its concept in `owners`.
+    This is Kuznetsov's Close-by-One, a column at a time. Column j cuts each known extent whose
+    intent lacks j, and the cut is new unless it gains an earlier column.
     """
-    everything = _packed(np.ones((1, len(columns)), bool))
-    if not rows.shape[1]:
-        return everything
-    intents = np.bitwise_and.reduce(rows, axis=1, keepdims=True)
-    members = _Growing(np.arange(rows.shape[1], dtype=np.int32))
-    owners, steps = _Growing(np.zeros(rows.shape[1], np.int32)), 0
-    for j, column in enumerate(columns):
+    rows, everything = _packed(relation), _packed(np.ones((1, relation.shape[1]), bool))
+    intents = np.bitwise_and.reduce(rows, axis=1, keepdims=True) & everything
+    members = _Growing(np.arange(len(relation)))
+    owners = _Growing(np.zeros(len(relation), np.int32))  # the concept of each member
+    counts, steps = [np.array([0, len(relation)])], 0
+    for j, column in enumerate(np.ascontiguousarray(relation.T)):
         word, bit = j // 64, np.uint64(1 << j % 64)
-        kept = column.take(members.held).nonzero()[0]
-        owner = owners.held.take(kept)
-        lacks = ((intents[word] & bit) == 0).take(owner)
-        if not lacks.all():
-            kept, owner = kept[lacks], owner[lacks]
+        kept = column.take(members.held, mode="wrap").nonzero()[0]
+        if len(rows) > 1:  # where a cut costs several words, spare those that change nothing
+            kept = kept[((intents[word] & bit) == 0)[owners.held[kept]]]
         if not len(kept):
             continue
-        member = members.held.take(kept)
+        member, owner = members.held.take(kept, mode="wrap"), owners.held.take(kept, mode="wrap")
         bounds = np.concatenate([[True], owner[1:] != owner[:-1], [True]]).nonzero()[0]
-        cuts = np.array([np.bitwise_and.reduceat(each.take(member), bounds[:-1]) for each in rows])
-        gained = cuts[: word + 1] ^ intents[: word + 1].take(owner.take(bounds[:-1]), axis=1)
-        gained[word] &= bit - np.uint64(1)
-        new, sizes = ~gained.any(axis=0), bounds[1:] - bounds[:-1]
-        known, intents = intents.shape[1], np.hstack([intents, cuts.compress(new, axis=1)])
-        members.extend(member.compress(new.repeat(sizes)))
-        owners.extend(np.arange(known, intents.shape[1], dtype=np.int32).repeat(sizes[new]))
+        starts = bounds[:-1]
+        cuts = np.bitwise_and.reduceat(rows.take(member, axis=1, mode="wrap"), starts, axis=1)
+        gained = cuts[: word + 1] ^ intents[: word + 1].take(owner[starts], axis=1, mode="wrap")
+        is_new = (gained[word] & (bit | (bit - np.uint64(1)))) == bit
+        new = (is_new & ~gained[:word].any(axis=0) if word else is_new).nonzero()[0]
+        known, intents = intents.shape[1], np.concatenate([intents, cuts.take(new, 1)], axis=1)
+        counts.append(bounds[new + 1] - starts[new])
+        members.extend(member[spans(starts[new], counts[-1])])
+        owners.extend(np.arange(known, intents.shape[1]).repeat(counts[-1]))
         steps += len(members.held) + len(kept) * len(rows) + intents.size
         _require_few(intents.shape[1], most, len(members.held) + intents.size, steps)
-    if not (rows == everything).all(axis=0).any():  # the concept with an empty extent
-        intents = np.hstack([intents, everything])
+    if len(relation) and not relation.all(axis=1).any():  # the concept with an empty extent
+        intents = np.concatenate([intents, everything], axis=1)
+        counts.append(np.array([0]))
     _require_few(intents.shape[1], most, 0, 0)
-    return np.asarray(intents)
+    return intents, members.held, np.concatenate(counts).cumsum()
 
 
 def _require_few(concepts: int, most: int, members: int, steps: int) -> None:

@@ -19,12 +19,12 @@ from ... import scalars
 from ...scalars.arrays import Array
 from ..bases import Quantale
 from ..structures.listing import factors, object_array
-from .array_bounds import BLOCK, CONJUNCTION, MARGIN, MINIMUM, Arithmetic, arithmetic_of, in_blocks
+from .array_bounds import BLOCK, CONJUNCTION, MARGIN, MINIMUM, Arithmetic, in_blocks
 from .coded import Matrix
 from .shortcuts import is_lawful
 from .tables import require_room
 
-WHOLE = 2**50  # integers below this, and their sums, are exact as floats
+WHOLE = 2**49  # integers below this survive a few roundings, and their sums are exact
 
 Terms: TypeAlias = Iterable[tuple[Array, Array]]  # for each row a: the b and the c of its terms
 Kernel: TypeAlias = Callable[[Arithmetic, Array, Array], Array]
@@ -62,8 +62,8 @@ def residual(M: Matrix, N: Matrix) -> Matrix | None:
 
 def _operands(M: Matrix, N: Matrix) -> tuple[Quantale, Arithmetic | None, Any, Any]:
     require_room(len(M.codes) * N.codes.shape[1])
-    scalars.note(M.values, N.values)
-    return M.base, arithmetic_of(M.base), M.floats, N.floats
+    scalars.note(*(each.values for each in (M, N) if each.floats is None or not each.is_exact))
+    return M.base, M.arithmetic, M.floats, N.floats
 
 
 # On floats
@@ -118,7 +118,8 @@ def _tolerant_residual(A: Arithmetic, x: Array, y: Array) -> Array:
 
         rounding = scalars.TOLERANCE * y.min(where=y > A.bottom, initial=0)
         again = ((rounding <= found) & (found < A.top)).any(axis=1)
-        found[again] = _fold(np.fmin, careful, A.top, A, x[again], y)
+        if again.any():
+            found[again] = _fold(np.fmin, careful, A.top, A, x[again], y)
     return found
 
 
@@ -129,36 +130,37 @@ def _on_integers(kernel: Kernel, A: Arithmetic, M: Matrix, N: Matrix) -> Matrix 
     """The exact result, if whole numbers can stand for the values: their ranks, or numerators."""
     if not (M.is_exact and N.is_exact):
         return None
-    V, values = M.base, [*M.values.tolist(), *N.values.tolist()]
-    whole: list[float]
+    assert M.floats is not None and N.floats is not None
     back: Callable[[float], Any]
     if A in (MINIMUM, CONJUNCTION):
-        ranked = sorted({V.bottom, V.top, *values}, key=lambda v: (float(v), v))
-        rank = {value: i for i, value in enumerate(ranked)}
-        whole, A = [rank[value] for value in values], evolve(MINIMUM, top=len(ranked) - 1)
-        back = partial(_ranked, ranked)
-    elif A.combine is np.add and (unit := _common_denominator(values)):
-        whole = [v if type(v) is float else _numerator(v, unit) for v in values]
+        values = {M.base.bottom, M.base.top, *M.values.tolist(), *N.values.tolist()}
+        ranked = sorted(values, key=lambda value: (float(value), value))
+        rank = {value: float(i) for i, value in enumerate(ranked)}
+        x, y = (np.array([rank[v] for v in each.values.tolist()])[each.codes] for each in (M, N))
+        back, A = partial(_ranked, ranked), evolve(MINIMUM, top=len(ranked) - 1)
+    elif A.combine is np.add and (unit := _common_denominator(A, M, N)):
+        x, y = np.rint(M.floats * unit), np.rint(N.floats * unit)
         back, A = partial(_quotient, unit), evolve(A, offset=A.offset * unit, top=A.top * unit)
     else:
         return None
-    x, y = np.split(A.sign * np.array(whole, float), [len(M.values)])
-    found = A.sign * kernel(A, x[M.codes], y[N.codes])
+    found = A.sign * kernel(A, x, y)
     distinct, codes = np.unique(found, return_inverse=True)
-    return Matrix(V, codes.reshape(found.shape), object_array(map(back, distinct.tolist())))
+    return Matrix(M.base, codes.reshape(found.shape), object_array(map(back, distinct.tolist())))
 
 
-def _common_denominator(values: list[Any]) -> int | None:
-    """The least one, unless it makes some numerator too long for a float."""
-    finite, unit = [value for value in values if type(value) is not float], 1
-    for denominator in {value.denominator for value in finite}:
+def _common_denominator(A: Arithmetic, M: Matrix, N: Matrix) -> int | None:
+    """The least one, unless it makes some numerator too long to be read off a float."""
+    unit = 1
+    for denominator in {*M.fractions.denominators, *N.fractions.denominators} - {0}:
         if (unit := math.lcm(unit, denominator)) >= WHOLE:
             return None
-    return unit if max(map(float, finite), default=0) * unit < WHOLE else None
+    largest = max(_largest(A, each.fractions.floats) for each in (M, N))
+    return unit if largest * unit < WHOLE else None
 
 
-def _numerator(value: Fraction, unit: int) -> int:
-    return value.numerator * (unit // value.denominator)
+def _largest(A: Arithmetic, x: Array) -> float:
+    """The greatest finite size."""
+    return float(np.abs(x).max(where=x > A.bottom, initial=A.top))
 
 
 def _quotient(unit: int, x: float) -> Any:
@@ -221,8 +223,7 @@ def _greatest_terms(A: Arithmetic, x: Array, y: Array) -> Iterator[tuple[Array, 
 
 def _least_terms(A: Arithmetic, x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
     """The implications that floats cannot tell from the least. One bottom is as good as many."""
-    sizes = (np.abs(each).max(where=each > A.bottom, initial=A.top) for each in (x, y))
-    error = MARGIN * sum(sizes) if A.combine is np.add else 0  # a difference may cancel
+    error = MARGIN * (_largest(A, x) + _largest(A, y))  # of a difference, which may cancel
     for a, best in enumerate(_float_residual(A, x, y) - A.offset):
         b = np.flatnonzero(x[a] > A.bottom)
         terms = _implies(A, x[a, b, None], y[b])

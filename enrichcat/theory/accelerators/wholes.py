@@ -7,7 +7,7 @@ import numpy as np
 from attrs import evolve
 
 from ...errors import InvalidInput
-from ..categories import EnrichedCategory, member, quantale
+from ..categories import EnrichedCategory, quantale
 from ..copresheaves import ObjectMap
 from ..structures.listing import Roster, flatten
 from .coded import Matrix
@@ -39,7 +39,7 @@ def of_homs(C: EnrichedCategory) -> Matrix:
 def of_images(F: ObjectMap) -> Matrix:
     """D(Fa, d)."""
     C, D = F.source, F.target
-    images = [member(D, F.image(a)) for a in C.listed_objects()]
+    images = [D.canonical(F.image(a)) for a in C.listed_objects()]
     if (table := stored(D)) is None:
         targets: Sequence[Any] = list(D.listed_objects())
         homs = accelerator(D).homs((image, d) for image in images for d in targets)

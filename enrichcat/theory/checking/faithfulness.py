@@ -20,7 +20,7 @@ from .reports import Report, Verdict
 from .routes import is_table_of, table_for_proof
 
 BY_TABLES = "the tables of the objects and of their images"
-SAMPLES = 24  # cases on which the plain law is tried: one hom may visit every object
+VISITS = 2_400  # allowed to the sample of the plain law, where each hom may visit every object
 
 
 @equip.register
@@ -53,4 +53,6 @@ def _on_tables(
     cases = ((source.objects[i], source.objects[j]) for i, j in places)
     report = Report(Verdict.PROVED, BY_TABLES, len(images) ** 2)
     suspects = failing(law, cases, budget)
-    return Screening(report, suspects, [is_table_of(C, source)], samples=SAMPLES)
+    return Screening(
+        report, suspects, [is_table_of(C, source)], samples=max(4, VISITS // len(images))
+    )
