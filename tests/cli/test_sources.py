@@ -6,11 +6,13 @@ import os
 import unicodedata
 from fractions import Fraction
 from pathlib import Path
+from textwrap import fill
 
 import pytest
 
 import enrichcat as ec
 from tests.display.pictures import needs_dot
+from tests.prose import paragraphs
 
 CLEAN = "le café est chaud\nun café est noir\nle thé est noir\nयह हिन्दी भाषा है\nهذا كتاب جديد جدا\n"
 SAVED_AS = {
@@ -125,6 +127,35 @@ def test_a_dash_is_always_standard_input(shell, monkeypatch):
     ec.Corpus.from_text("another text").save("-")
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"one two three")))
     assert shell.json("check", "-")["reading"]["vocabulary"] == 3
+
+
+def test_a_closed_standard_input(shell, monkeypatch):
+    (closed := io.TextIOWrapper(io.BytesIO())).close()
+    for stdin in (None, closed):
+        monkeypatch.setattr("sys.stdin", stdin)
+        assert "standard input is closed" in shell.error("check", "-")
+
+
+def test_the_boundary_that_was_taken_is_said(shell):
+    Path("book.txt").write_text("\n\n".join(fill(p, 72) for p in paragraphs(20)))
+    assert "boundary paragraph" in shell.text("check", "book.txt")
+    assert "boundary line" in shell.text("check", "book.txt", "--boundary", "line")
+    assert "boundary line" in shell.text("build", "animals.txt", "-o", "saved")
+    assert "boundary mixed" in shell.text("build", "saved", "book.txt", "-o", "both")
+    assert ec.Corpus.load("both") == ec.Corpus.load("saved") + ec.Corpus.from_text(paragraphs(20))
+
+
+def test_fields_and_counts(shell):
+    Path("a.csv").write_text("id,pair,count\n1,the king,900\n2,the cat,1\n")
+    assert "'id', 'pair', 'count' with field= (--field)" in shell.error("check", "a.csv")
+    assert shell.json("check", "a.csv", "--field", "pair")["reading"]["vocabulary"] == 3
+    assert shell.json("show", "a.csv", "the", "--counts", "--field", "pair")["count"] == "901"
+
+
+def test_a_corpus_in_format_1_is_extended(shell):
+    old = Path(__file__).parents[1] / "text/data/version-1-scripts.corpus"
+    shell.text("build", old, "animals.txt", "-o", "new", "--tokenize", "words")
+    assert shell.json("show", "new", "他去了美國工作")["count"] == "1"
 
 
 def test_the_output_is_a_file(shell):

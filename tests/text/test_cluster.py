@@ -3,6 +3,7 @@ import os
 import socket
 from collections import Counter
 from pathlib import Path
+from textwrap import fill
 
 import numpy as np
 import psutil
@@ -19,6 +20,7 @@ from enrichcat.text.cluster import building, chunks, slices, tasks
 from enrichcat.text.index.shards import Shard
 from enrichcat.text.reading.splitting import Splitter
 from enrichcat.text.storage import container, layout
+from tests.prose import paragraphs
 from tests.prose import prose as generated
 
 PROSE = generated(1500)
@@ -151,6 +153,36 @@ def test_folders_archives_and_encodings(client, tmp_path, output):
     options = {"encoding": "utf-16", "boundary": "file"}
     built = cluster.build(client, folder, output=output, **options)
     assert_same(built, ec.Corpus.read(folder, **options))
+
+
+@pytest.mark.parametrize("width", [60, 72, 80])
+def test_a_wrapped_book_is_its_paragraphs(client, tmp_path, output, width):
+    (path := tmp_path / "book").write_text("\n\n".join(fill(p, width) for p in paragraphs(300)))
+    built = cluster.build(client, path, output=output)
+    assert built == ec.Corpus.from_text(paragraphs(300), boundary="line")
+    assert built.boundary == "paragraph"
+
+
+def test_records(client, tmp_path, output):
+    (path := tmp_path / "a.csv").write_text("id,body\n1,a red rose\n2,美國\n", "utf-8")
+    built = cluster.build(client, path, output=output, field="body")
+    assert built == ec.Corpus.from_text(["a red rose", "美 國"])
+
+
+def test_a_build_ends_when_all_its_workers_go(prose, output, monkeypatch):
+    monkeypatch.setattr(tasks, "PATIENCE", 0.1)
+    merge = building._merge
+
+    def merge_and_leave(client, futures):
+        merged = merge(client, futures)
+        monkeypatch.setattr(tasks, "STAFFING", 0.5)
+        client.cluster.sync(client.cluster.workers[0].close)
+        return merged
+
+    monkeypatch.setattr(building, "_merge", merge_and_leave)
+    with cluster.connect(workers=1) as own, pytest.raises(EnrichcatError, match="workers went"):
+        cluster.build(own, prose, output=output)
+    assert list(output.parent.iterdir()) == [prose]
 
 
 def test_a_worker_killed_midway_changes_nothing(client, prose, output, monkeypatch):

@@ -94,6 +94,38 @@ def test_what_a_word_is():
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("we ❤\ufe0fit 1\ufe0f\u20e3 👩\u200d💻 \u0301", "we it 1"),
+        (
+            "ta\u2060b\u200ble ta\u200dble \u200etable\u200f cafe\u2060\u0301",
+            "table table table café",
+        ),
+        ("İstanbul I\u0307stanbul", "istanbul istanbul"),
+        ("ΟΔΟΣ.ΑΘΗΝΑ οδοσ Σ", "οδος αθηνα οδος σ"),
+        ("it´s ´so´", "it's so"),
+        ("去了iPhone店、コーヒー2杯", "去 了 iphone 店 コ ー ヒ ー 2 杯"),
+        ("กินข้าว", "กิ น ข้ า ว"),
+        ("한국어 문장", "한국어 문장"),
+    ],
+)
+def test_the_rules_for_words(text, expected):
+    assert Splitter("words")(text) == tuple(expected.split())
+    assert ec.Corpus.from_text(text) == ec.Corpus.from_text([expected.split()])
+
+
+@given(st.text(AWKWARD, max_size=12))
+def test_a_word_splits_into_itself(text):
+    split = Splitter("words")
+    assert all(split(word) == (word,) for word in split(text))
+
+
+@pytest.mark.parametrize(("text", "phrase"), [("ΟΔΟΣ:ΝΕΑ", "Οδος"), ("我们在北京学习。", "北京")])
+def test_a_phrase_of_the_text_is_found(text, phrase):
+    assert ec.TextCategory(ec.Corpus.from_text(text)).weight(phrase) == 1
+
+
 def test_no_word_is_a_marker():
     text = ec.TextCategory(ec.Corpus.from_text("<s> a </s> b <END>", 2, tokenize="whitespace"))
     rho = ec.DensityFunctor(text)

@@ -151,6 +151,38 @@ def test_the_kept_file_of_version_1_with_symbols_reads_the_same():
     assert facts(load(KEPT.with_name("version-1-symbols.corpus"))) == facts(expected)
 
 
+SCRIPTS = ["他去了美國工作。 Then home", "İki don´t ta\u2060ble", "ΟΔΟΣ.ΑΘΗΝΑ"]
+
+
+def test_version_1_keeps_the_rule_that_split_it(path):
+    old = load(KEPT.with_name("version-1-scripts.corpus"), tokenize="words")
+    assert facts(old) == facts(ec.Corpus.from_text(SCRIPTS, 3, tokenize="words-0.1"))
+    save(old, path)
+    assert container.Reader(path).version == 2
+    for corpus in (old, load(path)):
+        text = ec.TextCategory(corpus)
+        for phrase in ("他去了美國工作 then", "İki", "don´t", "ta\u2060ble", "ΟΔΟΣ.ΑΘΗΝΑ"):
+            assert text.weight(phrase) == 1
+
+
+def test_version_1_adds_to_a_new_corpus_unless_its_words_differ(roses):
+    assert facts(load(KEPT) + roses) == facts(roses + load(KEPT)) == facts(roses + roses)
+    with pytest.raises(InvalidInput, match=r"words-0\.1 and words"):
+        load(KEPT.with_name("version-1-scripts.corpus")) + roses
+
+
+def test_the_kept_file_of_version_2_reads_the_same():
+    corpus = load(KEPT.with_name("version-2.corpus"))
+    assert facts(corpus) == facts(ec.Corpus.from_text(SCRIPTS, 3))
+    assert ec.TextCategory(corpus).weight("美國") == 1
+
+
+def test_a_header_with_the_wrong_version_is_noticed(roses, path):
+    path.write_bytes(path.read_bytes().replace(b"\n\2", b"\n\1", 1))
+    with pytest.raises(DamagedCorpus, match="format"):
+        load(path)
+
+
 def test_extra_arrays_are_kept_and_verified_when_used(roses, path):
     arrays = {
         "single": np.arange(6, dtype="f4").reshape(2, 3).T,

@@ -1,0 +1,227 @@
+"""Records, tables of counts, compressed files, and files that are not text."""
+
+import io
+import json
+import tarfile
+import zipfile
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from xopen import xopen
+
+import enrichcat as ec
+
+TEXTS = ["The café, it's open", '"No" was all; she left']
+EXPECTED = ec.Corpus.from_text(TEXTS)
+CSV = 'id,text\n1,"The café, it\'s open"\n2,"""No"" was all; she left"\n'
+JSONL = "".join(json.dumps({"id": 7, "text": text}) + "\n" for text in TEXTS)
+
+
+def token(number, form, lemma="_", misc="_"):
+    return f"{number}\t{form}\t{lemma}\tX\t_\t_\t0\tdep\t_\t{misc}\n"
+
+
+CONLLU = (
+    f"# sent_id = 1\n{token(1, 'The', 'the')}{token(2, 'café', 'café', 'SpaceAfter=No')}"
+    + token(3, ",", ",")
+    + token("4-5", "it's")
+    + f"{token(4, 'it', 'it')}{token(5, 's', 'be')}{token('5.1', 'ghost')}"
+    + token(6, "open", "open")
+    + f"\n# text = {TEXTS[1]}\n# text_fr = Non\n{token(1, 'No', 'no')}"
+)
+FILES = {
+    "a.csv": CSV,
+    "excel.CSV": '\ufeffId;Text \r\n1;The café, it\'s open\r\n;\r\n2;"""No"" was all; she left"',
+    "titled.csv": "sep=,\nA survey,\n\n" + CSV,
+    "broken.csv": CSV.replace(" it's", "\r\nit's").replace(" she", "\u2028she"),
+    "twice.csv": CSV + "\ufeffid,text\n3,\n4\n",
+    "one column.csv": 'text\nThe café, it\'s open\n"""No"" was all; she left"\n',
+    "quoted.tsv": 'id\ttext\n1\t"The café,\nit\'s open"\n2\t"""No"" was all; she left"\n',
+    "raw.tsv": "text\tid\n" + "".join(f"{text}\t1\n" for text in TEXTS),
+    "a.jsonl": JSONL,
+    "untidy.ndjson": "\ufeff" + JSONL.replace("text", "TEXT") + '\n{"text": null}',
+    "separator.jsonl": JSONL.replace(" she", "\u2028she"),
+    "words.jsonl": "\n".join(json.dumps({"text": text.split()}) for text in TEXTS),
+    "list.json": json.dumps([{"text": text} for text in TEXTS], indent=2),
+    "a.conllu": CONLLU,
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, content):
+        (path := tmp_path / name).write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_of_records_is_its_texts(saved, name):
+    assert ec.Corpus.read(saved(name, FILES[name])) == EXPECTED
+
+
+def test_another_field(saved):
+    for name, content in (("a.csv", CSV), ("a.jsonl", JSONL)):
+        path = saved(name, content.replace("text", "Body"))
+        with pytest.raises(ec.InvalidInput, match="'id', 'Body' with field="):
+            ec.Corpus.read(path)
+        assert ec.Corpus.read(path, field="body") == EXPECTED
+    lemmas = ec.Corpus.read(saved("a.conllu", CONLLU), field="lemma")
+    assert lemmas == ec.Corpus.from_text(["the café it be open", "no"])
+    with pytest.raises(ec.InvalidInput, match="needs a file of records"):
+        ec.Corpus.read(saved("a.txt", CSV), field="text")
+
+
+def test_boundaries_in_records(saved):
+    path = saved("a.csv", 'text\n"a b\nc\n\nd"\ne f\n')
+    for boundary, units in [
+        (None, ["a b c", "d", "e f"]),
+        ("line", ["a b", "c", "d", "e f"]),
+        ("file", ["a b c d e f"]),
+    ]:
+        assert ec.Corpus.read(path, boundary=boundary) == ec.Corpus.from_text(units)
+
+
+def test_a_cell_may_hold_a_book(saved):
+    assert (
+        ec.Corpus.read(saved("a.csv", f"id,text\n1,{'la ' * 10**5}"), length=2).total == 10**5 + 1
+    )
+
+
+def test_sequences_in_records(saved):
+    expected = ec.Corpus.from_sequences(["a b", "c d"])
+    assert ec.Corpus.read_sequences(saved("a.csv", "n,s\n1,a b\n2,c d"), field="s") == expected
+    assert ec.Corpus.from_sequences(pd.DataFrame({"text": ["a b", "c d"]})) == expected
+
+
+FRAME = pd.DataFrame({"id": [1, 2, 3], "Text": [*TEXTS, None]})
+
+
+@pytest.mark.parametrize(
+    "given",
+    [FRAME, FRAME.convert_dtypes(), FRAME.to_dict("records"), list(FRAME.itertuples())],
+    ids=["frame", "nullable", "dicts", "rows"],
+)
+def test_records_in_python(given):
+    assert ec.Corpus.from_text(given) == EXPECTED
+    with pytest.raises(ec.InvalidInput, match="'id', 'Text' with field="):
+        ec.Corpus.from_text(given, field="body")
+
+
+def test_records_of_words():
+    given = [{"ids": np.array([1, 2])}, {"ids": [3, 4]}]
+    expected = ec.Corpus.from_text(["1 2", "3 4"])
+    assert ec.Corpus.from_text(given, field="ids", boundary="paragraph") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,text\n1,well, then\n", "line 2 has 3 cells"),
+        ("a.csv", 'id,text\n1,a\n2,"b\n3,c\n', "line 3: a quoted cell"),
+        ("a.csv", "Text,TEXT\na,b\n", "more than one field"),
+        ("a.csv", "id,body\n1,text\n2,b\n", "no field called 'text'"),
+        ("a.csv", "text\n" + "word\n" * 20, "single words"),
+        ("a.jsonl", JSONL + '{"text": "cut', "line 3 is not JSON"),
+        ("a.jsonl", JSONL + "7", "line 3: 7 is not a record"),
+        ("a.jsonl", '{"text": {"en": "a"}}', "line 1: .* is not text"),
+        ("a.conllu", "1 The the\n", "line 1 is not CoNLL-U"),
+        ("a.txt", JSONL, "looks like JSON Lines"),
+    ],
+)
+def test_bad_records(saved, name, content, message):
+    with pytest.raises(ec.InvalidInput, match=message):
+        ec.Corpus.read(saved(name, content))
+
+
+COUNTS = {
+    "a.tsv": "the king\t900\nthe cat\t0.25\n",
+    "a.txt": "the king 400\n\nthe  cat\t1/4\nthe king 5e2\nno one 0\n",
+    "a.csv": "\ufeffthe,king,900\r\nthe,cat,.25\r\n",
+    "named.csv": "Count;id;Text\n900.0;1;the king\n0.250;2;the cat\n",
+    "pandas.csv": ",word1,word2,freq\n0,the,king,900\n1,the,cat,0.25\n",
+    "a.jsonl": '{"text": "the king", "count": 900}\n{"text": ["the", "cat"], "weight": 0.25}',
+}
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_counts(saved, name):
+    weights = ec.Corpus.read_counts(saved(name, COUNTS[name])).weights()
+    assert weights == {("the", "king"): 900, ("the", "cat"): Fraction(1, 4)}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a b,9oo\nc d,1", "line 1: the weight '9oo'"),
+        ('a b,"1,900"', "the weight '1,900'"),
+        ("a b,1,900\nc d,2", "line 2: the weight ''"),
+        ("a b;1.900", "thousands or decimals"),
+        ("a b,-1", "negative"),
+        ("a b,1/0", "not a number"),
+        ("a b,1e999999999", "not a number"),
+        ("a b,1\na b c,1", "line 2 has 3 words"),
+        ("id,phrase,count\n1,a b,2", "field="),
+        ("text,count\n", "at least one sequence"),
+    ],
+)
+def test_bad_counts(saved, content, message):
+    with pytest.raises(ec.InvalidInput, match=message):
+        ec.Corpus.read_counts(saved("a.csv", content))
+
+
+@pytest.mark.parametrize("kind", ["gz", "bz2", "xz", "zst"])
+def test_compression(tmp_path, saved, monkeypatch, kind):
+    for name, content in (("a.csv", CSV), ("a.txt", "\n".join(TEXTS))):
+        with xopen(path := tmp_path / f"{name}.{kind}", "wt", threads=0) as stream:
+            stream.write(content)
+        assert ec.Corpus.read(path) == EXPECTED
+    packed = path.read_bytes()
+    monkeypatch.setattr("sys.stdin", stdin := io.TextIOWrapper(io.BytesIO(packed)))
+    assert ec.Corpus.read("-") == ec.Corpus.read(saved("unnamed", packed)) == EXPECTED
+    assert not stdin.closed
+    for damaged in (packed[:-5], packed[:12] + bytes(20) + packed[32:]):
+        with pytest.raises(ec.InvalidInput, match=f"a.txt.{kind}"):
+            ec.Corpus.read(saved(path.name, damaged))
+
+
+def written(write):
+    write(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def zipped(stream):
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("a.txt", "some words")
+
+
+def tarred(stream):
+    with tarfile.open(fileobj=stream, mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("a.txt"))
+
+
+BINARY = {
+    "a zip archive": written(zipped),
+    "a tar archive": written(tarred),
+    "PDF": b"%PDF-1.4\n1 0 obj\n",
+    "PNG": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "a binary file": written(lambda stream: np.save(stream, np.arange(9))),
+}
+
+
+@pytest.mark.parametrize("kind", BINARY)
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_a_binary_file_is_called_what_it_is(saved, kind, encoding):
+    with pytest.raises(ec.InvalidInput, match=kind) as caught:
+        ec.Corpus.read(saved("file", BINARY[kind]), encoding=encoding)
+    assert "--encoding" not in str(caught.value)
+
+
+@pytest.mark.parametrize("text", ["BMW cars", "MZ is a name", "ID3 tags"])
+def test_text_that_begins_as_a_binary_file_does(saved, text):
+    assert ec.Corpus.read(saved("file", text)) == ec.Corpus.from_text(text)

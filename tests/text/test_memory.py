@@ -1,0 +1,60 @@
+"""A job that memory cannot hold is refused before it starts."""
+
+import tracemalloc
+
+import pytest
+
+import enrichcat as ec
+from enrichcat.cli import main
+from enrichcat.numerics import memory
+from enrichcat.text.index.forest import Forest
+from tests.prose import prose
+
+
+@pytest.fixture
+def room(monkeypatch):
+    monkeypatch.setattr(memory, "TRIFLE", 0)
+    return lambda size: monkeypatch.setattr(memory, "free", lambda: size)
+
+
+@pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
+@pytest.mark.parametrize("length", [5, 16])
+def test_the_estimate_is_near_the_peak(room, small_shards, containment, length):
+    def job():
+        return ec.TextCategory(corpus or ec.Corpus.from_text(text, length), containment).index
+
+    text = prose()
+    corpus = None if containment == "suffix" else ec.Corpus.from_text(text, length)
+    fresh = corpus and ec.Corpus.from_text(text, length)
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    corpus = fresh
+    room(peak // 2)
+    with pytest.raises(ec.TooLarge, match=r"needs about .* GB of memory"):
+        job()
+    room(peak * 2)
+    job()
+
+
+def test_a_command_looks_ahead_to_its_containment(room, tmp_path, monkeypatch, capsys):
+    (path := tmp_path / "text").write_text(prose(300))
+    room(10**8)
+    assert main(["check", str(path), "--length", "64"]) == 0
+    monkeypatch.delattr(Forest, "from_padded")
+    assert main(["check", str(path), "--length", "128", "--containment", "anywhere"]) == 2
+    assert "under anywhere needs about" in capsys.readouterr().err
+
+
+def test_a_sum_is_refused(room):
+    corpus = ec.Corpus.from_text(prose(100))
+    room(1000)
+    with pytest.raises(ec.TooLarge, match="adding"):
+        corpus + corpus
+
+
+def test_no_machine_has_an_exabyte():
+    memory.require(memory.TRIFLE, "this", "wait")
+    with pytest.raises(ec.TooLarge):
+        memory.require(10**18, "this", "wait")
