@@ -2,14 +2,13 @@
 
     python examples/tensor_networks.py [FILE] [--length 5] [--bonds 1 2 4 8 16]
 
-Without a file, the text is Python's own manual. It prints a table, and draws networks-parity.png
-and networks-text.png in the current folder.
+Without a file, the text is made up from a grammar. It prints a table, and draws
+networks-parity.png and networks-text.png in the current folder.
 """
 
 from argparse import ArgumentParser
 from itertools import product
 from pathlib import Path
-from pydoc_data.topics import topics
 from random import Random
 
 import numpy as np
@@ -20,6 +19,7 @@ import enrichcat as ec
 
 fit = ec.MatrixProductState.fit
 
+BY_LINE = {"tokenize": "characters", "boundary": "line"}
 NETWORK = {"color": "tab:blue", "marker": "o", "label": "network"}
 CORPUS = {"color": "tab:orange", "linestyle": "--", "label": "corpus"}
 BOTH = {"color": "tab:green", "marker": "s", "label": "half of each"}
@@ -66,11 +66,25 @@ def score(p, counts, uniform):
     return np.average(p == 0, weights=counts), max(mixed)
 
 
+def made_up(count):
+    """Sentences from a small grammar, one a line."""
+    choose = Random(0).choice
+    slots = [
+        "the, a, every, no, that",
+        "old, grey, quiet, young, hungry, patient, small, clever",
+        "miller, heron, king, fox, weaver, judge, sparrow, child",
+        "watched, followed, found, painted, forgot, praised, crossed",
+        "the river, a bridge, the orchard, his boat, her garden, some hills",
+        "at dawn, in winter, by chance, with care, for years, once more",
+    ]
+    return "\n".join(" ".join(choose(x.split(", ")) for x in slots) for _ in range(count))
+
+
 def text(lines, length, bonds):
     """Fit windows of characters, holding out every tenth line."""
     kept = [line for number, line in enumerate(lines) if number % 10]
-    corpus = ec.Corpus.from_text(kept, length, tokenize="characters")
-    held_out = ec.Corpus.from_text(lines[::10], length, tokenize="characters").weights()
+    corpus = ec.Corpus.from_text(kept, length, **BY_LINE)
+    held_out = ec.Corpus.from_text(lines[::10], length, **BY_LINE).weights()
     windows, counts = list(held_out), list(held_out.values())
     uniform = float(len(set("".join(lines))) + 2) ** -length  # with the two markers
 
@@ -120,7 +134,7 @@ parser.add_argument("file", nargs="?", type=Path, help="a text in UTF-8")
 parser.add_argument("--length", type=int, default=5, help="characters in a window")
 parser.add_argument("--bonds", type=int, nargs="+", default=[1, 2, 4, 8, 16])
 options = parser.parse_args()
-source = options.file.read_text("utf-8") if options.file else "\n".join(topics.values()).lower()
+source = options.file.read_text("utf-8") if options.file else made_up(4000)
 
 parity()
 text([line for line in source.splitlines() if line.strip()], options.length, options.bonds)
