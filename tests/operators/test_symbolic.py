@@ -73,6 +73,7 @@ def test_symbolic_certificates_multiply_out(matrix):
 def test_what_fails_everywhere_is_false():
     assert loewner(diag(p + q, 1), diag(p, 1)).holds is False
     assert loewner(zeros(2), [[t, 1], [1, -t]]).holds is False
+    assert loewner(zeros(2), diag(p - q - 1, q - p)).holds is False  # now here, now there
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,10 @@ def test_a_float_marks_every_enclosing_scope():
     [
         (2 * sqrt(p * q), p + q),
         (p * q, p**2 + q**2),
+        (p * q, p**4 + q**4 + 1),
+        (3 * p**2 * q**2, p**4 * q**2 + p**2 * q**4 + 1),  # no sum of squares
+        (p * log(q), p**2 + log(q) ** 2),
+        (log(p) / 2, log(p + q) / 2),
         (x * y, 1),
         (x + y - 1, x * y),
         (x, sqrt(x)),
@@ -103,7 +107,16 @@ def test_inequalities_on_a_domain(a, b):
         assert leq(a, b)
 
 
-@pytest.mark.parametrize(("a", "b"), [(x, y), (x, Rational(999_999, 10**6)), (p * q, p + q)])
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (x, y),
+        (x, Rational(999_999, 10**6)),
+        (p * q, p + q),
+        (log(p), q),
+        (Rational(1, 10**6), (7 * p - 22) ** 2 + (p * q - 5) ** 2),
+    ],
+)
 def test_a_doubt_comes_with_failing_values(a, b):
     with scope(SQUARE), pytest.raises(Undecided) as doubt:
         leq(a, b)
@@ -167,8 +180,12 @@ def test_a_domain_is_never_empty():
     with pytest.raises(InvalidInput):
         SQUARE & Domain.where_positive([x - 2])
     n = sympy.Symbol("n", integer=True)
-    with pytest.raises(Undecided):
+    with pytest.raises(InvalidInput):
         Domain.where_positive([n, 1 - n])
+    with pytest.raises(Undecided):
+        Domain.where_positive([sympy.sin(x) - 2])
+    far = Domain.where_positive([x - 12345, 12346 - x, y - x, log(y) - 1, x + 1 - y])
+    assert not far.subs(far.point())
     narrow = Domain.where_positive([x - 1000 * y, y - 5, 1001 * y - x])
     assert not narrow.subs(narrow.point())
 

@@ -8,15 +8,16 @@ import numpy as np
 import sympy
 
 from ... import scalars
-from ...errors import Undecided
+from ...errors import Undecided, surely
 from ...numerics.blocks import connected, groups
 from ...scalars import Scalar
 from ...scalars.compare import spelled
-from ...scalars.exact.points import samples, sign_at
+from ...scalars.exact.points import samples, witness
 from ...scalars.exact.polynomials import size
-from ...scalars.exact.signs import possible
+from ...scalars.exact.signs import never, possible, related
 from ...scalars.exact.solving import where_nonnegative
-from ...scalars.kinds import WILD, traits
+from ...scalars.exact.values import sign_at, symbols_of
+from ...scalars.kinds import WILD, Conditions, Expr, Point, traits
 from ..terms.combination import Combination
 from ..terms.parts import Label
 from . import balls
@@ -140,13 +141,25 @@ def decide_symbolic(difference: Combination) -> Decision:
     if condition is sympy.true:
         reason = "no principal minor of A − B is ever negative"
         return Decision(True, reason, certificate=lambda: squares(difference))
-    if condition is sympy.false:
+    if condition is sympy.false or _exclude_each_other(doubtful, domain.conditions):
         return Decision(False, "A − B has a negative principal minor for all values")
     said = condition if size(condition) < 100 else "its .condition does"
-    for point in samples(doubtful, domain.conditions):
-        if any(sign_at(x, point) == -1 for x in doubtful):
-            values = {symbol: scalars.scalar(value) for symbol, value in point.items()}
-            reason = f"it holds only where {said}, and fails at {spelled(values)}"
-            return Decision(None, reason, values=values, condition=condition)
-    reason = f"it holds only where {said}, which was neither proved nor refuted"
-    return Decision(None, reason, condition=condition)
+    if (point := witness(doubtful, domain.conditions, {-1})) is None:
+        reason = f"it holds only where {said}, which was neither proved nor refuted"
+        return Decision(None, reason, condition=condition)
+    values = {symbol: scalars.scalar(value) for symbol, value in point.items()}
+    reason = f"it holds only where {said}, and fails at {spelled(values)}"
+    return Decision(None, reason, values=values, condition=condition)
+
+
+def _exclude_each_other(minors: list[Expr], conditions: Conditions) -> bool:
+    """Whether one or another is negative at each point, though none is at all points."""
+
+    def none_is_negative(point: Point) -> bool:
+        return all(sign_at(x, point) in (0, 1) for x in minors)
+
+    if len(minors) < 2 or len(symbols := symbols_of(minors)) < 2:
+        return False
+    if any(surely(none_is_negative, point) for point in samples(minors, conditions)):
+        return False
+    return never([(x, frozenset({0, 1})) for x in minors], related(symbols, conditions))

@@ -1,22 +1,20 @@
 """The real line, cut at the exact roots of some expressions in one symbol."""
 
-from collections.abc import Iterable, Iterator
-from functools import cmp_to_key, lru_cache
+from collections.abc import Iterable
+from functools import cache, cmp_to_key, lru_cache
 from itertools import pairwise
-from typing import Any
 
-import flint
 import sympy
 
 from ...errors import Undecided
-from ..kinds import Conditions, Expr, Point, rationalized, replaced
-from .constants import constant_sign, evident, floor, is_real_constant, is_real_valued, vanishes
-from .polynomials import Forms, Poly
-from .rules import ANY, Signs, declared, divisors
+from ..kinds import Conditions, Expr, rationalized
+from .constants import constant_sign, evident, floor, is_real_valued
+from .polynomials import MAX_DEGREE, Forms, Poly, factored
+from .rules import ANY, Signs, declared
+from .values import ball_at, clear_sign, sign_at, symbols_of, value_at
+from .zeros import real_zeros
 
-MAX_DEGREE = 200  # of a polynomial whose roots are isolated
 MAX_ROOTS = 6  # square roots that are eliminated
-MAX_HEIGHT = 1200  # bits of such a polynomial's coefficients
 
 
 def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
@@ -29,12 +27,17 @@ def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
     >>> cells([p**2 - 2], p)
     [-2, -sqrt(2), 0, sqrt(2), 2]
     """
+    return _cells(tuple(expressions), symbol)
+
+
+@lru_cache(maxsize=64)
+def _cells(expressions: tuple[Expr, ...], symbol: Expr) -> list[Expr] | None:
     # With each root as a free variable, no sign is assumed and no factor cancels.
     roots: dict[Expr, Expr] = {}
     radicands: dict[Expr, Expr] = {}
 
     def unroot(x: Expr) -> Expr:
-        if x.is_Pow and x.exp.is_Rational and x.exp.q == 2:
+        if x.is_Pow and x.exp.is_Rational and x.exp.q == 2 and x.free_symbols:
             if x.base not in roots:
                 inner, roots[x.base] = unroot(x.base), sympy.Dummy()
                 radicands[roots[x.base]] = inner
@@ -45,14 +48,18 @@ def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
     parts += [p.base for x in parts for p in x.atoms(sympy.Pow) if p.exp.is_negative]
     try:
         forms = Forms(parts, evident)
-        if len(radicands) > MAX_ROOTS or not set(forms.generators) <= {symbol, *radicands}:
+        constants = [i for i in sorted(forms.squares) if forms.generators[i] is not sympy.I]
+        known = {symbol, *radicands, *(forms.generators[i] for i in constants)}
+        if len(radicands) + len(constants) > MAX_ROOTS or not set(forms.generators) <= known:
             return None
         cutting = parts[1:] if declared(symbol) == ANY else parts  # a declared sign cuts at 0
         polys = [poly for x in cutting for poly in forms.quotient(x)]
         for root in reversed(radicands):
             if root in forms.generators:
                 i, (a, b) = forms.generators.index(root), forms.quotient(radicands[root])
-                polys = _eliminate(polys, i, b * forms.variables[i] ** 2 - a)
+                polys = _eliminate(forms, polys, i, b * forms.variables[i] ** 2 - a)
+        for i in constants:
+            polys = _eliminate(forms, polys, i, forms.variables[i] ** 2 - forms.squares[i])
         cuts = {root for poly in polys for root in real_zeros(poly)}
         ordered = sorted(cuts, key=cmp_to_key(_compare))
     except Undecided:
@@ -67,38 +74,18 @@ def _compare(a: Expr, b: Expr) -> int:
     return constant_sign(a - b)
 
 
-def _eliminate(polys: list[Poly], i: int, relation: Poly) -> list[Poly]:
+def _eliminate(forms: Forms, polys: list[Poly], i: int, relation: Poly) -> list[Poly]:
     """Polynomials without generator i, between whose zeros the given ones keep their signs."""
-    found = []
-    for factor in (factor for poly in polys for factor, _ in poly.factor()[1]):
-        if factor.total_degree() > MAX_DEGREE:
-            raise Undecided(f"a polynomial has a degree above {MAX_DEGREE}")
-        found.append(factor.resultant(relation, i) if factor.degrees()[i] > 0 else factor)
-        if found[-1] == 0:
-            raise Undecided("a root hides a square")
+    found = [poly for poly in polys if poly.degrees()[i] <= 0]
+    for poly in (poly for poly in polys if poly.degrees()[i] > 0):
+        for factor, _ in factored(poly)[1]:
+            if factor.total_degree() > MAX_DEGREE:
+                raise Undecided(f"a polynomial has a degree above {MAX_DEGREE}")
+            norm = factor.resultant(relation, i) if factor.degrees()[i] > 0 else factor
+            found.append(forms.reduce(norm))
+            if found[-1] == 0:
+                raise Undecided("a root hides a square")
     return found
-
-
-def real_zeros(poly: Poly) -> Iterator[Expr]:
-    """The distinct real roots of a polynomial in one generator."""
-    if poly.total_degree() > MAX_DEGREE:
-        raise Undecided(f"a polynomial has a degree above {MAX_DEGREE}")
-    coefficients = {int(sum(powers)): c for powers, c in poly.terms()}
-    dense = [coefficients.get(k, 0) for k in range(max(coefficients, default=0) + 1)]
-    factors: Any = flint.fmpq_poly(dense).numer().factor()[1]
-    for factor, _ in factors:
-        c = [int(each) for each in factor.coeffs()]
-        if len(c) == 2:
-            yield sympy.Rational(-c[0], c[1])
-        elif len(c) > 3:
-            if factor.height_bits() > MAX_HEIGHT:
-                raise Undecided(f"a polynomial has coefficients past {MAX_HEIGHT:,} bits")
-            count = sum(z.imag.is_zero() for z, _ in factor.complex_roots())
-            whole = sympy.Poly(c[::-1], sympy.Symbol("x"))
-            yield from (sympy.CRootOf(whole, k) for k in range(count))
-        elif (discriminant := c[1] ** 2 - 4 * c[0] * c[2]) > 0:
-            for side in (-1, 1):
-                yield (-c[1] + side * sympy.sqrt(discriminant)) / (2 * c[2])
 
 
 def _between(low: Expr, high: Expr) -> Expr:
@@ -115,51 +102,54 @@ def _between(low: Expr, high: Expr) -> Expr:
         scale *= 2 if scale < 64 else scale
 
 
-def symbols_of(expressions: Iterable[Expr]) -> list[Expr]:
-    return sorted({s for x in expressions for s in x.free_symbols}, key=str)
+class Line:
+    """The `values` of `cells`, with the signs that those expressions take there."""
+
+    def __init__(self, symbol: Expr, values: list[Expr]) -> None:
+        self.symbol, self.values, self.sign = symbol, values, cache(self._sign)
+
+    def _sign(self, x: Expr, i: int) -> int | None:
+        """None where x is undefined or not real. A change of sign saves an exact test for 0."""
+        point = {self.symbol: self.values[i]}
+        if i % 2 and (z := ball_at(x, point, 1024)).is_finite():
+            if (sign := clear_sign(z)) is not None:
+                return sign
+            sides = {self.sign(x, j) if self.has_real_roots(x, j) else None for j in (i - 1, i + 1)}
+            if 0 in sides or sides == {-1, 1}:
+                return 0
+        return sign_at(x, point)
+
+    def has_real_roots(self, x: Expr, i: int) -> bool:
+        """The root of a negative number may cancel at one value of a cell and not at the others."""
+        return all(self.sign(p.base, i) != -1 for p in x.atoms(sympy.Pow) if not p.exp.is_Integer)
+
+    def within(self, conditions: Conditions) -> list[int]:
+        """The places of the cells of a domain. Being an integer is not asked of them."""
+        return [
+            i
+            for i, value in enumerate(self.values)
+            if constant_sign(value) in declared(self.symbol)
+            and all(self.sign(condition, i) == 1 for condition in conditions)
+        ]
 
 
-def value_at(x: Expr, point: Point) -> Expr | None:
-    """None where x is undefined. The poles are tried first, since sympy takes 1/(1/0 + 1) for 0."""
-    x = rationalized(x)
-    if any(vanishes(replaced(divisor, point)) for divisor in _divisors(x)):
-        return None
-    value = replaced(x, point)
-    return None if value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo) else value
+def line_for(expressions: list[Expr]) -> Line | None:
+    """None unless they have one symbol, and the line can be cut."""
+    symbol, *others = symbols_of(expressions)
+    values = None if others or not is_real_valued(symbol) else cells(expressions, symbol)
+    return Line(symbol, values) if values else None
 
 
-@lru_cache(maxsize=1024)
-def _divisors(x: Expr) -> list[Expr]:
-    return [d for d in dict.fromkeys(divisors(x, evident)) if 0 in evident(d)]
-
-
-def sign_at(x: Expr, point: Point) -> int | None:
-    """None where x is undefined or not real."""
-    value = value_at(x, point)
-    return constant_sign(value) if value is not None and is_real_constant(value) else None
-
-
-def signs_on_line(x: Expr, conditions: Conditions) -> Signs:
+def signs_on_line(x: Expr, conditions: Conditions) -> Signs | None:
     """Exactly the signs that x takes, if there is one symbol and the line can be cut."""
-    symbol, *others = symbols_of([x, *conditions])
-    line = None if others or not is_real_valued(symbol) else cells([x, *conditions], symbol)
-    if line is None:
-        return ANY
-    # The root of a negative number may cancel at one value of a cell and not at the others.
+    if (line := line_for([x, *conditions])) is None:
+        return None
     signs = set()
-    radicands = [p.base for p in x.atoms(sympy.Pow) if not p.exp.is_Integer]
-    for value in line:
-        if allowed(symbol, value, conditions):
-            if any(sign_at(radicand, {symbol: value}) == -1 for radicand in radicands):
-                return ANY
-            if (sign := sign_at(x, {symbol: value})) is not None:
-                signs.add(sign)
-            elif value_at(x, {symbol: value}) is not None:
-                return ANY
+    for i in line.within(conditions):
+        if not line.has_real_roots(x, i):
+            return ANY
+        if (sign := line.sign(x, i)) is not None:
+            signs.add(sign)
+        elif value_at(x, {line.symbol: line.values[i]}) is not None:
+            return ANY
     return frozenset(signs)
-
-
-def allowed(symbol: Expr, value: Expr, conditions: Conditions) -> bool:
-    """Whether the cell of this value is in the domain. Being an integer is not asked of it."""
-    within = (sign_at(condition, {symbol: value}) == 1 for condition in conditions)
-    return constant_sign(value) in declared(symbol) and all(within)

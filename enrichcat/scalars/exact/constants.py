@@ -8,11 +8,10 @@ Schmitt's separation bound).
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any
 
 import flint
 import sympy
@@ -22,6 +21,7 @@ from ..kinds import WILD, Expr, traits
 from .bits import working_precision
 from .polynomials import MAX_WRITTEN, Ball, Forms, Poly, coprime_base, multiplicity, size
 from .rules import ANY, ELEMENTARY, Signs, declared, of_function, of_product, of_sum
+from .zeros import root_ball
 
 MAX_BITS = 1 << 21  # of precision for an algebraic number
 MAX_TRANSCENDENTAL_BITS = 1 << 14
@@ -30,31 +30,39 @@ _UNDEFINED = flint.acb(math.nan, math.nan)
 _ON_BALLS: dict[type, Callable[..., Ball]] = {
     **{kind: getattr(flint.acb, kind.__name__) for kind in (*ELEMENTARY, sympy.log)},
     sympy.Abs: abs,
-    sympy.Min: lambda *balls: reduce(flint.arb.min, (z.real for z in balls)),
-    sympy.Max: lambda *balls: reduce(flint.arb.max, (z.real for z in balls)),
+    sympy.Min: lambda *balls: reduce(flint.arb.min, map(_real, balls)),
+    sympy.Max: lambda *balls: reduce(flint.arb.max, map(_real, balls)),
 }
 
 
-def ball(x: Expr) -> Ball:
-    """A complex ball around x, at the `working_precision`. It is not finite near any pole."""
+def _real(z: Ball) -> Ball:
+    return z.real if z.imag.contains(0) else _UNDEFINED.real
+
+
+def ball(x: Expr, at: Mapping[Expr, Ball] | None = None) -> Ball:
+    """A complex ball around x, at the `working_precision`. It is not finite near any pole.
+
+    `at` has a ball for each symbol.
+    """
     if x.is_Rational:
         return flint.acb(flint.fmpq(x.p, x.q))
+    if at and x.is_Symbol:
+        return at[x]
     if x is sympy.I:
         return flint.acb(0, 1)
     if x is sympy.pi or x is sympy.E:
         return flint.acb.pi() if x is sympy.pi else flint.acb(1).exp()
-    if isinstance(x, sympy.CRootOf) and x.is_real:
-        coefficients = tuple(map(int, reversed(x.poly.all_coeffs())))
-        return flint.acb(_root(coefficients, x.index, flint.ctx.prec))
+    if isinstance(x, sympy.CRootOf):
+        return flint.acb(root_ball(x, flint.ctx.prec))
     if x.is_Pow:
-        base = _power_base(x, flint.ctx.prec)
+        base = _base(x, at) if at else _constant_base(x, flint.ctx.prec)
         if x.exp.is_Rational:
             return base**x.exp.p if base.is_finite() else _UNDEFINED
-        return _applied(operator.pow, base, ball(x.exp))
+        return _applied(operator.pow, base, ball(x.exp, at))
     if (kind := type(x)) in _ON_BALLS:
-        return _applied(_ON_BALLS[kind], *map(ball, x.args))
+        return _applied(_ON_BALLS[kind], *(ball(part, at) for part in x.args))
     if x.is_Add or x.is_Mul:
-        return (sum if x.is_Add else math.prod)(map(ball, x.args))
+        return (sum if x.is_Add else math.prod)(ball(part, at) for part in x.args)
     if x is sympy.GoldenRatio:
         return ball(x.rewrite(sympy.sqrt))
     raise Undecided(f"there is no exact arithmetic for {x}")
@@ -78,39 +86,18 @@ def finite_ball(x: Expr) -> Ball:
             raise Undecided(f"{x} may divide by zero, or have no finite value")
 
 
-@lru_cache(maxsize=256)
-def _power_base(x: Expr, bits: int) -> Ball:
+def _base(x: Expr, at: Mapping[Expr, Ball] | None = None) -> Ball:
     """For b^(p/q), the root b^(1/q); for any other power, b."""
+    base = ball(x.base, at)
+    if not x.exp.is_Rational or x.exp.q == 1:
+        return base
+    return base.sqrt() if x.exp.q == 2 else base.root(x.exp.q)
+
+
+@lru_cache(maxsize=256)
+def _constant_base(x: Expr, bits: int) -> Ball:
     with working_precision(bits):
-        base = ball(x.base)
-        if not x.exp.is_Rational or x.exp.q == 1:
-            return base
-        return base.sqrt() if x.exp.q == 2 else base.root(x.exp.q)
-
-
-@lru_cache(maxsize=256)
-def _isolated(coefficients: tuple[int, ...]) -> list[Ball]:
-    """Disjoint balls around the real roots of a square-free polynomial, from the least."""
-    with working_precision(_safe_bits(coefficients)):
-        roots: Any = flint.fmpz_poly(list(coefficients)).complex_roots()
-        return sorted((z.real for z, _ in roots if z.imag.is_zero()), key=lambda x: x.mid())
-
-
-def _safe_bits(coefficients: tuple[int, ...]) -> int:
-    return 256 + 2 * max(map(int.bit_length, coefficients))
-
-
-@lru_cache(maxsize=256)
-def _root(coefficients: tuple[int, ...], index: int, bits: int) -> Ball:
-    """One of those roots, narrowed by Newton's method on intervals, which never loses it."""
-    if bits <= (safe := _safe_bits(coefficients)):
-        return _isolated(coefficients)[index]
-    x, poly = _root(coefficients, index, bits // 2 + 32), flint.fmpz_poly(list(coefficients))
-    with working_precision(bits + safe):
-        for _ in range(2):
-            narrowed = x.mid() - poly(x.mid()) / poly.derivative()(x)
-            x = narrowed if narrowed.rad() < x.rad() else x
-    return x
+        return _base(x)
 
 
 def height(x: Expr) -> tuple[float, float] | None:

@@ -1,23 +1,23 @@
-"""Points of a domain: to show that it has one, to refute a claim, and to cover a line."""
+"""Points of a domain: to show that it has one, and to refute a claim.
 
-import random
-from collections.abc import Iterable, Iterator, Set
+Simple points are tried first, and then the solver's. Each is confirmed by evaluating there.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 
-import sympy
-
-from ...errors import InvalidInput, Undecided
+from ...errors import InvalidInput, Undecided, surely
 from ..kinds import Conditions, Expr, Point, rationalized
-from .cells import cells, sign_at, symbols_of, value_at
+from .cells import cells
 from .constants import is_real_valued, vanishes
-from .polynomials import size
-from .rules import ANY, declared, functions
-from .signs import possible, related, unreal_part
+from .questions import has_sign, is_algebraic, solution
+from .rules import ANY, POSITIVE, declared, functions
+from .signs import never, possible, related, unreal_part
+from .values import sign_at, simple_points, symbols_of, value_at
 
-__all__ = ["admits", "counterexample", "inhabitant", "samples", "sign_at"]
-
-SAMPLES = 120  # points tried in several symbols
-MAX_SAMPLED = 100_000  # nodes of expressions, in all those tries
+MAX_BLAMED = 100  # conditions of an empty domain that are each tried against the rest
 
 # Assumptions that a value must be shown to meet. Of the others, it must not be shown to fail one.
 _NUMBER_SETS = {"integer", "rational", "irrational", "algebraic", "transcendental"}
@@ -58,74 +58,65 @@ def inhabitant(conditions: Conditions) -> Point:
 
 
 def _inhabitant(conditions: Conditions) -> Point:
-    for point in _candidates(conditions, conditions):
-        if inside(point, conditions):
+    for point in chain(_candidates(conditions, {}), _proposed(conditions)):
+        if surely(inside, point, conditions):
             return point
     said = ", ".join(f"{c} > 0" for c in conditions[:6]) + ", …" * (len(conditions) > 6)
-    for i, condition in enumerate(conditions[:SAMPLES]):
-        if 1 not in possible(condition, conditions[:i] + conditions[i + 1 :]):
-            raise InvalidInput(f"no values of the symbols give {said}")
+    blamed = (
+        1 not in possible(condition, conditions[:i] + conditions[i + 1 :])
+        for i, condition in enumerate(conditions[:MAX_BLAMED])
+    )
+    if any(blamed) or never([], conditions):
+        raise InvalidInput(f"no values of the symbols give {said}")
     raise Undecided(f"found no values of the symbols that give {said}")
+
+
+def _proposed(conditions: Conditions, *more: Expr) -> Iterator[Point]:
+    """The solver's point for the conditions that it can read, and some near it."""
+    readable = filter(is_algebraic, map(rationalized, conditions))
+    with suppress(Undecided):
+        if point := solution([*(has_sign(c, POSITIVE) for c in readable), *more]):
+            yield from simple_points(symbols_of([*conditions, *more]), point)
+
+
+def _candidates(expressions: Sequence[Expr], centre: Point) -> Iterator[Point]:
+    symbols = symbols_of(expressions)
+    simple = simple_points(symbols, centre)
+    yield next(simple)
+    if len(symbols) == 1 and (line := cells(expressions, symbols[0])):
+        yield from ({symbols[0]: value} for value in line[::2] + line[1::2])
+    yield from simple
 
 
 def samples(expressions: Iterable[Expr], conditions: Conditions) -> Iterator[Point]:
     """Some points of the domain, with values for all of its symbols and the expressions'."""
     expressions = tuple(expressions)
-    near = related(symbols_of(expressions), conditions)
-    for point in _candidates((*expressions, *near), near):
-        if inside(point, near):
-            yield inhabitant(conditions) | point
+    near, centre = related(symbols_of(expressions), conditions), inhabitant(conditions)
+    for point in _candidates((*expressions, *near), centre):
+        if surely(inside, point, near):
+            yield centre | point
+
+
+def witness(expressions: Sequence[Expr], conditions: Conditions, signs: Set[int]) -> Point | None:
+    """A point of the domain at which one of the expressions has one of these signs."""
+
+    def will_do(x: Expr, point: Point) -> bool:
+        if signs == {-1, 1} and sign_at(x, point) is None:  # it may be complex
+            return (value := value_at(x, point)) is not None and not vanishes(value)
+        return sign_at(x, point) in signs
+
+    for point in samples(expressions, conditions):
+        if any(surely(will_do, x, point) for x in expressions):
+            return point
+    others = next(simple_points(symbols_of(expressions), {})) | inhabitant(conditions)
+    for x in expressions:
+        near = related(x.free_symbols, conditions)
+        for point in _proposed(near, has_sign(rationalized(x), signs)):
+            if surely(inside, point, near) and surely(will_do, x, others | point):
+                return others | point
+    return None
 
 
 def counterexample(x: Expr, conditions: Conditions, wanted: Set[int]) -> Point | None:
     """A point of the domain at which x is defined, and has none of the wanted signs."""
-    for point in samples([x], conditions):
-        if wanted == {0} and (value := value_at(x, point)) is not None and not vanishes(value):
-            return point
-        if sign_at(x, point) in ANY - wanted:
-            return point
-    return None
-
-
-def _candidates(expressions: tuple[Expr, ...], conditions: Conditions) -> Iterator[Point]:
-    """Simple points first."""
-    symbols = symbols_of(expressions)
-    yield dict.fromkeys(symbols, sympy.S.One)
-    yield dict.fromkeys(symbols, sympy.Rational(1, len(symbols) + 1))
-    if len(symbols) == 1 and (line := cells(expressions, symbols[0])):
-        yield from ({symbols[0]: value} for value in line[::2] + line[1::2])
-    rng, centre = random.Random(0), _centre(symbols, conditions)
-    yield centre
-    for turn in range(min(SAMPLES, MAX_SAMPLED // sum(map(size, expressions)))):
-        point, spread = {}, 2 + turn // 8
-        for s in symbols:
-            step = sympy.Rational(rng.randint(1, spread), 1 if s.is_integer else spread)
-            if turn % 3 == 0:
-                point[s] = (
-                    step * rng.choice([1, 1, spread, spread**3]) * (-1 if s.is_negative else 1)
-                )
-            else:
-                scale = rng.choice([1, -1]) * (abs(centre[s]) or 1)
-                point[s] = centre[s] + step * scale * rng.choice([0, 1, 1, 1, 1 + turn % 2])
-        yield point
-
-
-def _centre(symbols: list[Expr], conditions: Conditions) -> Point:
-    """A point well inside the linear conditions, as far as floats can tell."""
-    own = [s if s.is_nonnegative else -s for s in symbols if s.is_nonnegative or s.is_nonpositive]
-    terms = [rationalized(c).as_coefficients_dict() for c in (*conditions, *own)]
-    linear = [t for t in terms if all(key.is_Symbol or key == 1 for key in t)]
-    if all(len(t) == 1 and min(t.values()) > 0 for t in linear):
-        return dict.fromkeys(symbols, sympy.S.One)
-    from scipy.optimize import linprog
-
-    found = linprog(
-        [0] * len(symbols) + [-1],
-        A_ub=[[-float(t.get(s, 0)) for s in symbols] + [1] for t in linear],
-        b_ub=[float(t.get(sympy.S.One, 0)) for t in linear],
-        bounds=[(None, None)] * len(symbols) + [(None, 1)],
-        integrality=[1 if s.is_integer else 0 for s in (*symbols, sympy.S.Half)],
-    )
-    values = [1] * len(symbols) if found.x is None else found.x
-    rounded = (sympy.Rational(float(value)).limit_denominator(10**9) for value in values)
-    return dict(zip(symbols, rounded, strict=False))
+    return witness([x], conditions, ANY - wanted)

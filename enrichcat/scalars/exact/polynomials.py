@@ -6,7 +6,7 @@ signs of the factors are known. A root then occurs at most to the first power.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +20,9 @@ from .rules import Signs
 MAX_TERMS = 1_000_000  # in one product of polynomials
 MAX_WRITTEN = 1100  # terms of a polynomial that is written out, besides two for each generator
 MAX_WORK = 30_000_000  # terms in all the products of one ring
+MAX_POWER = 10_000  # a higher power is a generator of its own
+MAX_DEGREE = 200  # of a polynomial that is factored, or whose roots are isolated
+MAX_FACTORED = 4000  # its terms times its degree, in several generators
 
 Poly = Any  # flint.fmpq_mpoly
 Ball = Any  # flint.acb
@@ -75,7 +78,7 @@ class Forms:
         if x.is_Rational or x in self._seen:
             return
         self._seen.add(x)
-        if x.is_Add or x.is_Mul or (x.is_Pow and x.exp.is_Integer):
+        if x.is_Add or x.is_Mul or (x.is_Pow and x.exp.is_Integer and abs(x.exp) <= MAX_POWER):
             for part in x.args:
                 self._visit(part)
         elif (key := _splittable(x)) and (split := self._split(key[1])):
@@ -99,7 +102,7 @@ class Forms:
         inner = Forms([x], self._signs)
         constant, factors = sympy.S.One, []
         for poly, direction in zip(inner.quotient(x), (1, -1), strict=True):
-            content, irreducibles = poly.factor()
+            content, irreducibles = factored(poly)
             constant *= sympy.Rational(int(content.p), int(content.q)) ** direction
             for irreducible, power in irreducibles:
                 factor = inner.expression(irreducible)
@@ -175,6 +178,8 @@ class Forms:
         a, b = self.reduce(a), self.reduce(b)
         if b == 0:
             raise Undecided("an expression divides by zero")
+        if max(*a.degrees(), *b.degrees()) > 10 * MAX_POWER:
+            raise Undecided(f"a polynomial has a degree above {10 * MAX_POWER:,}")
         common = a.gcd(b) * b.leading_coefficient()
         return (a, b) if common.is_one() else (a / common, b / common)
 
@@ -206,15 +211,28 @@ class Forms:
             poly = self.norm(i, a, b)
         return cofactor / poly if poly != 0 and poly.is_constant() else None
 
-    def expression(self, poly: Poly) -> Expr:
-        """A polynomial as a sympy expression."""
+    def expression(self, poly: Poly, names: Sequence[Expr] = ()) -> Expr:
+        """A polynomial as a sympy expression, in its generators or in other names for them."""
         if len(poly) > MAX_WRITTEN + 2 * len(self.generators):
             raise Undecided(f"an expression passed the limit of {MAX_WRITTEN:,} terms")
-        return sympy.Add(*(self.term(powers, c) for powers, c in poly.terms()))
+        return sympy.Add(*(self.term(powers, c, names) for powers, c in poly.terms()))
 
-    def term(self, powers: Iterable[int], c: flint.fmpq) -> Expr:
-        factors = (g ** int(k) for g, k in zip(self.generators, powers, strict=False) if k)
+    def term(self, powers: Iterable[int], c: flint.fmpq, names: Sequence[Expr] = ()) -> Expr:
+        factors = (g ** int(k) for g, k in zip(names or self.generators, powers, strict=False) if k)
         return sympy.Mul(sympy.Rational(int(c.p), int(c.q)), *factors)
+
+
+def factored(poly: Poly) -> tuple[flint.fmpq, list[tuple[Poly, int]]]:
+    """A rational, and factors with their powers. A large polynomial loses only its monomial."""
+    if poly == 0:
+        return flint.fmpq(0), []
+    monomial = poly.term_content()
+    rest = poly / monomial
+    degree, generators = rest.total_degree(), sum(k > 0 for k in rest.degrees())
+    is_small = degree <= MAX_DEGREE and (generators < 2 or len(rest) * degree <= MAX_FACTORED)
+    scale, factors = rest.factor() if is_small else (flint.fmpq(1), [(rest, 1)])
+    powers = zip(poly.context().gens(), monomial.degrees(), strict=True)
+    return scale, [*((x, k) for x, k in powers if k), *factors] if monomial != 1 else factors
 
 
 def content(polys: Iterable[Poly]) -> flint.fmpq:
@@ -235,7 +253,7 @@ def on_balls(poly: Poly, values: list[Ball]) -> Ball:
 
 def _splittable(x: Expr) -> tuple[Kind, Expr] | None:
     """(sqrt, b) for an odd power of √b, and (log, b) for log b."""
-    if x.is_Pow and x.exp.is_Rational and x.exp.q == 2:
+    if x.is_Pow and x.exp.is_Rational and x.exp.q == 2 and abs(x.exp) <= MAX_POWER:
         return sympy.sqrt, x.base
     return (sympy.log, x.args[0]) if isinstance(x, sympy.log) else None
 

@@ -1,10 +1,12 @@
 """The signs that an expression may take where some conditions are positive.
 
 The answer may hold a sign that never occurs, but never lacks one that does. It is sharp for
-quotients of polynomials and square roots in one symbol.
+quotients of polynomials and square roots in one symbol. The quick routes come first: the signs of
+coefficients and factors, the rules for functions, and the roots on a line. The solver is last.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import product
 
@@ -14,9 +16,9 @@ from ...errors import InvalidInput, Undecided
 from ..kinds import Conditions, Expr, rationalized
 from .bits import working_precision
 from .cells import signs_on_line
-from .cones import in_cone, is_sum_of_squares
 from .constants import ball, constant_sign, is_real_constant, is_real_valued
-from .polynomials import Forms, Poly
+from .polynomials import MAX_DEGREE, Forms, Poly, factored
+from .questions import has_sign, is_algebraic, is_impossible
 from .rules import (
     ANY,
     KNOWN,
@@ -30,6 +32,7 @@ from .rules import (
     of_product,
     of_sum,
 )
+from .values import ball_at, clear_sign, is_plainly_inside, simple_points, symbols_of
 
 MAX_ROOTS = 8  # square roots that are squared away from one polynomial
 
@@ -53,8 +56,8 @@ def conjugate(x: Expr, conditions: Conditions) -> Expr:
 
 def unreal_part(x: Expr, conditions: Conditions) -> Expr:
     """A part of x, other than i, that is not shown to be real. None if there is none."""
-    prover = _Prover(rationalized(x), related(x.free_symbols, conditions))
-    for part in Forms([prover.x], prover.of_part).generators:
+    prover = _Prover([x := rationalized(x)], related(x.free_symbols, conditions))
+    for part in Forms([x], prover.of_part).generators:
         if part is not sympy.I and (part.has(sympy.I) or prover.of_atom(part) is None):
             return part
     return None
@@ -109,13 +112,42 @@ def _possible(x: Expr, conditions: Conditions) -> Signs:
         return POSITIVE
     if x.is_Symbol and not conditions and is_real_valued(x):
         return declared(x)
-    try:
-        signs = _Prover(x, conditions).signs()
-    except Undecided:
-        signs = ANY
+    signs = ANY
+    with suppress(Undecided):
+        signs = _Prover([x], conditions).signs(x)
     if len(signs) == 1:
         return signs
-    return signs & signs_on_line(x, conditions) or signs  # none occurs if x is nowhere defined
+    with suppress(Undecided):
+        if (on_line := signs_on_line(x, conditions)) is not None:
+            signs = signs & on_line or signs  # none occurs if x is nowhere defined
+            if not any(symbol.is_integer for symbol in x.free_symbols):
+                return signs
+    return _narrowed(x, conditions, signs)
+
+
+def _narrowed(x: Expr, conditions: Conditions, signs: Signs) -> Signs:
+    """Without the signs that the solver rules out. It is not asked about one that is seen."""
+    seen: set[int | None] = set()
+    for point in simple_points(symbols_of([x, *conditions]), {}):
+        with suppress(Undecided):
+            if is_plainly_inside(point, conditions):
+                seen.add(clear_sign(ball_at(x, point)))
+        if seen >= signs or seen >= {-1, 1}:
+            return signs
+    for sign in (-1, 1, 0):
+        is_open = len(signs) > 1 and sign in signs - seen and (sign or signs != ANY)
+        if is_open and never([(x, frozenset({sign}))], conditions):
+            signs -= {sign}
+    return signs
+
+
+def never(claims: Sequence[tuple[Expr, Signs]], conditions: Conditions) -> bool:
+    """Whether the solver shows that no point of the domain gives each x one of its signs."""
+    claims = [*claims, *((rationalized(c), POSITIVE) for c in conditions)]
+    with suppress(Undecided):
+        prover = _Prover([x for x, _ in claims], tuple(map(rationalized, conditions)))
+        return is_impossible(prover.relaxed(claims))
+    return False
 
 
 def pole_conditions(expressions: list[Expr], conditions: Conditions) -> list[Expr]:
@@ -135,30 +167,32 @@ def _squared_modulus(x: Expr) -> Expr:
 class _Prover:
     """Signs of polynomials, from the signs of their generators and from the conditions."""
 
-    def __init__(self, x: Expr, conditions: Conditions) -> None:
-        self.x, self.conditions = x, conditions
+    def __init__(self, expressions: list[Expr], conditions: Conditions) -> None:
+        self.conditions = conditions
         # A part is judged by conditions without roots, so that no condition waits on itself.
         self.plain = tuple(c for c in conditions if c.is_rational_function())
-        self.forms = Forms([x, *conditions], self.of_part)
+        self.forms = Forms([*expressions, *conditions], self.of_part)
         self.known: dict[int, Signs | None] = {}
 
     def of_part(self, x: Expr) -> Signs:
         return POSITIVE if x in self.conditions else possible(x, self.plain)
 
-    def signs(self) -> Signs:
-        numerator, denominator = self.forms.quotient(self.x)
+    def signs(self, x: Expr) -> Signs:
+        numerator, denominator = self.forms.quotient(x)
         if numerator == 0:
             return ZERO
-        used = {i for poly in (numerator, denominator) for i in _used(poly)}
-        if any(self._of_generator(i) is None for i in used):
+        if not self._is_real(x):
             return ANY
         signs = of_product(self._of(numerator), self._of(denominator) - ZERO or ANY)
-        return signs if len(signs) == 1 else signs & self._of_logarithms()
+        return signs if len(signs) == 1 else signs & self._of_logarithms(x)
 
-    def _of_logarithms(self) -> Signs:
+    def _is_real(self, x: Expr) -> bool:
+        return all(self._of_generator(i) for poly in self.forms.quotient(x) for i in _used(poly))
+
+    def _of_logarithms(self, x: Expr) -> Signs:
         """Σ nᵢ·log fᵢ has the sign of Π fᵢ^nᵢ − 1."""
-        terms = self.x.as_coefficients_dict()
-        if not all(isinstance(t, sympy.log) and n.is_Integer for t, n in terms.items()):
+        terms = x.primitive()[1].as_coefficients_dict()
+        if not all(isinstance(t, sympy.log) and abs(n) <= MAX_DEGREE for t, n in terms.items()):
             return ANY
         return self.of_part(sympy.Mul(*(t.args[0] ** n for t, n in terms.items())) - 1)
 
@@ -185,10 +219,10 @@ class _Prover:
         signs = self._of_terms(poly)
         if len(signs) == 1:
             return signs
-        content, factors = poly.factor()
+        content, factors = factored(poly)
         found = frozenset({1 if content > 0 else -1})
         for factor, power in factors:
-            own = self._of_irreducible(factor, roots)
+            own = self._of_factor(factor, roots)
             found = of_product(found, own if power % 2 else frozenset(map(abs, own)))
         return signs & found
 
@@ -203,17 +237,12 @@ class _Prover:
             total = of_sum(total, term)
         return total
 
-    def _of_irreducible(self, poly: Poly, roots: int) -> Signs:
+    def _of_factor(self, poly: Poly, roots: int) -> Signs:
         signs = self._of_terms(poly)
         if len(signs) == 1:
             return signs
         if roots < MAX_ROOTS and (parts := self.forms.over_root(poly)):
             signs &= self._of_root_sum(*parts, roots + 1)
-        for direction in (1, -1):
-            if len(signs) > 1:
-                found = in_cone(direction * poly, self._facts())
-                found &= is_sum_of_squares(direction * poly)
-                signs &= of_product(found, frozenset({direction}))
         return signs
 
     def _of_root_sum(self, i: int, a: Poly, b: Poly, roots: int) -> Signs:
@@ -226,20 +255,23 @@ class _Prover:
         cases = product(first, second, norm)
         return frozenset((s or t) if s * t >= 0 else s * n for s, t, n in cases)
 
-    def _facts(self) -> list[tuple[Poly, bool]]:
-        """Polynomials that are never negative, and whether each is positive."""
-        own = [self._of_generator(i) for i in range(len(self.forms.generators))]
-        facts = [
-            (max(signs, key=abs) * variable, 0 not in signs)
-            for signs, variable in zip(own, self.forms.variables, strict=False)
-            if signs and not signs >= {-1, 1}
-        ]
-        for a, b in map(self.forms.quotient, self.conditions):
-            if all(own[i] for i in _used(a * b)):
-                fact = a if self._of_terms(b) == POSITIVE else self.forms.reduce(a * b)
-                if (fact, True) not in facts:
-                    facts.append((fact, True))
-        return facts
+    def relaxed(self, claims: Sequence[tuple[Expr, Signs]]) -> list[Expr]:
+        """Conditions that follow from the claims, in terms that the solver can read.
+
+        A claim that may not be real is left out. Of a function such as log, only its sign is kept.
+        """
+        names, found = list(self.forms.generators), []
+        for i, generator in enumerate(names):
+            if not is_algebraic(generator):
+                names[i] = sympy.Dummy(real=True)
+                if (own := self._of_generator(i) or ANY) != ANY:
+                    found.append(has_sign(names[i], own))
+        for x, signs in dict.fromkeys(claims):
+            if self._is_real(x):
+                a, b = (self.forms.expression(poly, names) for poly in self.forms.quotient(x))
+                is_positive = self._of_terms(self.forms.quotient(x)[1]) == POSITIVE
+                found += [has_sign(a, signs)] if is_positive else [has_sign(a / b, signs)]
+        return found
 
 
 def _used(poly: Poly) -> list[int]:

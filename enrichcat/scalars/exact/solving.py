@@ -10,11 +10,12 @@ from ...errors import Undecided
 from ..kinds import Conditions, Expr, to_sympy
 from ..rewriting import tidy
 from .bits import working_precision
-from .cells import allowed, cells, real_zeros, sign_at
+from .cells import Line, line_for
 from .constants import ball
-from .polynomials import Forms, Poly, on_balls
-from .rules import functions
+from .polynomials import Forms, Poly, factored, on_balls
+from .questions import has_sign
 from .signs import forms_on, possible, related
+from .zeros import MAX_HEIGHT, real_zeros
 
 
 def where_nonnegative(expressions: Sequence[Expr], conditions: Conditions) -> Expr:
@@ -27,37 +28,32 @@ def where_nonnegative(expressions: Sequence[Expr], conditions: Conditions) -> Ex
     if not expressions:
         return sympy.true
     conditions = related({s for x in expressions for s in x.free_symbols}, conditions)
-    symbols = {s for x in (*expressions, *conditions) for s in x.free_symbols}
-    symbol = min(symbols, key=str)
-    line = cells([*expressions, *conditions], symbol) if len(symbols) == 1 else None
-    if line is None:
-        bare = [_bare(x, conditions) for x in expressions]
-        return sympy.And(*(sympy.Ge(x, 0, evaluate=not functions(x)) for x in bare))
-    truths = [
-        (i, all(sign_at(x, {symbol: value}) in (0, 1) for x in expressions))
-        for i, value in enumerate(line)
-        if allowed(symbol, value, conditions)
-    ]
-    pieces = []
-    for true, run in groupby(truths, key=lambda cell: cell[1]):
-        places = [i for i, _ in run]
-        if true:
-            pieces.append(
-                _interval(symbol, line, places[0], places[-1], truths[0][0], truths[-1][0])
-            )
-    return sympy.Or(*pieces)
+    with suppress(Undecided):
+        if line := line_for([*expressions, *conditions]):
+            return _solved(line, expressions, conditions)
+    return sympy.And(*(has_sign(_bare(x, conditions), {0, 1}) for x in expressions))
 
 
-def _interval(x: Expr, line: list[Expr], low: int, high: int, first: int, last: int) -> Expr:
+def _solved(line: Line, expressions: Sequence[Expr], conditions: Conditions) -> Expr:
+    def holds(i: int) -> bool:
+        return all(line.sign(x, i) in (0, 1) for x in expressions)
+
+    domain = line.within(conditions)
+    runs = [list(run) for true, run in groupby(domain, key=holds) if true]
+    return sympy.Or(*(_interval(line, run[0], run[-1], domain) for run in runs))
+
+
+def _interval(line: Line, low: int, high: int, domain: list[int]) -> Expr:
     """The cells from low to high, without a bound that is the domain's own."""
+    x, values = line.symbol, line.values
     if low == high and low % 2:
-        return sympy.Eq(x, line[low])
+        return sympy.Eq(x, values[low], evaluate=False)
     bounds = []
-    if low != first:
-        bounds.append(x >= line[low] if low % 2 else x > line[low - 1])
-    if high != last:
-        bounds.append(x <= line[high] if high % 2 else x < line[high + 1])
-    return sympy.And(*bounds)
+    if low != domain[0]:
+        bounds.append((sympy.Ge, values[low]) if low % 2 else (sympy.Gt, values[low - 1]))
+    if high != domain[-1]:
+        bounds.append((sympy.Le, values[high]) if high % 2 else (sympy.Lt, values[high + 1]))
+    return sympy.And(*(relation(x, end, evaluate=False) for relation, end in bounds))
 
 
 def _bare(x: Expr, conditions: Conditions) -> Expr:
@@ -65,7 +61,7 @@ def _bare(x: Expr, conditions: Conditions) -> Expr:
     forms = forms_on([x], conditions)
     kept = []
     for poly in forms.quotient(x):
-        content, factors = poly.factor()
+        content, factors = factored(poly)
         kept.append(1 if content > 0 else -1)
         for factor, power in factors:
             signs = possible(part := forms.expression(factor), conditions)
@@ -90,7 +86,7 @@ def roots(
     forms = forms_on([whole], conditions)
     i = forms.generators.index(x)
     found: dict[Expr, int] = {}
-    for factor, power in forms.quotient(whole)[0].factor()[1]:
+    for factor, power in factored(forms.quotient(whole)[0])[1]:
         for root in _roots_of_factor(forms, factor, i, limit):
             found[root] = found.get(root, 0) + int(power)
     return list(found.items())
@@ -112,6 +108,8 @@ def _roots_of_factor(forms: Forms, poly: Poly, i: int, limit: int) -> list[Expr]
         return [to_sympy(tidy(-c / b))] if degree else []
     slope = poly.derivative(i)
     discriminant = forms.times(slope, slope) - 2 * forms.times(poly, slope.derivative(i))
+    if any(c.height_bits() > 2 * MAX_HEIGHT for c in discriminant.coeffs()):  # sympy factors it
+        raise Undecided(f"a quadratic has coefficients past {MAX_HEIGHT:,} bits")
     gap = sympy.sqrt(forms.expression(forms.reduce(discriminant)))
     return [to_sympy(tidy((-b + side * gap) / (2 * a))) for side in (-1, 1)]
 
