@@ -24,6 +24,7 @@ from .index.forest import Forest
 from .index.phrases import PhraseIndex
 from .index.scan import ScanIndex
 from .index.views import Views
+from .index.windows import Windows, forest_of
 from .reading import counts, formats, records, running, sequences, sources
 from .reading.records import Frame, Placed
 from .reading.sequences import Sequences, admit
@@ -55,16 +56,21 @@ class Corpus(State):
     """
 
     vocabulary: Vocabulary
-    forest: Forest  # it reads contexts backwards, with the last site open
+    _forest: Forest | Windows  # running text is sorted on first use
     length: int
     splitter: Splitter
     boundary: str | None = None
     domain: Domain = EVERYWHERE
     extras: Mapping[str, layout.Extra] = field(factory=dict)  # saved with it, such as word vectors
 
+    @property
+    def forest(self) -> Forest:
+        """The index that reads contexts backwards, with the last site open."""
+        return forest_of(self._forest)
+
     @cached_property
     def _views(self) -> Views:
-        return Views(self.vocabulary, self.forest, self.length, self.domain)
+        return Views(self.vocabulary, self._forest, self.length, self.domain)
 
     def __getstate__(self) -> dict[str, object]:
         # A copy builds its own views.
@@ -202,10 +208,9 @@ class Corpus(State):
         if not (windows := lines.windows(length)):
             raise InvalidInput(f"there is no word in {name}")
         admit(windows, length)
-        needs.admit_text(lines, length)
-        vocabulary, tokens = lines.vocabulary, lines.padded(length)
-        del text, lines  # so that the index can have its memory
-        return cls(vocabulary, Forest.from_padded(tokens, length), length, splitter, boundary)
+        need = needs.admit_text(lines, length)
+        unsorted = Windows(lines.padded(length), length, need)
+        return cls(lines.vocabulary, unsorted, length, splitter, boundary)
 
     @classmethod
     def load(cls, path: Source, *, tokenize: Tokenizer | None = None) -> "Corpus":
@@ -231,7 +236,7 @@ class Corpus(State):
     @property
     def total(self) -> Scalar:
         """The sum of the weights: for running text, the number of windows."""
-        return self.forest.total
+        return self._forest.total
 
     def __len__(self) -> int:
         """The number of distinct sequences."""

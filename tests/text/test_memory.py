@@ -49,6 +49,7 @@ def test_a_command_looks_ahead_to_its_containment(room, tmp_path, monkeypatch, c
 
 def test_a_sum_is_refused(room):
     corpus = ec.Corpus.from_text(prose(100))
+    ec.TextCategory(corpus)  # which sorts it
     room(1000)
     with pytest.raises(ec.TooLarge, match="adding"):
         corpus + corpus

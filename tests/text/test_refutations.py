@@ -103,7 +103,8 @@ def test_no_damage_to_any_array_gives_a_wrong_proof(containment):
 
     text = ec.TextCategory(ec.Corpus.from_weights(ENTANGLED), containment)
     [shard] = text.index.forest.shards
-    arrays = [a for part in (*shard.levels, shard.matrix) for a in part if a is not None]
+    parts = (*shard.levels, shard.matrix, shard.links)
+    arrays = [a for part in parts for a in part if a is not None]
     arrays = [array for array in arrays if array.flags.writeable]
     verdicts = set()
     for array, i, change in ((a, i, c) for a in arrays for i in range(len(a)) for c in (1, -1)):

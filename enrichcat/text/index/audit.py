@@ -22,6 +22,7 @@ from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from .forest import Forest
 from .phrases import Audit
+from .runs import lists_its_runs
 from .shards import SHIFT, WORD, Level, Shard, Weights
 
 Spell: TypeAlias = Callable[[int, int, Array], list[Phrase]]  # from a shard, a length and nodes
@@ -93,8 +94,12 @@ def _compare(shard: Shard) -> Finding:
         selected = traces if level.postings is None else traces.take(level.postings)
         if wrong := arrays.unequal(level.weights, arrays.sums(selected, level.bounds)):
             miscounted.append((length, np.array(wrong[:KEPT])))
+    _inspect_links(shard)
+    all_nest = lists_its_runs(shard.levels, shard.links, len(traces))
     for length, parents in _extensions(shard):
         arrows += len(parents)
+        if all_nest:
+            continue
         if len(strays := _strays(shard.levels[length - 1], shard.levels[length], parents)[:KEPT]):
             unnested.append((length, parents[strays], strays))
     phrases = sum(len(level.keys) for level in shard.levels)
@@ -104,15 +109,10 @@ def _compare(shard: Shard) -> Finding:
 
 def _extensions(shard: Shard) -> Iterator[tuple[int, Array]]:
     """A length, and for each phrase one word longer, the node of a phrase that it extends."""
-    others = np.zeros(len(shard.levels[0].keys), dtype=np.int64)
-    for length, (shorter, longer) in enumerate(pairwise(shard.levels), start=1):
-        parents = longer.keys >> SHIFT
-        yield length, parents
+    for length, longer in enumerate(shard.levels[1:], start=1):
+        yield length, longer.keys >> SHIFT
         if longer.postings is not None:  # under anywhere, a phrase also grows at its other end
-            wanted = others.take(parents) << SHIFT | longer.keys & WORD
-            others = shorter.keys[:-1].searchsorted(wanted)
-            _need((shorter.keys.take(others) == wanted).all(), "part of a phrase is missing")
-            yield length, others
+            yield length, shard.links[length - 1].astype(np.int64)
 
 
 def _strays(shorter: Level, longer: Level, parents: Array) -> Array:
@@ -151,6 +151,21 @@ def _inspect_levels(shard: Shard, firsts: range, words: int) -> None:
         parents = len(keys)
     roots = shard.levels[0].keys
     _need(roots.item(0) in firsts and roots.item(-1) in firsts, "a word is in the wrong shard")
+
+
+def _inspect_links(shard: Shard) -> None:
+    """Under anywhere, a phrase's link must be the same phrase without its first word."""
+    if all(level.postings is None for level in shard.levels):
+        return
+    _need(len(shard.links) == len(shard.levels) - 1, "links are missing")
+    above = np.zeros(len(shard.levels[0].keys), dtype=np.int32)
+    for (shorter, longer), links in zip(pairwise(shard.levels), shard.links, strict=True):
+        _need(len(links) == len(longer.keys), "a level's arrays differ in length")
+        _need(links.min() >= 0 and links.max() < len(shorter.keys), "a link leads nowhere")
+        wanted = pick(above, longer.keys >> SHIFT).astype(np.int64) << SHIFT
+        wanted |= longer.keys & WORD
+        _need((pick(shorter.keys, links) == wanted).all(), "part of a phrase is missing")
+        above = links
 
 
 def _increasing(values: Array) -> bool:

@@ -52,14 +52,14 @@ class Forest:
         return cls(shards, firsts, continuations, arrays.total(table.weights))
 
     @classmethod
-    def from_padded(cls, tokens: Array, length: int) -> "Forest":
-        """The windows of padded lines, read backwards, with the last site open.
+    def from_padded(cls, tokens: Array, length: int, *, forwards: bool = False) -> "Forest":
+        """The windows of padded lines, with the last site open, read backwards or forwards.
 
         A window that ends in START would span two lines. Every other word ends some window, so
         a continuation's column is its word's number less one.
         """
         ends = tokens[length - 1 :]
-        sites = [*reversed(range(length - 1)), length - 1]
+        sites = [*range(length - 1)[:: 1 if forwards else -1], length - 1]
 
         def shard(windows: Array) -> Shard:
             columns = np.empty((length, len(windows)), dtype=np.int32)
@@ -70,7 +70,7 @@ class Forest:
             columns[-1] -= 1
             return Shard.build(list(columns), None)
 
-        shards, firsts = _sharded(tokens[length - 2 : -1], ends, shard, MAX_SHARDS)
+        shards, firsts = _sharded(tokens[sites[0] :][: len(ends)], ends, shard, MAX_SHARDS)
         continuations = np.arange(1, tokens[-1] + 1, dtype=np.int32)[:, None]
         return cls(shards, firsts, continuations, int(np.count_nonzero(ends)))
 
@@ -117,5 +117,6 @@ def _sharded(
         return shard(positions)
 
     shares = list(zip(*threaded(divide, starts.tolist(), "Sharing out"), strict=True))
-    # END's shard is the last and the largest, so it goes first, while memory is free.
-    return threaded(gather, shares[::-1], "Indexing")[::-1], firsts
+    # A marker's shard, at one end, is the largest, so it goes first, while memory is free.
+    way = 1 if sum(map(len, shares[0])) > sum(map(len, shares[-1])) else -1
+    return threaded(gather, shares[::way], "Indexing")[::way], firsts

@@ -17,7 +17,7 @@ PHRASE = 16  # its key, weight and bound
 SEQUENCE = 20  # its entry in the matrix, and its place while sorting
 CELL = 9  # a word of a sequence, while its shard is sorted
 RUN = 4  # its posting
-RUN_CELL = 40  # a word of a context, while the runs of one length are sorted
+RUN_CELL = 24  # a word of a context, while the runs of one length are sorted
 
 _planned: ContextVar[str] = ContextVar("planned", default="suffix")
 
@@ -53,8 +53,8 @@ def planning(containment: str) -> Iterator[None]:
         _planned.reset(token)
 
 
-def admit_text(lines: Lines, length: int) -> None:
-    """It allows for every phrase being new, as far as the vocabulary lets it."""
+def admit_text(lines: Lines, length: int) -> int:
+    """The bytes for one forest, if every phrase is new, as far as the vocabulary lets it be."""
     (words, units), choices = lines.size(), len(lines.vocabulary)
     windows = lines.windows(length)
 
@@ -64,11 +64,12 @@ def admit_text(lines: Lines, length: int) -> None:
     size = Size(length, distinct(length), sum(map(distinct, range(1, length))))
     largest_shard = max(windows - words, windows // min(choices - 2, 16))  # END's, or a word's
     passing, job = CELL * largest_shard * length, f"indexing {windows:,} windows of length {length}"
-    advice = "lower the length, or build on a cluster"
-    if (containment := _planned.get()) != "suffix":
+    need, advice = size.kept() + passing, "lower the length, or build on a cluster"
+    if (containment := _planned.get()) == "anywhere":
         passing = max(passing, size.view(containment))
         job, advice = f"{job} under {containment}", "lower the length"
     memory.require(size.kept() + passing, job, advice)
+    return need
 
 
 def admit_view(forest: Forest, length: int, containment: str) -> None:

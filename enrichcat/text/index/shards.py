@@ -44,6 +44,8 @@ class Weights(NamedTuple):
 class Shard:
     levels: Sequence[Level]  # the last has a node for each row
     matrix: Weights
+    # Under anywhere, for each level but the first: each phrase's node without its first word.
+    links: Sequence[Array] = ()
 
     @classmethod
     def build(cls, columns: Sequence[Array], weights: Array | None) -> "Shard":

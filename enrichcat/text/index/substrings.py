@@ -1,38 +1,91 @@
-"""The trie of every run of words inside a context, for the containment ``anywhere``."""
+"""The trie of every run of words inside a context, for the containment ``anywhere``.
+
+It is grown from the contexts down: the phrases of each length are those one word longer, less a
+word at either end.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from attrs import evolve
 
 from ...numerics import memory
-from ...numerics.sorting import argsort, changes
+from ...numerics.sorting import changes, pick, ranks
+from ...numerics.threads import threaded
 from ...scalars import arrays
+from ...scalars.arrays import Array
 from . import needs
-from .shards import SHIFT, Level, Shard
+from .forest import Forest
+from .runs import shorter_runs, whole_runs
+from .shards import SHIFT, Level, Shard, Weights
 
 
-def with_runs(shard: Shard) -> Shard:
-    """The same matrix, under a trie in which a phrase lists the rows that hold it anywhere."""
-    count, depth = len(shard.levels[-1].keys), len(shard.levels)
-    needs.admit_runs(count, depth)
-    words = np.stack(shard.contexts(), axis=1)
-    row_weights = shard.levels[-1].weights
-    nodes = np.zeros_like(words)  # of the run so far that starts at each place in each context
-    levels = []
-    for k in range(depth):
-        places = depth - k
+class _Length(NamedTuple):
+    """The phrases of one length, and where they occur."""
+
+    keys: Array
+    links: Array
+    runs: Array
+
+
+def with_runs(forest: Forest) -> Forest:
+    """The same rows in one shard, under a trie in which a phrase lists those that hold it."""
+    sizes = forest.sizes()
+    needs.admit_runs(sum(own[-1] for own in sizes), len(sizes[0]))
+    needs.admit_view(forest, len(sizes[0]) + 1, "anywhere")
+    contexts = (shard.contexts() for shard in forest.shards)
+    lengths = _lengths(list(map(np.concatenate, zip(*contexts, strict=True))))
+    matrix = _stacked([shard.matrix for shard in forest.shards])
+    weights = arrays.join([shard.levels[-1].weights for shard in forest.shards])
+    forest = evolve(forest, shards=(), known_sizes=())  # which may free their memory
+    grown = threaded(partial(_level, weights), lengths, "Indexing")
+    levels, links = zip(*reversed(grown), strict=True)
+    return evolve(forest, shards=[Shard(levels, matrix, links[1:])], firsts=[0])
+
+
+def _stacked(matrices: Sequence[Weights]) -> Weights:
+    widths = np.concatenate([[0], *(np.diff(m.indptr) for m in matrices)], dtype=np.int32)
+    columns = np.concatenate([m.columns for m in matrices])
+    weights = arrays.join([m.weights for m in matrices])
+    return Weights(np.cumsum(widths, out=widths), columns, weights)
+
+
+def _lengths(words: list[Array]) -> Iterator[_Length]:
+    """From distinct, sorted contexts, as a column for each position, down to single words."""
+    runs = whole_runs(len(words[0]))
+    while len(words) > 1:
         # Sequences that are not windows of a text may hold more phrases than could be foreseen.
-        memory.require(
-            needs.RUN_CELL * count * places, "indexing under anywhere", "lower the length"
-        )
-        columns = [nodes[:, :places].ravel(), words[:, k:].ravel()]
-        order = argsort(columns)
-        parents, further = (column.take(order) for column in columns)
-        rows = (order // places).astype(np.int32)
-        _, begins_node, begins_row = changes([parents, further, rows])
-        nodes = np.empty((count, places), dtype=np.int32)
-        nodes.ravel()[order] = np.cumsum(begins_node[:-1], dtype=np.int32) - 1
-        first = begins_node[:-1]
-        keys = parents[first].astype(np.int64) << SHIFT | further[first]
-        postings, bounds = rows[begins_row[:-1]], np.flatnonzero(begins_node[begins_row])
-        weights = arrays.sums(row_weights.take(postings), bounds).astype(row_weights.dtype)
-        levels.append(Level(keys, weights, bounds.astype(np.int32), postings))
-    return Shard(tuple(levels), shard.matrix)
+        cells = runs.size + len(words) * len(words[0]) // 2
+        memory.require(needs.RUN_CELL * cells, "indexing under anywhere", "lower the length")
+        last = words[-1]
+        words, parents, links = _shortened(words)
+        yield _Length(parents.astype(np.int64) << SHIFT | last, links, runs)
+        runs = shorter_runs(runs, parents, links)
+    yield _Length(words[0].astype(np.int64), np.zeros_like(words[0]), runs)
+
+
+def _shortened(words: Sequence[Array]) -> tuple[list[Array], Array, Array]:
+    """The phrases one word shorter, and which is left without each last word, and each first."""
+    *_, begins = changes(words[:-1])
+    eldest = np.flatnonzero(begins[:-1])  # sorted phrases repeat their parents side by side
+    both = [np.concatenate([pick(a, eldest), b]) for a, b in pairwise(words)]
+    rank, examples = ranks(both)
+    parents = np.repeat(rank[: len(eldest)], np.diff(eldest, append=len(words[0])))
+    return [pick(column, examples) for column in both], parents, rank[len(eldest) :].copy()
+
+
+def _level(row_weights: Array, length: _Length) -> tuple[Level, Array]:
+    """A phrase's rows are a column of the matrix that lists each row's runs."""
+    from scipy.sparse import csr_array
+
+    keys, links, runs = length
+    starts = np.arange(0, runs.size + 1, runs.shape[1], dtype=np.int32)
+    entries = np.ones(runs.size, dtype=bool), runs.ravel(), starts
+    holders = csr_array(entries, shape=(len(runs), len(keys))).tocsc()
+    holders.sum_duplicates()  # a context may hold a phrase twice
+    postings, bounds = holders.indices, holders.indptr
+    weights = np.add.reduceat(row_weights[postings], bounds[:-1], dtype=row_weights.dtype)
+    return Level(keys, weights, bounds, postings), links

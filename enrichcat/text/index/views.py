@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from attrs import evolve
 
 from ...operators import PositiveOperator
 from ...scalars import Domain
@@ -14,16 +13,17 @@ from . import needs
 from .forest import Forest
 from .substrings import with_runs
 from .trie import TrieIndex
+from .windows import Windows, forest_of
 
 
 class Views:
-    def __init__(self, vocabulary: Vocabulary, forest: Forest, length: int, domain: Domain) -> None:
-        self._vocabulary, self._forest, self._length = vocabulary, forest, length
+    def __init__(
+        self, vocabulary: Vocabulary, source: Forest | Windows, length: int, domain: Domain
+    ) -> None:
+        self._vocabulary, self._source, self._length = vocabulary, source, length
         self._domain = domain
         # By containment, open sites, and whether there must be a single shard.
-        self._built: dict[tuple[str, tuple[int, ...], bool], TrieIndex] = {
-            (SUFFIX.name, (length - 1,), False): self._index(forest, SUFFIX)
-        }
+        self._built: dict[tuple[str, tuple[int, ...], bool], TrieIndex] = {}
 
     def _index(self, forest: Forest, containment: Containment) -> TrieIndex:
         return TrieIndex(forest, self._vocabulary, containment, self._domain)
@@ -36,18 +36,33 @@ class Views:
         """``whole`` asks for a single shard."""
         whole = whole or containment == ANYWHERE
         if (key := (containment.name, opened, whole)) not in self._built:
-            needs.admit_view(self._forest, self._length, containment.name)
-            reading = self._reading(containment, opened)
-            forest = Forest.from_table(self._forest.table(), reading, opened, whole=whole)
-            if containment == ANYWHERE:
-                forest = evolve(forest, shards=[with_runs(forest.shards[0])])
-            self._built[key] = self._index(forest, containment)
+            self._built[key] = self._index(self._grow(containment, opened, whole), containment)
         return self._built[key]
+
+    def _grow(self, containment: Containment, opened: tuple[int, ...], whole: bool) -> Forest:
+        if containment == ANYWHERE:
+            return with_runs(self._sort(SUFFIX, opened, whole=False))
+        if (containment, opened, whole) == (SUFFIX, (self._length - 1,), False):
+            return forest_of(self._source)
+        return self._sort(containment, opened, whole=whole)
+
+    def _sort(self, containment: Containment, opened: tuple[int, ...], *, whole: bool) -> Forest:
+        """The contexts in the containment's order of reading, by the shortest way."""
+        source, forwards = self._source, containment == PREFIX
+        is_usual = opened == (self._length - 1,) and not whole
+        if is_usual and isinstance(source, Windows):
+            return source.passing_forest(forwards=forwards)
+        own = forest_of(source)
+        if is_usual and not forwards:
+            return own
+        needs.admit_view(own, self._length, containment.name)
+        reading = self._reading(containment, opened)
+        return Forest.from_table(own.table(), reading, opened, whole=whole)
 
     def density(self, opened: tuple[int, ...], pins: Mapping[int, int]) -> PositiveOperator:
         """The reduced density over the contexts that have these word numbers at these sites."""
         if len(opened) == self._length:  # ψ is one row, under a context that says nothing
-            columns, weights = self._forest.table()
+            columns, weights = forest_of(self._source).table()
             table = Sequences([*columns, np.zeros_like(columns[0])], weights)
             index = self._index(Forest.from_table(table, [-1], opened, whole=True), SUFFIX)
             return index.over(0, range(1), index.total)
