@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 
 import enrichcat as ec
@@ -126,3 +127,14 @@ def test_a_function_is_asked_afresh_at_each_check():
     assert check(f).verdict == "proved"
     weights[8] = Fraction(1, 4)
     assert check(f).verdict == "refuted"
+
+
+def test_short_floats_keep_their_tolerance():
+    points = np.arange(50, dtype=np.float32) / 10
+    line = FiniteCategory(range(50), abs(points[:, None] - points), ec.COST)
+    hom, extended = Profunctor.identity(line), ec.left_kan(line.identity(), yoneda(line)(0))
+    reports = [check(each) for each in (hom, hom >> hom, ec.FullyFaithful(yoneda(line)))]
+    assert all(
+        report.verdict == "tested" and "every case" not in report.method for report in reports
+    )
+    assert extended <= yoneda(line)(0) <= extended

@@ -11,6 +11,8 @@ from attrs import evolve, frozen
 from ... import scalars
 from ...errors import surely
 from ...scalars.arrays import Array
+from ...scalars.coarse_arrays import doubles
+from ...scalars.precision import Precision, coarsest, common_precision, precision_of
 from ..bases import Quantale
 from ..structures.listing import object_array
 from .array_bounds import CONJUNCTION, MARGIN, Arithmetic, Fractions, arithmetic_of
@@ -44,22 +46,24 @@ class Matrix:
         place = {b: j for j, b in enumerate(columns)}
         entries = list(chain.from_iterable(row.values() for row in rows))
         in_floats = arithmetic_of(base) not in (None, CONJUNCTION) and _are_floats(entries)
-        bottom = object_array([base.bottom])
         if in_floats:
-            codes, values = np.arange(len(entries), dtype=np.int32), np.array(entries, float)
+            codes = np.arange(len(entries), dtype=np.int32)
+            values = doubles(np.array([base.bottom, *entries], float), common_precision(entries))
         else:
             codes, values = encode(base, entries)
+            values = np.concatenate([object_array([base.bottom]).astype(values.dtype), values])
         cols = np.fromiter(map(place.__getitem__, chain.from_iterable(rows)), int, len(entries))
         dense = np.zeros((len(rows), len(columns)), np.int32)
         dense[np.arange(len(rows)).repeat(list(map(len, rows))), cols] = codes + 1
-        return cls(base, dense, np.concatenate([bottom.astype(values.dtype), values]))
+        return cls(base, dense, values)
 
     @property
     def T(self) -> "Matrix":
         return evolve(self, codes=self.codes.T)
 
     def entries(self) -> Array:
-        return np.asarray(self.values[self.codes])
+        entries: Array = self.values[self.codes]
+        return entries
 
     def row(self, a: int, columns: Sequence[Any]) -> dict[Any, Any]:
         """{column: entry}, without the bottom entries."""
@@ -79,6 +83,10 @@ class Matrix:
         return arithmetic_of(self.base)
 
     @cached_property
+    def precision(self) -> Precision:
+        return precision_of(self.values)
+
+    @cached_property
     def is_exact(self) -> bool:
         return self.values.dtype == object and all(map(scalars.is_exact, self.values.tolist()))
 
@@ -92,7 +100,11 @@ class Matrix:
         """The entries as floats of which the greater is the better, if the base has all such."""
         if (A := self.arithmetic) is None or not self.codes.size:
             return None
-        x = self.fractions.floats if self.values.dtype == object else A.sign * self.values
+        x = (
+            self.fractions.floats
+            if self.values.dtype == object
+            else A.sign * np.asarray(self.values)
+        )
         if not ((A.bottom <= x) & (x <= A.top)).all():
             return None
         at_top = self.values[x == A.top] if self.values.dtype == object else ()
@@ -105,7 +117,8 @@ class Matrix:
         x, y, A = self.floats, other.floats, self.arithmetic
         assert x is not None and y is not None and A is not None
         if not (self.is_exact and other.is_exact):
-            return np.argwhere(x + A.offset > A.bound(y, scalars.TOLERANCE / 2))
+            slack = coarsest([self.precision, other.precision]).tolerance / 2
+            return np.argwhere(x + A.offset > A.bound(y, slack))
         near = np.argwhere((x >= A.bound(y, -MARGIN) - A.offset) & (x > A.bottom))
         i, j = (each.codes[near[:, 0], near[:, 1]] for each in (self, other))
         pairs, inverse = np.unique(i.astype(int) * len(other.values) + j, return_inverse=True)
@@ -116,7 +129,7 @@ class Matrix:
 
 def _are_floats(entries: Sequence[Any]) -> bool:
     """Are they floats, but perhaps for some exact 0s and 1s?"""
-    kinds = set(map(type, entries))
-    if float not in kinds or all(map(scalars.is_exact, entries)):
+    floats = {kind: issubclass(kind, float) for kind in set(map(type, entries))}
+    if not any(floats.values()) or all(map(scalars.is_exact, entries)):
         return False
-    return kinds == {float} or all(type(x) is float or x in (0, 1) for x in entries)
+    return all(floats.values()) or all(floats[type(x)] or x in (0, 1) for x in entries)

@@ -17,6 +17,8 @@ from attrs import evolve
 
 from ... import scalars
 from ...scalars.arrays import Array
+from ...scalars.coarse_arrays import doubles
+from ...scalars.precision import coarsest
 from ..bases import Quantale
 from ..structures.listing import factors, object_array
 from .array_bounds import BLOCK, CONJUNCTION, MARGIN, MINIMUM, Arithmetic, in_blocks
@@ -42,7 +44,7 @@ def product(M: Matrix, N: Matrix) -> Matrix:
     if A is None or x is None or y is None:
         return _by_terms(M, N, _nonzero_terms(M, N), V.tensor, V.join)
     if float in (M.values.dtype, N.values.dtype):
-        return _of_floats(V, A, _float_product(A, x, y))
+        return _of_floats(M, N, A, _float_product(A, x, y))
     return _on_integers(_float_product, A, M, N) or _by_terms(
         M, N, _greatest_terms(A, x, y), V.tensor, V.join
     )
@@ -54,7 +56,8 @@ def residual(M: Matrix, N: Matrix) -> Matrix | None:
     if A is None or x is None or y is None:
         return None
     if not (M.is_exact and N.is_exact):
-        return _of_floats(V, A, _tolerant_residual(A, x, y))
+        tolerance = coarsest([M.precision, N.precision]).tolerance
+        return _of_floats(M, N, A, _tolerant_residual(A, x, y, tolerance))
     return _on_integers(_float_residual, A, M, N) or _by_terms(
         M, N, _least_terms(A, x, y), V.implies, V.meet
     )
@@ -69,9 +72,10 @@ def _operands(M: Matrix, N: Matrix) -> tuple[Quantale, Arithmetic | None, Any, A
 # On floats
 
 
-def _of_floats(V: Quantale, A: Arithmetic, x: Array) -> Matrix:
+def _of_floats(M: Matrix, N: Matrix, A: Arithmetic, x: Array) -> Matrix:
     codes = np.arange(x.size, dtype=np.int32).reshape(x.shape)
-    return Matrix(V, codes, (A.sign * x + 0.0).ravel())
+    precision = coarsest([M.precision, N.precision])
+    return Matrix(M.base, codes, doubles((A.sign * x + 0.0).ravel(), precision))
 
 
 @in_blocks()
@@ -106,17 +110,17 @@ def _implies(A: Arithmetic, x: Array, y: Array) -> Array:
     return np.asarray(y - x if A.combine is np.add else y / x)
 
 
-def _tolerant_residual(A: Arithmetic, x: Array, y: Array) -> Array:
+def _tolerant_residual(A: Arithmetic, x: Array, y: Array, tolerance: float) -> Array:
     """Over costs and bottlenecks, [u, v] is the top once u ≤ v within the tolerance."""
     if A is MINIMUM:
-        return _float_residual(A, x * (1 - scalars.TOLERANCE), y)
+        return _float_residual(A, x * (1 - tolerance), y)
     found = _float_residual(A, x, y)
     if A.sign < 0:
 
         def careful(u: Array, v: Array) -> Array:
-            return np.where(u <= v * (1 - scalars.TOLERANCE), A.top, v - u)
+            return np.where(u <= v * (1 - tolerance), A.top, v - u)
 
-        rounding = scalars.TOLERANCE * y.min(where=y > A.bottom, initial=0)
+        rounding = tolerance * y.min(where=y > A.bottom, initial=0)
         again = ((rounding <= found) & (found < A.top)).any(axis=1)
         if again.any():
             found[again] = _fold(np.fmin, careful, A.top, A, x[again], y)
