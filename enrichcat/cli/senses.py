@@ -13,7 +13,7 @@ SHOWN = 3  # contexts of a sense that are printed for people
 
 Count = Annotated[
     int | None,
-    Option(min=1, metavar="N", help="How many senses.  [default: as many as stay distinct]"),
+    Option(min=1, metavar="N", help="How many senses.  [default: the clearest split]"),
 ]
 
 

@@ -110,7 +110,8 @@ class DensityFunctor(EnrichedFunctor[Phrase, PositiveOperator, Scalar]):
         """{t: similarity(ρ_s, ρ_t)} for the words t most like s, nearest first. Needs ``embed()``.
 
         The search may miss a word. ``among`` names phrases to compare instead, and ``limit=None``
-        compares every word that has a vector. Similarity is not entailment.
+        compares every word that has a vector. A phrase in over 16,384 sequences is judged by a
+        sample of them. Similarity is not entailment.
         """
         _, index = self._embedded()
         limit = None if limit is None else whole("limit", limit, 0)
@@ -122,7 +123,7 @@ class DensityFunctor(EnrichedFunctor[Phrase, PositiveOperator, Scalar]):
     def senses(self, s: Wording, count: int | None = None) -> list[Sense]:
         """Clusters of the uses of s, largest first, whose operators add up to ρ̂_s.
 
-        Without ``count``, there are as many as stay distinct, up to 6. Needs ``embed()``.
+        Without ``count``, it is the clearest split into at most 6. Needs ``embed()``.
         """
         state, index = self._embedded()
         return senses(state, index, self._seen(s), None if count is None else whole("count", count))

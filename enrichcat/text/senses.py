@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from attrs import cmp_using, field, frozen
 
-from ..errors import InvalidInput
+from ..errors import InvalidInput, TooLarge
 from ..markers import Phrase, Word, spell
 from ..operators import PositiveOperator
 from ..scalars import Scalar, arrays, divide
@@ -22,6 +22,7 @@ from .embeddings.vectors import unit
 from .embeddings.windows import sample
 
 FITTED = 1000  # occurrences from which the clusters are found; all are then assigned
+MAX_SENSES = 100
 WORDS, CONTEXTS = 8, 5  # that describe a sense
 
 
@@ -57,6 +58,8 @@ class Sense:
 def senses(state: EmbeddedState, index: EmbeddedIndex, s: Phrase, count: int | None) -> list[Sense]:
     """The senses of a seen phrase, largest first."""
     uses, terms = Occurrences(index, s), index.directions.terms
+    if count and count > MAX_SENSES:
+        raise TooLarge(f"{count:,} senses are past the limit of {MAX_SENSES}")
     fitted, shares = sample(uses.weights, FITTED)
     points = unit(uses.company[fitted] @ terms)
     usable = points.any(axis=1)  # the others have no word with a vector, and join the largest
@@ -91,9 +94,7 @@ def _typical_words(uses: Occurrences, chosen: Array, centre: Array) -> tuple[Wor
     places = np.flatnonzero(counts)
     cosines = directions.terms[places] @ centre * directions.reciprocals[places]
     rarity = directions.rarity(directions.windows.occurrences)
-    scores = cosines * np.log1p(
-        uses.windows.length * counts[places] * rarity[places] / rarity.max()
-    )
+    scores = cosines * np.log1p(counts[places] * rarity[places] / rarity.max())
     best = np.argsort(-scores, kind="stable")[:WORDS]
     numbers = directions.vectors.numbers[places[best[scores[best] > 0]]]
     return tuple(uses.windows.vocabulary.spell(numbers))

@@ -118,9 +118,12 @@ def merged_text(path, pairs=100, sizes=(150, 100)):
     return "\n".join(map(" ".join, lines)), uses
 
 
-def merged(path, length=11):
+def merged(path, relearn, length=11):
+    """Vectors that are learnt after the merge make it harder, as they do for a real ambiguity:
+    the neighbours of both words now have the new word in common."""
     text, uses = merged_text(path)
-    state = ec.Corpus.from_text(text, length, boundary="line").embed()
+    vectors = None if relearn else ec.Corpus.read(path).embed().vectors
+    state = ec.Corpus.from_text(text, length, boundary="line").embed(vectors)
     rho = ec.DensityFunctor(ec.TextCategory(state, "anywhere"))
 
     def accuracy(word):
@@ -239,7 +242,9 @@ def cases(folder):
     yield Case("read and embed gcide", partial(embed, gcide), (("skip-gram", peer),), 5, ONCE)
     yield Case("ratings, gensim's skip-gram", peer, seconds=ONCE)
     yield Case("ratings, embedded densities", partial(rated, gcide), seconds=ONCE)
-    yield Case("two senses of 100 merged pairs", partial(merged, gcide), seconds=ONCE)
+    for when, relearn in (("before", False), ("after", True)):
+        name = f"100 merged pairs, vectors learnt {when}"
+        yield Case(name, partial(merged, gcide, relearn), seconds=ONCE)
     yield Case("similar and senses of 101 words", partial(questions, gcide), seconds=ONCE)
     yield Case("similar against every word", partial(agreement, gcide), seconds=ONCE)
     yield Case("senses against a dictionary", partial(dictionary, gcide), seconds=ONCE)

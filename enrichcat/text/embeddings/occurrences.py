@@ -39,7 +39,8 @@ class Occurrences:
         places, blank = self.directions.places.copy(), len(self.directions.vectors)
         places[[word for word in self.own if word < len(places)]] = blank
         dtype, each = self.directions.terms.dtype, np.arange(len(self.of), dtype=np.int32)
-        shares = (self.counts / self.weights[self.of]).astype(dtype)
+        # A window that many occurrences share has joined only one, and must not drown it.
+        shares = np.minimum(self.counts / self.counts[self.middles][self.of], 1).astype(dtype)
         gather = csr_array((shares, (self.of.astype(np.int32), each)))
         return gather @ bags(places.take(self.words), blank + 1, dtype)
 

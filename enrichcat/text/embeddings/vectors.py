@@ -144,10 +144,10 @@ def whole(name: str, value: object, least: int = 1) -> int:
 
 
 def lengths(rows: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows)))
+    return np.asarray(np.sqrt(np.einsum("...j,...j->...", rows, rows)))
 
 
 def unit(rows: Array) -> Array:
     """Each row of floats at length 1. A zero row stays."""
     sizes = lengths(rows)
-    return np.asarray(rows / np.where(sizes > 0, sizes, 1)[:, None])
+    return np.asarray(rows / np.where(sizes > 0, sizes, 1)[..., None])
