@@ -105,6 +105,7 @@ def test_what_a_word_is():
         ("İstanbul I\u0307stanbul", "istanbul istanbul"),
         ("ΟΔΟΣ.ΑΘΗΝΑ οδοσ Σ", "οδος αθηνα οδος σ"),
         ("İ\u200c1", "i1"),
+        ("和Σ", "和 σ"),
         ("it´s ´so´", "it's so"),
         ("去了iPhone店、コーヒー2杯", "去 了 iphone 店 コ ー ヒ ー 2 杯"),
         ("กินข้าว", "กิ น ข้ า ว"),

@@ -36,9 +36,13 @@ def words(text: str) -> tuple[str, ...]:
     if not text.isalpha():
         text = _compiled(_IDLE_JOINERS).sub("", _compiled(_INVISIBLE).sub("", text))
         text = normalize("NFC", text.replace("´", "'").replace("i\u0307", "i"))  # from İ
-    if "σ" in text or "ς" in text:  # lower() looks past a full stop to choose between them
-        text = _compiled(_LAST_SIGMA).sub("ς", text.replace("ς", "σ"))
-    return tuple(_compiled(_WORD).findall(text))
+    found = _compiled(_WORD).findall(text)
+    return tuple(map(_with_sigmas, found) if "σ" in text or "ς" in text else found)
+
+
+def _with_sigmas(word: str) -> str:
+    """Each by its place in the word alone: ``lower`` looks past a full stop to choose."""
+    return str(_compiled(_LAST_SIGMA).sub("ς", word.replace("ς", "σ")))
 
 
 def first_words(text: str) -> tuple[str, ...]:
