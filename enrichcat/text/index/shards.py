@@ -81,8 +81,8 @@ class Shard:
                 starts, bounds = pick(starts, kept), pick(bounds, kept)
         return cls(tuple(reversed(levels)), matrix)
 
-    def find(self, words: Sequence[Any]) -> tuple[Any, Any]:
-        """A phrase's node, and whether it has one. Arrays of words find many phrases at once."""
+    def find(self, words: Sequence[Array]) -> tuple[Array, Array]:
+        """Each phrase's node, and whether it has one, from a column of words for each position."""
         node: Any = 0
         found: Any = True
         for word, level in zip(words, self.levels, strict=False):

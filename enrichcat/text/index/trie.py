@@ -20,6 +20,7 @@ from ..reading.vocabulary import Vocabulary
 from .audit import audit
 from .catalogue import ABSENT, Catalogue
 from .forest import Forest
+from .lookup import Lookup
 from .phrases import Audit, PhraseIndex
 from .shards import SHIFT, Level
 
@@ -40,21 +41,22 @@ class TrieIndex(PhraseIndex):
         self.forest, self.vocabulary, self.containment = forest, vocabulary, containment
         self.total, self.domain = forest.total, domain
         self._step = 1 if containment == PREFIX else -1  # the direction of reading
+        self._lookup = Lookup(forest, vocabulary, self._step)
         self._amplitudes: dict[int, Amplitudes] = {}
 
     def locate(self, s: Phrase) -> Place | None:
-        words = list(map(self.vocabulary.number, s[:: self._step]))
-        shard = bisect_right(self.forest.firsts, words[0]) - 1
-        node, found = self.forest.shards[shard].find(words)
-        return Place(shard, len(s), int(node)) if found else None
+        found = self._lookup.find(s)
+        return found and Place(found[0], len(s), found[1])
 
     def phrases(self, shard: int, length: int, nodes: Array) -> list[Phrase]:
         """The phrases at some nodes."""
         return self.vocabulary.decode(self.forest.shards[shard].words(length, nodes)[:: self._step])
 
     def weight(self, s: Phrase) -> Scalar:
-        place = self.locate(s)
-        return 0 if place is None else self._level(place).weights.item(place.node)
+        if (found := self._lookup.find(s)) is None:
+            return 0
+        _, node, weights = found
+        return weights.item(node)
 
     def rows(self, s: Phrase) -> Rows | None:
         place = self.locate(s)
