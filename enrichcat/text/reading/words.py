@@ -6,9 +6,8 @@ from unicodedata import normalize
 
 _JOINER = r"[\u200c\u200d]"  # part of the spelling of Persian and Hindi words
 _INVISIBLE = rf"[[\p{{Cf}}\p{{Variation_Selector}}\u034f\u20e3]--{_JOINER}]"  # U+20E3 is a keycap
-_IDLE_JOINERS = (
-    rf"(?<=[\p{{Latin}}\p{{Greek}}\p{{Cyrillic}}\p{{Common}}]\p{{M}}*|{_JOINER}){_JOINER}"
-)
+_UNJOINED = r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Common}]"  # these never spell with one
+_IDLE_JOINERS = rf"{_JOINER}(?<={_UNJOINED}[\p{{M}}{_JOINER}]{{1,16}}|{_JOINER}{{2}})"
 
 # The letters of scripts that are written without spaces.
 _UNSPACED = (
