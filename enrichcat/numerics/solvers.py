@@ -22,14 +22,17 @@ class Step(NamedTuple):
 
 
 def conjugate_gradients(
-    apply: Callable[[Array], Array], targets: Array, precision: float, diagonal: Array | None = None
+    apply: Callable[[Array], Array],
+    targets: Array,
+    precision: float,
+    guess: Callable[[Array], Array] = np.copy,
 ) -> Iterator[Step]:
-    """Steps that add up to X with M·X = targets, for a symmetric M with about this diagonal.
+    """Steps that add up to X with M·X = targets, for a symmetric M. `guess` is about M⁻¹.
 
     A column ends when its residual has shrunk by `precision`, or M is not positive along it.
     """
     residual = targets.copy()
-    direction = targets if diagonal is None else targets / diagonal
+    direction = guess(targets)
     size = start = _dots(residual, direction)
     active = start > 0
     while active.any():
@@ -39,7 +42,7 @@ def conjugate_gradients(
         length = np.divide(size, curvature, where=active, out=np.zeros_like(size))
         yield Step(direction, curvature, length)
         residual -= length * image
-        descent = residual if diagonal is None else residual / diagonal
+        descent = guess(residual)
         previous, size = size, _dots(residual, descent)
         active &= (precision**2 * start < size) & (size < start / precision**2)
         momentum = np.divide(size, previous, where=active, out=np.zeros_like(size))

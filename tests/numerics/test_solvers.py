@@ -19,8 +19,8 @@ def test_connected_blocks_are_scipys(links):
 def test_the_steps_add_up_to_the_solution(scaled):
     rows = np.random.default_rng(0).normal(size=(40, 20))
     matrix, targets = rows.T @ rows, rows[:3].T * [1, 0, 1e-9]
-    diagonal = matrix.diagonal()[:, None] if scaled else None
-    steps = conjugate_gradients(matrix.dot, targets, 1e-12, diagonal)
+    diagonal = matrix.diagonal()[:, None] if scaled else 1
+    steps = conjugate_gradients(matrix.dot, targets, 1e-12, lambda b: b / diagonal)
     solution = sum(step.length * step.direction for step in steps)
     assert solution == pytest.approx(np.linalg.solve(matrix, targets), rel=1e-8, abs=0)
 

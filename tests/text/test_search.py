@@ -1,4 +1,6 @@
 from fractions import Fraction
+from itertools import product
+from random import Random
 
 import pytest
 import sympy
@@ -42,6 +44,43 @@ def test_against_brute_force_on_prose(word, small_shards):
     rho = ec.DensityFunctor(text)
     assert list(rho.below(word, None, markers=True).items()) == brute_force(text, (word,), True)
     assert list(rho.above(word, None, markers=True).items()) == brute_force(text, (word,), False)
+
+
+@pytest.mark.parametrize(
+    ("containment", "factored"),
+    [("suffix", 0), ("suffix", 1000), ("prefix", 3), ("anywhere", 1000)],
+)
+def test_the_sieve_on_singular_operators_with_ties(containment, factored, monkeypatch):
+    """Each context's row is a multiple of one of five, or is off by one count in a million."""
+    monkeypatch.setattr("enrichcat.text.search.prefilter.FACTORED", factored)
+    random, weights = Random(factored), {}
+    rows = [{y: random.randint(1, 9) for y in random.sample("pqrstuv", 3)} for _ in range(5)]
+    for first, second in product("abcde", "fghijk"):
+        scale, nudge = random.choice([1, 1, 2]) * 10**6, random.random() < 0.2
+        for place, (y, weight) in enumerate(random.choice(rows).items()):
+            weights[first, second, y] = scale * weight + (nudge and not place)
+    text = ec.TextCategory(ec.Corpus.from_weights(weights), containment)
+    rho, found = ec.DensityFunctor(text), 0
+    for s in text.objects()[:7]:
+        expected = brute_force(text, s, True)
+        assert list(rho.below(s, None).items()) == expected
+        found += len(expected)
+    assert found
+    for s in random.sample(text.objects(), 5):
+        assert list(rho.above(s, None).items()) == brute_force(text, s, False)
+
+
+@pytest.mark.parametrize("phrase", ["the", "is", "of the"])
+def test_the_sieve_leaves_little_to_refute_exactly(phrase, monkeypatch):
+    answers = []
+
+    def recorded(b, a):
+        answers.append(ec.loewner(b, a))
+        return answers[-1]
+
+    monkeypatch.setattr("enrichcat.text.search.loewner_search.loewner", recorded)
+    ec.DensityFunctor(ec.TextCategory(ec.Corpus.from_text(prose(), 3))).below(phrase, 100)
+    assert sum(not answer.holds for answer in answers) <= 5
 
 
 def test_a_black_cat_lies_below_a_dog(dogs):

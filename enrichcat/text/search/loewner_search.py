@@ -20,6 +20,7 @@ from ...scalars import Scalar
 from ...scalars.arrays import Array
 from ..category import TextCategory
 from ..index.catalogue import Catalogue
+from .corners import Corner
 from .prefilter import Sieve
 
 Lengths: TypeAlias = int | tuple[int, int] | None
@@ -57,8 +58,10 @@ def search(
     near = near[(least <= sizes) & (sizes <= most) & (bool(markers) | ~catalogue.marked[near])]
     if min_count is not None:
         near = near[catalogue.weights[near] >= min_count]
-    ordered = _by_hom(catalogue, near, below)
-    sifted = _sifted(text, catalogue, number, ordered) if below else ordered
+    if below:
+        sifted = _sifted(text, catalogue, number, near)
+    else:
+        sifted = map(Corner(catalogue, number).survivors, _by_hom(catalogue, near, False))
     for t in track((t for batch in sifted for t in catalogue.phrases(batch)), "Searching"):
         upper, lower = (s, t) if below else (t, s)
         if text.containment.leq(upper, lower):
@@ -99,13 +102,11 @@ def _by_hom(catalogue: Catalogue, phrases: Array, heaviest: bool) -> Iterator[Ar
         start = stop
 
 
-def _sifted(
-    text: TextCategory, catalogue: Catalogue, s: int, batches: Iterator[Array]
-) -> Iterator[Array]:
+def _sifted(text: TextCategory, catalogue: Catalogue, s: int, near: Array) -> Iterator[Array]:
     """Without the phrases that the sieve refutes, nor the extensions of s, which it never could."""
     sieve, rows, [phrase] = Sieve(catalogue, s), catalogue.rows(s), catalogue.phrases(np.array([s]))
     selection = catalogue.selection
-    for batch in batches:
+    for batch in _by_hom(catalogue, sieve.in_range(near), True):
         inside = np.isin(selection.indices[selection.indptr[batch]], rows)
         inside[inside] = [text.containment.leq(phrase, t) for t in catalogue.phrases(batch[inside])]
         others = batch[~inside]
