@@ -22,7 +22,7 @@ from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from .forest import Forest
 from .phrases import Audit
-from .runs import lists_its_runs
+from .runs import BATCH, batches, lists_its_runs, weigh
 from .shards import SHIFT, WORD, Level, Shard, Weights
 
 Spell: TypeAlias = Callable[[int, int, Array], list[Phrase]]  # from a shard, a length and nodes
@@ -89,22 +89,27 @@ def _examine(firsts: range, words: int, continuations: int, shard: Shard) -> Fin
 
 def _compare(shard: Shard) -> Finding:
     traces = arrays.sums(shard.matrix.weights, shard.matrix.indptr)
-    miscounted, unnested, arrows = [], [], 0
+    miscounted, unnested = [], []
     for length, level in enumerate(shard.levels, start=1):
-        selected = traces if level.postings is None else traces.take(level.postings)
-        if wrong := arrays.unequal(level.weights, arrays.sums(selected, level.bounds)):
+        if wrong := arrays.unequal(level.weights, _selected(level, traces)):
             miscounted.append((length, np.array(wrong[:KEPT])))
     _inspect_links(shard)
     all_nest = lists_its_runs(shard.levels, shard.links, len(traces))
-    for length, parents in _extensions(shard):
-        arrows += len(parents)
-        if all_nest:
-            continue
+    for length, parents in () if all_nest else _extensions(shard):
         if len(strays := _strays(shard.levels[length - 1], shard.levels[length], parents)[:KEPT]):
             unnested.append((length, parents[strays], strays))
     phrases = sum(len(level.keys) for level in shard.levels)
+    arrows = phrases - len(shard.levels[0].keys) + sum(map(len, shard.links))
     flaw = "" if arrays.positive(shard.matrix.weights) else "a weight is not positive"
     return Finding(phrases, arrows, arrays.total(traces), miscounted, unnested, flaw)
+
+
+def _selected(level: Level, traces: Array) -> Array:
+    """For each phrase, the sum of the traces of its rows."""
+    if level.postings is None:
+        return arrays.sums(traces, level.bounds)
+    parts = batches(level.bounds, level.postings)
+    return np.concatenate(threaded(partial(weigh, traces), parts, "Checking"))
 
 
 def _extensions(shard: Shard) -> Iterator[tuple[int, Array]]:
@@ -162,10 +167,16 @@ def _inspect_links(shard: Shard) -> None:
     for (shorter, longer), links in zip(pairwise(shard.levels), shard.links, strict=True):
         _need(len(links) == len(longer.keys), "a level's arrays differ in length")
         _need(links.min() >= 0 and links.max() < len(shorter.keys), "a link leads nowhere")
-        wanted = pick(above, longer.keys >> SHIFT).astype(np.int64) << SHIFT
-        wanted |= longer.keys & WORD
-        _need((pick(shorter.keys, links) == wanted).all(), "part of a phrase is missing")
+        agree = partial(_links_agree, shorter.keys, above, longer.keys, links)
+        _need(all(threaded(agree, range(0, len(links), BATCH), None)), "a link is wrong")
         above = links
+
+
+def _links_agree(shorter: Array, above: Array, longer: Array, links: Array, start: int) -> bool:
+    """A phrase's link is its parent's link, and then its own last word."""
+    keys = longer[start : start + BATCH]
+    wanted = pick(above, keys >> SHIFT).astype(np.int64) << SHIFT | keys & WORD
+    return bool((pick(shorter, links[start : start + BATCH]) == wanted).all())
 
 
 def _increasing(values: Array) -> bool:

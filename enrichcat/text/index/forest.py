@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 from attrs import frozen
@@ -12,6 +13,8 @@ from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ..reading.sequences import Sequences
 from .shards import Shard
+
+T = TypeVar("T")
 
 SHARD = 2**17  # sequences in a shard, so that sorting one stays in the processor's cache
 MAX_SHARDS = 256
@@ -47,7 +50,7 @@ class Forest:
         def shard(rows: Array) -> Shard:
             return Shard.build([pick(c, rows) for c in columns], table.weights.take(rows))
 
-        shards, firsts = _sharded(columns[0], None, shard, 1 if whole else MAX_SHARDS)
+        shards, firsts = sharded(columns[0], None, shard, 1 if whole else MAX_SHARDS)
         continuations = np.stack([column[examples] for column in opened], axis=1)
         return cls(shards, firsts, continuations, arrays.total(table.weights))
 
@@ -70,7 +73,7 @@ class Forest:
             columns[-1] -= 1
             return Shard.build(list(columns), None)
 
-        shards, firsts = _sharded(tokens[sites[0] :][: len(ends)], ends, shard, MAX_SHARDS)
+        shards, firsts = sharded(tokens[sites[0] :][: len(ends)], ends, shard, MAX_SHARDS)
         continuations = np.arange(1, tokens[-1] + 1, dtype=np.int32)[:, None]
         return cls(shards, firsts, continuations, int(np.count_nonzero(ends)))
 
@@ -89,9 +92,9 @@ def cuts(sample: Array, count: int) -> list[int]:
     return [0, *np.unique(inner[inner > ordered[0]]).tolist()]
 
 
-def _sharded(
-    words: Array, ends: Array | None, shard: Callable[[Array], Shard], most: int
-) -> tuple[list[Shard], list[int]]:
+def sharded(
+    words: Array, ends: Array | None, shard: Callable[[Array], T], most: int
+) -> tuple[list[T], list[int]]:
     """Share out positions by their words, leaving any whose end is START, and make the shards."""
     count = min(most, 1 + len(words) // SHARD)
     step = slice(None, None, 1 + len(words) // 2**14)
@@ -111,7 +114,7 @@ def _sharded(
         bounds, kept = keys.searchsorted(tags).tolist(), keys.astype(np.uint16)
         return [kept[a:b] for a, b in pairwise(bounds)]
 
-    def gather(share: Sequence[Array]) -> Shard:
+    def gather(share: Sequence[Array]) -> T:
         positions = np.repeat(starts, list(map(len, share)))
         positions += np.concatenate(share)
         return shard(positions)

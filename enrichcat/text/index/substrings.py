@@ -4,7 +4,7 @@ It is grown from the contexts down: the phrases of each length are those one wor
 word at either end.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,8 +18,8 @@ from ...numerics.threads import threaded
 from ...scalars import arrays
 from ...scalars.arrays import Array
 from . import needs
-from .forest import Forest
-from .runs import shorter_runs, whole_runs
+from .forest import MAX_SHARDS, Forest, sharded
+from .runs import batches, shorter_runs, weigh, whole_runs
 from .shards import SHIFT, Level, Shard, Weights
 
 
@@ -36,12 +36,11 @@ def with_runs(forest: Forest) -> Forest:
     sizes = forest.sizes()
     needs.admit_runs(sum(own[-1] for own in sizes), len(sizes[0]))
     needs.admit_view(forest, len(sizes[0]) + 1, "anywhere")
-    contexts = (shard.contexts() for shard in forest.shards)
-    lengths = _lengths(list(map(np.concatenate, zip(*contexts, strict=True))))
+    lengths = _lengths(_joined(shard.contexts() for shard in forest.shards))
     matrix = _stacked([shard.matrix for shard in forest.shards])
     weights = arrays.join([shard.levels[-1].weights for shard in forest.shards])
     forest = evolve(forest, shards=(), known_sizes=())  # which may free their memory
-    grown = threaded(partial(_level, weights), lengths, "Indexing")
+    grown = threaded(partial(_level, weights), lengths, None)  # while the next length is sorted
     levels, links = zip(*reversed(grown), strict=True)
     return evolve(forest, shards=[Shard(levels, matrix, links[1:])], firsts=[0])
 
@@ -72,9 +71,30 @@ def _shortened(words: Sequence[Array]) -> tuple[list[Array], Array, Array]:
     *_, begins = changes(words[:-1])
     eldest = np.flatnonzero(begins[:-1])  # sorted phrases repeat their parents side by side
     both = [np.concatenate([pick(a, eldest), b]) for a, b in pairwise(words)]
-    rank, examples = ranks(both)
+    shorter, rank = _distinct(both)
     parents = np.repeat(rank[: len(eldest)], np.diff(eldest, append=len(words[0])))
-    return [pick(column, examples) for column in both], parents, rank[len(eldest) :].copy()
+    return shorter, parents, rank[len(eldest) :].copy()
+
+
+def _distinct(words: Sequence[Array]) -> tuple[list[Array], Array]:
+    """The distinct phrases in order, and each phrase's place among them."""
+    rank = np.empty(len(words[0]), dtype=np.int32)
+
+    def sort(positions: Array) -> tuple[Array, list[Array]]:
+        columns = [pick(column, positions) for column in words]
+        rank[positions], examples = ranks(columns)
+        return positions.astype(np.int32), [pick(column, examples) for column in columns]
+
+    shares, _ = sharded(words[0], None, sort, MAX_SHARDS)
+    before = 0
+    for positions, columns in shares:
+        rank[positions] += before
+        before += len(columns[0])
+    return _joined(columns for _, columns in shares), rank
+
+
+def _joined(tables: Iterable[Sequence[Array]]) -> list[Array]:
+    return list(map(np.concatenate, zip(*tables, strict=True)))
 
 
 def _level(row_weights: Array, length: _Length) -> tuple[Level, Array]:
@@ -87,5 +107,7 @@ def _level(row_weights: Array, length: _Length) -> tuple[Level, Array]:
     holders = csr_array(entries, shape=(len(runs), len(keys))).tocsc()
     holders.sum_duplicates()  # a context may hold a phrase twice
     postings, bounds = holders.indices, holders.indptr
-    weights = np.add.reduceat(row_weights[postings], bounds[:-1], dtype=row_weights.dtype)
+    weights = np.empty(len(keys), dtype=row_weights.dtype)
+    for batch in batches(bounds, postings):
+        weights[slice(*batch.nodes)] = weigh(row_weights, batch)
     return Level(keys, weights, bounds, postings), links
