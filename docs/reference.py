@@ -115,7 +115,12 @@ def lineage(cls: Definition) -> list[Definition]:
 
 
 def methods(cls: Definition) -> dict[str, ast.FunctionDef]:
-    return {node.name: node for node in cls.node.body if isinstance(node, ast.FunctionDef)}
+    """By name. A property's setter does not replace it."""
+    found: dict[str, ast.FunctionDef] = {}
+    for node in cls.node.body:
+        if isinstance(node, ast.FunctionDef) and ".setter" not in ast.unparse(node).split("\n")[0]:
+            found[node.name] = node
+    return found
 
 
 def docstring(definition: Definition) -> str | None:

@@ -16,6 +16,7 @@ from .operators import Channel as Channel
 from .operators import GradedOperatorCategory as GradedOperatorCategory
 from .operators import LoewnerOrder as LoewnerOrder
 from .operators import OperatorCategory as OperatorCategory
+from .operators import Operators as Operators
 from .operators import PositiveOperator as PositiveOperator
 from .operators import fidelity as fidelity
 from .operators import loewner as loewner
@@ -53,6 +54,7 @@ from .theory import Counterexample as Counterexample
 from .theory import EnrichedCategory as EnrichedCategory
 from .theory import EnrichedFunctor as EnrichedFunctor
 from .theory import FiniteCategory as FiniteCategory
+from .theory import ForAll as ForAll
 from .theory import FullyFaithful as FullyFaithful
 from .theory import Functor as Functor
 from .theory import Law as Law

@@ -32,6 +32,7 @@ from .theory import (
 )
 from .theory.enumeration import FinitePreorder
 from .theory.quantales import Cost, Godel, Lukasiewicz, UnitInterval
+from .theory.sets import infinite
 from .theory.structures.listing import listing
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ _PROBABILITIES = [Fraction(p, q) for q in range(1, 13) for p in range(q + 1) if 
 
 
 def values(base: MonoidalPreorder = UNIT_INTERVAL) -> SearchStrategy[Any]:
-    """Values of a built-in base, or of one that lists its ``values()``.
+    """Values of a built-in base, or of one that gives its ``values()``.
 
     They shrink towards 0, the empty set, or the first that is listed.
     """
@@ -72,6 +73,8 @@ def values(base: MonoidalPreorder = UNIT_INTERVAL) -> SearchStrategy[Any]:
         return whole | st.builds(Fraction, st.integers(0, 40), st.integers(1, 4))
     if isinstance(base, PowerSet):
         return st.frozensets(st.sampled_from(base.items) if base.items else st.nothing())
+    if described := infinite(base.values()):
+        return st.randoms(use_true_random=False).map(described.draw)
     listed = listing(base.values)
     if not listed:
         raise InvalidArgument(f"{title(base)} lists no values(): write a strategy for them")
@@ -121,7 +124,7 @@ def functors(
     given = [each for each in (source, target) if each is not None]
     for each in given:
         _require(isinstance(each, EnrichedCategory), f"{each!r} is not a category")
-        _require(each.objects() is not None, f"{each!r} lists no objects: restrict it")
+        _require(listing(each.objects) is not None, f"{each!r} lists no objects: restrict it")
     V: Any = base or (given[0].base if given else UNIT_INTERVAL)
     _require(all(each.base == V for each in given), f"both categories must be over {V!r}")
     _require(target is None or len(target.listed_objects()) > 0, "the target has no object")
@@ -198,7 +201,7 @@ def copresheaves(
     Every copresheaf is a join of representables. They shrink towards the one that is all bottom.
     """
     _require(isinstance(category, EnrichedCategory), f"{category!r} is not a category")
-    _require(category.objects() is not None, f"{category!r} lists no objects: restrict it")
+    _require(listing(category.objects) is not None, f"{category!r} lists no objects: restrict it")
     _sizes(0, max_size)
     weights, h = _weights(category.base, elements), yoneda(category)
     bottom = Copresheaf(category, {})

@@ -22,7 +22,6 @@ from .theory import (
     Counterexample,
     EnrichedCategory,
     Law,
-    MonoidalPreorder,
     PowerSet,
     Report,
     Verdict,
@@ -30,7 +29,15 @@ from .theory import (
     title,
 )
 from .theory.checking.cases import ranges
-from .theory.checking.checker import VACUOUS, by_owner, doubted, equipped, require_checkable
+from .theory.checking.checker import (
+    VACUOUS,
+    by_owner,
+    doubted,
+    equipped,
+    failure_at,
+    require_checkable,
+)
+from .theory.sets import infinite
 from .theory.structures.listing import listing
 
 if TYPE_CHECKING:
@@ -57,7 +64,8 @@ def assert_laws(
 
     ``objects`` is a strategy of objects (for a base, of values), or {category: strategy}.
     ``chains`` is a strategy of sequences of objects, each linked to the next in either direction.
-    With neither, this checks the objects that the thing lists, or draws a built-in base's values.
+    With neither, this is ``check``. Where that cannot prove a law on an infinite set, it draws
+    from the set too.
 
     >>> from enrichcat import EnrichedCategory, COST
     >>> class Squared(EnrichedCategory):
@@ -71,12 +79,23 @@ def assert_laws(
     __tracebackhide__ = True
     require_checkable(thing)
     carrier = thing._carrier_()
-    if objects is None and chains is None:
-        if isinstance(carrier, MonoidalPreorder) and not _has_few_values(carrier):
-            objects = strategies.values(carrier)
-        else:
-            return _accept(check(thing))
-    reports = []
+    if objects is not None or chains is not None:
+        return _accept(_drawn(thing, objects, chains, settings))
+    if isinstance(carrier, PowerSet) and len(carrier.items) > 5:
+        return _accept(_drawn(thing, strategies.values(carrier), None, settings))
+    report = check(thing)
+    if report.verdict is Verdict.TESTED and _is_infinite(thing):
+        _accept(_drawn(thing, None, None, settings))
+    return _accept(report)
+
+
+def _is_infinite(thing: Checkable) -> bool:
+    carrier = thing._carrier_()
+    return any(infinite(each.objects()) for law in thing.laws() for each in ranges(law, carrier))
+
+
+def _drawn(thing: Checkable, objects: Any, chains: Any, settings: Any) -> Report:
+    reports, carrier = [], thing._carrier_()
     with scalars.scope(thing.domain) as seen:
         laws = thing.laws()
         given = by_owner(carrier, laws, objects)
@@ -85,11 +104,7 @@ def assert_laws(
             if reports[-1].counterexamples:
                 break
     domain = "; ".join(map(str, seen.domains))
-    return _accept(evolve(Report.merge(reports), claim=title(thing), domain=domain))
-
-
-def _has_few_values(base: MonoidalPreorder) -> bool:
-    return len(base.items) <= 5 if isinstance(base, PowerSet) else base.values() is not None
+    return evolve(Report.merge(reports), claim=title(thing), domain=domain)
 
 
 def _accept(report: Report) -> Report:
@@ -142,7 +157,7 @@ def _is_chain(carrier: Checkable, drawn: Any) -> bool:
     return (
         isinstance(drawn, tuple | list)
         and isinstance(carrier, EnrichedCategory)
-        and carrier.objects() is None
+        and listing(carrier.objects) is None
         and drawn not in carrier
         and all(each in carrier for each in drawn)
     )
@@ -151,6 +166,8 @@ def _is_chain(carrier: Checkable, drawn: Any) -> bool:
 def _objects(owner: Checkable, given: dict[int, Any]) -> Any:
     if id(owner) in given:
         return _strategy(given[id(owner)], "objects")
+    if described := infinite(owner.objects()):
+        return st.randoms(use_true_random=False).map(described.draw)
     if not (own := listing(owner.objects)):
         raise InvalidInput(f"{title(owner)} lists no objects: pass a strategy as objects=")
     return st.integers(0, len(own) - 1).map(own.__getitem__)
@@ -182,7 +199,7 @@ def _search(law: Law, strategy: Any, settings: hypothesis.settings | None) -> Re
             count += 1
             try:
                 cleared = law.decide and not any(True for _ in doubted(law, [case]))
-                if not cleared and (failure := law.failure(*case)):
+                if not cleared and (failure := failure_at(law, case)):
                     found.append(failure)
                     return True
             except Undecided as error:

@@ -5,6 +5,7 @@ from .channels import Channel
 from .cosine import similarity
 from .order.decision import Decision, Square
 from .positive import PositiveOperator, loewner
+from .sets import Operators
 from .terms.amplitudes import Amplitudes, Rows
 from .terms.frames import Frame, Framed
 from .terms.parts import Part
@@ -18,6 +19,7 @@ __all__ = [
     "GradedOperatorCategory",
     "LoewnerOrder",
     "OperatorCategory",
+    "Operators",
     "Part",
     "PositiveOperator",
     "Rows",

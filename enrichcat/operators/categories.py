@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from .. import scalars
-from ..errors import InvalidInput, Undecided
+from ..errors import InvalidInput
 from ..scalars import Scalar
 from ..theory import EnrichedCategory, Preorder, shortcut
 from ..theory.structures.variables import V
@@ -61,8 +61,8 @@ class OperatorCategory(_OfOperators[Scalar]):
         ratio = scalars.divide(b.trace(), trace)
         if scalars.is_symbolic(trace) and ratio != 1:
             with scalars.scope(a.domain & b.domain):
-                if may_vanish(a._sum):
-                    raise Undecided(f"the hom is {ratio}, but 1 wherever {trace} = 0")
+                if may_vanish(a._sum) and scalars.is_zero(trace):
+                    return one
         return min(ratio, one) if type(ratio) is float else ratio
 
     @shortcut("hom", "base")

@@ -12,6 +12,7 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.arrays import Array
+from ..scalars.kinds import StandIn
 from . import inputs, spectra
 from .inputs import Basis
 from .order import deciding
@@ -228,6 +229,7 @@ class PositiveOperator(Hermitian):
         if not (type(factor) is Fraction and factor.numerator >= 0):
             if isinstance(factor, PositiveOperator):
                 return NotImplemented
+            factor = factor.as_symbolic() if isinstance(factor, StandIn) else factor
             with scalars.scope(self._domain):
                 if not inputs.is_nonnegative(factor := scalars.scalar(factor)):
                     raise InvalidInput(

@@ -5,11 +5,11 @@ and range over the ambient `Domain`. Work on fractions and floats never imports 
 """
 
 from .arithmetic import conjugate, divide, exp, fingerprint, log, power, sqrt, substitute, total
-from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign
+from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign, truth
 from .domain import EVERYWHERE, Domain
 from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
 from .rewriting import tidy
-from .scope import Memo, Scope, ambient, aside, note, noting, only, scope
+from .scope import Memo, Scope, along, ambient, aside, current_path, note, noting, only, scope
 
 __all__ = [
     "EVERYWHERE",
@@ -19,9 +19,11 @@ __all__ = [
     "Memo",
     "Scalar",
     "Scope",
+    "along",
     "ambient",
     "aside",
     "conjugate",
+    "current_path",
     "divide",
     "equal",
     "exp",
@@ -47,4 +49,5 @@ __all__ = [
     "tidy",
     "to_sympy",
     "total",
+    "truth",
 ]

@@ -9,6 +9,7 @@ from typing import Any
 from .kinds import (
     WILD,
     Scalar,
+    StandIn,
     fits_float,
     is_exact,
     is_expression,
@@ -77,6 +78,8 @@ def sqrt(x: Scalar) -> Scalar:
     (Fraction(2, 3), 2*sqrt(2))
     """
     x = scalar(x)
+    if isinstance(x, StandIn):
+        return x.sqrt()
     if type(x) is Fraction and x >= 0:
         root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
         if root * root == x:
@@ -89,6 +92,8 @@ def log(x: Scalar) -> Scalar:
     x = scalar(x)
     if x == 0:
         return -math.inf
+    if isinstance(x, StandIn):
+        return x.log()
     if type(x) is float and x > 0:
         return math.log(x)
     if x == 1:

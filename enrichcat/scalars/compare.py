@@ -1,13 +1,15 @@
 """Order and equality of scalars.
 
 With symbols, a claim is true if it holds on the whole ambient domain and false if it holds
-nowhere on it. Otherwise `Undecided` is raised.
+nowhere on it. Otherwise `Undecided` is raised, unless a proof by cases is under way: its path
+answers.
 """
 
 import cmath
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import Any
 
 from ..errors import InvalidInput, Undecided
 from .kinds import (
@@ -16,6 +18,7 @@ from .kinds import (
     Expr,
     Point,
     Scalar,
+    StandIn,
     is_exact,
     is_expression,
     is_number,
@@ -26,7 +29,7 @@ from .kinds import (
     traits,
 )
 from .precision import DOUBLE, precision_of
-from .scope import ambient, note
+from .scope import along, ambient, current_path, note
 
 TOLERANCE = DOUBLE.tolerance  # allowed to doubles, relative to the size of the operands
 
@@ -56,6 +59,8 @@ def leq(a: Scalar, b: Scalar) -> bool:
     if type(a) in _RATIONAL and type(b) in _RATIONAL:
         return bool(a <= b)
     note(a, b)
+    if _stands_in(a, b):
+        return bool(a <= b)
     if _is_nan(a) or _is_nan(b):
         return False
     a, b = _real(a), _real(b)
@@ -84,6 +89,8 @@ def equal(a: Scalar, b: Scalar) -> bool:
     if type(a) in _RATIONAL and type(b) in _RATIONAL:
         return bool(a == b)
     note(a, b)
+    if _stands_in(a, b):
+        return bool(a == b)
     if _is_nan(a) or _is_nan(b):
         return False
     a, b = scalar(a), scalar(b)
@@ -100,7 +107,8 @@ def identical(a: Scalar, b: Scalar) -> bool:
     if a == b or not (is_expression(a) or is_expression(b)):
         return bool(a == b)
     a, b = (to_sympy(Fraction(x) if isinstance(x, float) else x) for x in (a, b))
-    answer = _settle(a - b, {0})
+    with along(None):  # a case of a proof does not cover all values
+        answer = _settle(a - b, {0})
     if answer is None:
         raise Undecided(f"could neither prove nor refute {a} = {b}")
     return answer is True
@@ -126,9 +134,37 @@ def sign(x: Scalar) -> int:
     from .exact.signs import possible
 
     signs = possible(x, ambient().conditions)
+    if len(signs) > 1 and current_path():
+        return int(not leq(x, 0)) - int(not leq(0, x))
     if len(signs) > 1:
         raise Undecided(f"the sign of {x} varies with its symbols, or could not be found")
     return min(signs)
+
+
+def truth(claim: Any) -> bool:
+    """`bool`, but a relation of sympy's is decided as the comparisons here are."""
+    if claim is None or is_expression(claim):
+        raise InvalidInput(f"a claim must be true or false, not {claim}")
+    if not getattr(claim, "is_Boolean", False) and not getattr(claim, "is_Relational", False):
+        return bool(claim)
+    import sympy
+
+    rules: dict[type, Callable[..., bool]] = {
+        sympy.Le: leq,
+        sympy.Ge: lambda a, b: leq(b, a),
+        sympy.Lt: lambda a, b: not leq(b, a),
+        sympy.Gt: lambda a, b: not leq(a, b),
+        sympy.Eq: equal,
+        sympy.Ne: lambda a, b: not equal(a, b),
+        sympy.Not: lambda part: not truth(part),
+        sympy.And: lambda *parts: all(map(truth, parts)),
+        sympy.Or: lambda *parts: any(map(truth, parts)),
+    }
+    return rules[type(claim)](*claim.args) if type(claim) in rules else bool(claim)
+
+
+def _stands_in(a: Scalar, b: Scalar) -> bool:
+    return isinstance(a, StandIn) or isinstance(b, StandIn)
 
 
 def _is_nan(x: object) -> bool:
@@ -171,12 +207,14 @@ def _settle(x: Expr, wanted: set[int]) -> bool | Point | None:
     signs = possible(x, conditions)
     if signs <= wanted or not signs & wanted:
         return signs <= wanted
-    return counterexample(x, conditions, wanted)
+    return None if current_path() else counterexample(x, conditions, wanted)
 
 
 def _holds(x: Expr, wanted: set[int], claim: tuple[Scalar, str, Scalar]) -> bool:
     if isinstance(answer := _settle(x, wanted), bool):
         return answer
+    if path := current_path():
+        return bool(path.decide_sign(x, is_zero=wanted == {0}))
     said = " ".join(map(str, claim))
     if answer is None:
         raise Undecided(f"could neither prove nor refute {said}")

@@ -6,7 +6,7 @@ from functools import reduce
 from ..errors import surely
 from .compare import leq as leq_of_numbers
 from .kinds import Expr, Scalar, is_exact, is_symbolic, scalar, to_sympy
-from .scope import note
+from .scope import ambient, note
 
 
 def is_float(x: Scalar) -> bool:
@@ -42,7 +42,14 @@ def _follows(a: Scalar, b: Scalar) -> bool:
     if every and all(surely(leq, *pair) for pair in every):
         return True
     some = [(x, b) for x in branches(a, "Min")] + [(a, y) for y in branches(b, "Max")]
-    return any(surely(leq, *pair) for pair in some)
+    return any(surely(leq, *pair) for pair in some) and _is_real(a) and _is_real(b)
+
+
+def _is_real(x: Scalar) -> bool:
+    """One branch settles nothing where another has no value."""
+    from .exact.signs import unreal_part
+
+    return not is_symbolic(x) or unreal_part(x, ambient().conditions) is None
 
 
 def _extreme(a: Scalar, b: Scalar, greater: bool) -> Scalar:

@@ -59,6 +59,8 @@ def scalar(x: Any) -> Scalar:
         return Fraction(x)
     if is_expression(x):
         return _from_sympy(x)
+    if isinstance(x, StandIn):
+        return x.as_real()
     if isinstance(x, numbers.Rational):
         return Fraction(int(x.numerator), int(x.denominator))
     if _is_a(x, "numpy", "bool_"):
@@ -92,7 +94,7 @@ def traits(x: Expr) -> int:
 def _from_sympy(x: Expr) -> Scalar:
     if x.is_Rational:
         return Fraction(int(x.p), int(x.q))
-    if (found := traits(x)) & NAN:
+    if (found := traits(x)) & NAN or not x.is_commutative:
         raise InvalidInput(f"{x} is not a number")
     if x.is_Number:
         return float(x)
@@ -129,6 +131,34 @@ class Holder:
 
     domain: Any = None
     _exact_: Any = True
+
+
+class StandIn(Holder):
+    """One value that stands for all the numbers of a set. Comparing it splits a proof in cases."""
+
+    __slots__ = ()
+
+    def as_real(self) -> "StandIn":
+        """What `scalar` makes of it: an `int` becomes a `Fraction`."""
+        raise NotImplementedError
+
+    def as_symbolic(self) -> Expr:
+        """As an expression, for code that treats a symbol as each of its values."""
+        raise Stopped("this number has no algebraic form")
+
+    def log(self) -> "StandIn":
+        raise NotImplementedError
+
+    def sqrt(self) -> "StandIn":
+        raise NotImplementedError
+
+
+class Stopped(BaseException):
+    """A proof by cases cannot go on. This is no `Exception`, so that no handler swallows it."""
+
+    def __init__(self, why: str, place: str = "") -> None:
+        super().__init__(why)
+        self.place = place
 
 
 def is_exact(x: Any) -> bool:

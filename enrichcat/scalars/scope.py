@@ -28,6 +28,7 @@ class Scope:
     """The ambient `domain`, and a record of the values and the domains that were met on it."""
 
     domain: Domain
+    path: Any = None  # where comparisons split a proof into cases, the case in hand
     exact: bool = True
     domains: dict[Domain, None] = field(factory=dict)
     expressions: set[Any] = field(factory=set)  # those with symbols
@@ -98,8 +99,8 @@ def noting(method: Method) -> Method:
 
 
 @contextmanager
-def _opened(domain: Domain, outer: Scope | None) -> Iterator[Scope]:
-    inner = Scope(domain, domains={domain: None} if domain else {})
+def _opened(domain: Domain, outer: Scope | None, path: object = None) -> Iterator[Scope]:
+    inner = Scope(domain, path, domains={domain: None} if domain else {})
     token = _SCOPE.set(inner)
     try:
         yield inner
@@ -117,7 +118,7 @@ def scope(domain: Domain = EVERYWHERE) -> AbstractContextManager[Scope]:
     >>> seen.exact
     False
     """
-    return _opened(ambient() & domain, _SCOPE.get())
+    return _opened(ambient() & domain, _SCOPE.get(), current_path())
 
 
 def only(domain: Domain) -> AbstractContextManager[Scope]:
@@ -127,7 +128,17 @@ def only(domain: Domain) -> AbstractContextManager[Scope]:
 
 def aside() -> AbstractContextManager[Scope]:
     """A scope on the ambient domain whose record stays its own, unless it is noted later."""
-    return _opened(ambient(), None)
+    return along(current_path())
+
+
+def along(path: object) -> AbstractContextManager[Scope]:
+    """The same, but a comparison that varies with the symbols is left to a path to answer."""
+    return _opened(ambient(), None, path)
+
+
+def current_path() -> Any:
+    current = _SCOPE.get()
+    return None if current is None else current.path
 
 
 class Memo(Generic[T]):

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from .. import scalars
 from ..markers import Phrase
-from ..operators import OperatorCategory, PositiveOperator
+from ..operators import OperatorCategory, Operators, PositiveOperator
 from ..progress import track
 from ..scalars import Memo, Scalar
 from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, accelerator, check
@@ -35,7 +35,8 @@ def check_paper(text: TextCategory, *, seed: int = 0) -> dict[str, Report]:
     objects = text.objects()
     budget = BUDGET if objects is not None and len(objects) <= SMALL else SAMPLES
     sums = min(budget, max(4, TERMS // text.index.breadth))
-    budgets = {"Lemma 3.1": sums, "Proposition 3.2": sums}
+    contexts = min(budget, max(4, 4 * TERMS // text.depth**2))  # each is looked up word by word
+    budgets = {"Lemma 3.1": sums, "Proposition 3.2": sums, "Corollary 3.1": contexts}
     reports = {}
     for name, state in track(STATEMENTS.items(), "Checking the paper", len(STATEMENTS)):
         if (claim := state(text)) is not None:
@@ -106,6 +107,15 @@ def corollary_3_1(text: TextCategory) -> Statement:
     return _OnRare(text, mixed, pure)
 
 
+def proposition_5_2(text: TextCategory) -> Statement:
+    """The operators ρ̂_s form a category. With symbols and two labels, all such operators do."""
+    objects = text.objects()
+    if not (text.domain and objects and isinstance(text.state, Corpus)):
+        return _Operators(text)
+    size = len(text.operator(objects[0]).basis)
+    return OperatorCategory().restrict(Operators(size)) if size <= 2 else _Operators(text)
+
+
 STATEMENTS: dict[str, Callable[[TextCategory], Statement]] = {
     "Proposition 2.1": proposition_2_1,
     "Lemma 3.1": lemma_3_1,
@@ -115,7 +125,7 @@ STATEMENTS: dict[str, Callable[[TextCategory], Statement]] = {
     "Proposition 4.1": lambda text: text.order,
     "Proposition 4.2": lambda text: DensityFunctor(text).monotone_map(),
     "Proposition 5.1": lambda text: text,
-    "Proposition 5.2": lambda text: _Operators(text),
+    "Proposition 5.2": proposition_5_2,
     "Inequality 11": lambda text: DensityFunctor(text, normalized=True),
     "Theorem 5.1": DensityFunctor,
 }
@@ -193,14 +203,20 @@ class _Operators(EnrichedCategory[Phrase, Scalar]):
         self._text, self.domain = text, text.domain
 
     def hom(self, a: Phrase, b: Phrase) -> Scalar:
+        if self.domain:  # the hom may vary with the symbols, and so cannot be kept
+            return OperatorCategory().hom(self._operator(a), self._operator(b))
         return self._homs(a, b)
 
     def objects(self) -> Iterable[Phrase] | None:
         return self._text.objects()
 
     @cached_property
+    def _operator(self) -> Memo[PositiveOperator]:
+        return Memo(self._text.operator, self.domain, SMALL)
+
+    @cached_property
     def _homs(self) -> Memo[Scalar]:
-        D, operator = OperatorCategory(), Memo(self._text.operator, self.domain, SMALL)
+        D, operator = OperatorCategory(), self._operator
         return Memo(lambda s, t: D.hom(operator(s), operator(t)), self.domain, BUDGET)
 
     def _chain_(self, random: Random, length: int) -> Case | None:

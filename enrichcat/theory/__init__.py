@@ -9,6 +9,7 @@ from .checking import actions, faithfulness, routes  # noqa: F401  (they registe
 from .checking.checker import check
 from .checking.reports import Counterexample, Report, Verdict
 from .claims import Adjunction, FullyFaithful, NaturalTransformation
+from .conjectures import ForAll
 from .copresheaves import Copresheaf
 from .enumeration import all_categories, all_preorders
 from .finite import FiniteCategory
@@ -36,6 +37,7 @@ __all__ = [
     "EnrichedCategory",
     "EnrichedFunctor",
     "FiniteCategory",
+    "ForAll",
     "FullyFaithful",
     "Functor",
     "Law",

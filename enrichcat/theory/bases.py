@@ -16,6 +16,7 @@ from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..scalars.arrays import Array
 from .laws import Checkable, Law, title
+from .sets import infinite
 from .structures.listing import factors, listing, object_array
 from .structures.variables import V
 
@@ -44,13 +45,14 @@ class MonoidalPreorder(Checkable, Generic[V]):
         """a ⊗ b."""
 
     def values(self) -> Iterable[V] | None:
-        """All the values, where they are finitely many."""
+        """All the values: a collection, or a set of sympy's."""
         return None
 
     def contains(self, value: object) -> bool:
         """Is this one of the values?"""
-        values = listing(self.values)
-        return values is None or value in values
+        if (values := listing(self.values)) is None:
+            return (whole := infinite(self.values())) is None or value in whole
+        return value in values
 
     def canonical(self, value: V) -> V:
         """A value in its usual form, where it has several. Anything else stays as it is."""
@@ -72,7 +74,8 @@ class MonoidalPreorder(Checkable, Generic[V]):
         return values is not None and all(self.leq(value, other) for other in values)
 
     def objects(self) -> Iterable[V] | None:
-        return listing(self.values)
+        values = listing(self.values)
+        return self.values() if values is None else values
 
     def _linked_(self, a: V, b: V) -> bool:
         return self.leq(a, b)
@@ -143,12 +146,14 @@ class Quantale(MonoidalPreorder[V]):
     @cached_property
     def bottom(self) -> V:
         """The least value."""
-        return self.join([])
+        with scalars.only(self.domain):
+            return self.join([])
 
     @cached_property
     def top(self) -> V:
         """The greatest value."""
-        return self.meet([])
+        with scalars.only(self.domain):
+            return self.meet([])
 
     def is_bottom(self, value: V) -> bool:
         with suppress(InvalidInput, Undecided):  # there may be no bottom, or symbols

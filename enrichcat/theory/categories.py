@@ -93,8 +93,8 @@ class EnrichedCategory(Graph[A, V]):
         return _over_base(OppositeCategory, OppositePreorder, self)
 
     def restrict(self, objects: Iterable[A]) -> "EnrichedCategory[A, V]":
-        """Just these objects, with the homs between them."""
-        return _over_base(RestrictedCategory, RestrictedPreorder, self, listed(objects))
+        """Just these objects, with the homs between them. They may be a set of sympy's."""
+        return _over_base(RestrictedCategory, RestrictedPreorder, self, objects)
 
     def __mul__(self, other: "EnrichedCategory[B, V]") -> "EnrichedCategory[tuple[A, B], V]":
         """The tensor product: pairs, with the hom C(a, b) ⊗ D(x, y) from (a, x) to (b, y)."""

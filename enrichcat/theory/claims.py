@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import evolve
-
 from .accelerators.homs import accelerator
 from .bases import MonoidalPreorder
 from .functors import EnrichedFunctor, require_functors, require_meeting
@@ -74,10 +72,11 @@ class FullyFaithful(_AboutFunctors):
 
     def laws(self) -> Sequence[Law]:
         F, C, D = self.F.image, self.F.source, self.F.target
-        law = _equivalence(
-            "full faithfulness", C.base, lambda a, b: (C.hom(a, b), D.hom(F(a), F(b))), (C, C)
-        )
-        return (evolve(law, of=self),)
+
+        def sides(a: Any, b: Any) -> tuple[Any, Any]:
+            return C.hom(a, b), D.hom(F(a), F(b))
+
+        return (_equivalence("full faithfulness", C.base, sides, (C, C), of=self),)
 
 
 def _equivalence(
@@ -85,6 +84,7 @@ def _equivalence(
     V: MonoidalPreorder,
     sides: Callable[[Any, Any], tuple[Any, Any]],
     over: tuple[Checkable, Checkable],
+    of: Checkable | None = None,
 ) -> Law:
     """Two bottoms are equivalent, which tests nothing."""
     return Law(
@@ -93,4 +93,5 @@ def _equivalence(
         V.equivalent,
         over=(over[0], over[0]) if over[0] == over[1] else over,
         premise=lambda a, b: not all(map(V.is_bottom, sides(a, b))),
+        of=of,
     )

@@ -5,7 +5,8 @@ Each is written once for every base, and is lazy: it asks for a hom when it is a
 
 import reprlib
 from collections.abc import Iterable, Sequence
-from typing import Any, Generic
+from functools import partial
+from typing import Any, Generic, cast
 
 from .. import scalars
 from ..errors import InvalidInput, UnknownObject
@@ -13,7 +14,8 @@ from .bases import require_same
 from .changes import BaseChange
 from .graphs import Graph
 from .laws import require_members, title
-from .structures.listing import Computed, Roster, listing
+from .sets import Listed, infinite, region, tuples
+from .structures.listing import Computed, Roster, listed, listing
 from .structures.variables import A, B, V, W
 
 
@@ -59,27 +61,35 @@ class Restriction(Derived[A, V]):
 
     def __init__(self, category: Graph[A, V], objects: Iterable[A]) -> None:
         super().__init__(category)
-        self.base, self._objects = category.base, Roster(map(category.canonical, objects))
-        for a in self._objects:
-            if a not in category:
-                raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(category)}")
+        self.base = category.base
+        self._objects = objects if infinite(objects) else Roster(map(self._known, listed(objects)))
 
     def hom(self, a: A, b: A) -> V:
         return self.category.hom(self.member(a), self.member(b))
 
-    def objects(self) -> Roster[A]:
+    def objects(self) -> Iterable[A]:
         return self._objects
 
     def member(self, a: A) -> A:
         """The object as it is listed here. Any other is an error."""
-        listed: A = self._objects[self._objects.position(self.canonical(a))]
-        return listed
+        if isinstance(self._objects, Roster):
+            return cast(A, self._objects[self._objects.position(self.canonical(a))])
+        if a not in region(self._objects):
+            raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(self)}")
+        return self._known(a)
+
+    def _known(self, a: A) -> A:
+        if (a := self.canonical(a)) not in self.category:
+            raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(self.category)}")
+        return a
 
     def __contains__(self, a: object) -> bool:
-        return a in self.category and self.canonical(a) in self._objects
+        return a in self.category and Graph.__contains__(self, a)
 
     def _title_(self) -> str:
-        return f"{title(self.category)}.restrict({len(self._objects):,} objects)"
+        some = self._objects
+        said = f"{len(some):,} objects" if isinstance(some, Roster) else some
+        return f"{title(self.category)}.restrict({said})"
 
 
 class Changed(Derived[A, W], Generic[A, V, W]):
@@ -121,12 +131,15 @@ class Product(Graph[tuple[A, B], V], Generic[A, B, V]):
         with scalars.scope(self.domain):
             return self.base.tensor(self.category.hom(c, d), self.other.hom(x, y))
 
-    def objects(self) -> Sequence[tuple[A, B]] | None:
+    def objects(self) -> Iterable[tuple[A, B]] | None:
         firsts, seconds = listing(self.category.objects), listing(self.other.objects)
-        if firsts is None or seconds is None:
-            return None
-        width = len(seconds)
-        return Computed(len(firsts) * width, lambda i: (firsts[i // width], seconds[i % width]))
+        if firsts is not None and seconds is not None:
+            return Computed(len(firsts) * len(seconds), partial(_nth_pair, firsts, seconds))
+        first, second = (
+            infinite(factor.objects()) if own is None else Listed(own)
+            for factor, own in ((self.category, firsts), (self.other, seconds))
+        )
+        return first and second and tuples(first, second)
 
     def canonical(self, a: Any) -> tuple[A, B]:
         first, second = pair(a)
@@ -137,6 +150,10 @@ class Product(Graph[tuple[A, B], V], Generic[A, B, V]):
 
     def _title_(self) -> str:
         return f"({title(self.category)} * {title(self.other)})"
+
+
+def _nth_pair(firsts: Sequence[A], seconds: Sequence[B], n: int) -> tuple[A, B]:
+    return firsts[n // len(seconds)], seconds[n % len(seconds)]
 
 
 def pair(a: tuple[A, B]) -> tuple[A, B]:

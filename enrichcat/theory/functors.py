@@ -99,11 +99,16 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
     def _conjoint(self) -> Profunctor[B, A, V]:
         return Profunctor._represented(self.op()).op()
 
-    @cached_property
-    def domain(self) -> scalars.Domain:  # type: ignore[override]
-        """The values that the symbols of its two categories may take."""
+    @property
+    def domain(self) -> scalars.Domain:
+        """The values that its symbols may take. They lie in both categories' domains."""
         require_ends(self)
-        return self.source.domain & self.target.domain
+        own: scalars.Domain = vars(self).get("_domain", scalars.EVERYWHERE)
+        return self.source.domain & self.target.domain & own
+
+    @domain.setter
+    def domain(self, value: scalars.Domain) -> None:
+        self._domain = value
 
     def _carrier_(self) -> Checkable:
         return self.source
@@ -247,7 +252,8 @@ class Composite(_Derived):
         self.functor, self.other, self.source, self.target = F, G, F.source, G.target
 
     def __call__(self, a: object) -> object:
-        return self.other(self.functor.image(self.source.canonical(a)))
+        image = self.functor.image(self.source.canonical(a))
+        return self.other(self.other.source.canonical(image))
 
 
 class Identity(_Derived):

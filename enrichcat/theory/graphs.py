@@ -3,11 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Generic
+from typing import Any, Generic, cast
+
+import numpy as np
 
 from ..errors import InvalidInput
 from .bases import MonoidalPreorder
 from .laws import Checkable, title
+from .sets import is_described, region
 from .structures.listing import MAX_LISTED, listing
 from .structures.variables import A, V
 
@@ -22,15 +25,21 @@ class Graph(Checkable, Generic[A, V]):
         """C(a, b)."""
 
     def objects(self) -> Iterable[A] | None:
-        """All the objects, or None where they cannot be listed."""
+        """All the objects: a collection, a set of sympy's, or None where they are not known."""
         return None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A class that has other objects than its base does not have its base's members."""
+        if "objects" in vars(cls) and "__contains__" not in vars(cls):
+            cls.__contains__ = Graph.__contains__  # type: ignore[method-assign]
+        super().__init_subclass__(**options)
 
     def listed_objects(self) -> Sequence[A]:
         """The objects, for work that needs them all."""
         if (objects := listing(self.objects)) is None:
             raise InvalidInput(
                 f"{title(self)} does not list its objects: "
-                "define objects(), or take some with restrict(objects)"
+                "define objects() as a finite collection, or take some with restrict(objects)"
             )
         return objects
 
@@ -43,6 +52,10 @@ class Graph(Checkable, Generic[A, V]):
         objects, a = self.objects(), self.canonical(a)
         if objects is None:
             return True
+        if is_described(objects):
+            return a in region(objects)
+        if isinstance(objects, np.ndarray):  # whose `in` would settle for one coordinate
+            return any(np.array_equal(cast(Any, a), b) for b in objects)
         if isinstance(objects, Container) and not isinstance(objects, str):
             return a in objects
         if isinstance(objects, Iterator) and objects is self.objects():

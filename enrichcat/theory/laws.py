@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from inspect import isfunction, signature
+from operator import is_
 from random import Random
 from typing import Any, ClassVar, TypeAlias
 
@@ -28,6 +29,8 @@ def same(left: object, right: object) -> bool:
     """Equality: of value for numbers, with a tolerance for floats, and ``==`` for the rest."""
     if scalars.is_number(left) and scalars.is_number(right):
         return scalars.equal(left, right)
+    if isinstance(left, tuple | list) and isinstance(right, tuple | list):
+        return type(left) is type(right) and len(left) == len(right) and all(map(same, left, right))
     return alike(left, right)
 
 
@@ -81,6 +84,16 @@ class Law:
     of: "Checkable | None" = field(default=None, kw_only=True)
     decide: Callable[..., bool] | None = field(default=None, kw_only=True)
     route: Route | None = field(default=None, kw_only=True)
+    _as_made: tuple[object, ...] = field(kw_only=True, eq=False, repr=False, alias="_as_made")
+
+    @_as_made.default
+    def _statement(self) -> tuple[object, ...]:
+        return self.name, self.sides, self.holds, self.given, self.over, self.of
+
+    def is_axiom(self) -> bool:
+        """Is it one of this package's own, and does it still say what it said?"""
+        ours = str(getattr(self.sides, "__module__", "")).startswith("enrichcat.")
+        return ours and all(map(is_, self._as_made, self._statement()))
 
     @cached_property
     def arity(self) -> int:
@@ -97,8 +110,8 @@ class Law:
             return not all(test(*objects) for test in (self.given, self.premise) if test)
         return False
 
-    def failure(self, *objects: Any) -> Counterexample | None:
-        """How the law fails at these objects, if it does. Raises ``Undecided`` if unknown."""
+    def sides_at(self, *objects: Any) -> Sequence[Any] | None:
+        """The two sides at these objects, or None where the law claims nothing."""
         scalars.note(*objects)
         if self.given and not self.given(*objects):
             return None
@@ -106,6 +119,12 @@ class Law:
         if not isinstance(sides, tuple | list) or len(sides) != 2:
             raise InvalidInput(f"the law {self.name!r} must return its two sides, as a pair")
         scalars.note(*sides)
+        return sides
+
+    def failure(self, *objects: Any) -> Counterexample | None:
+        """How the law fails at these objects, if it does. Raises ``Undecided`` if unknown."""
+        if (sides := self.sides_at(*objects)) is None:
+            return None
         try:
             if self.holds(*sides):
                 return None
@@ -116,7 +135,7 @@ class Law:
             values = completed(sides, doubt.values)
             if self.holds(*(scalars.substitute(side, values) for side in sides)):
                 raise
-        return Counterexample(self.name, objects, *sides, values)
+        return Counterexample(self.name, objects, sides[0], sides[1], values)
 
 
 class Checkable(Value, scalars.Holder, ABC):
@@ -142,7 +161,7 @@ class Checkable(Value, scalars.Holder, ABC):
         """Its own laws. Extend them with ``(*super().laws(), Law(...))``."""
 
     def objects(self) -> Iterable[Any] | None:
-        """All the objects, or None where they cannot be listed."""
+        """All the objects: a collection, a set of sympy's, or None where they are not known."""
         return None
 
     def _carrier_(self) -> "Checkable":

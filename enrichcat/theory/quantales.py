@@ -6,7 +6,7 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from .. import scalars
 from ..scalars import Scalar, scalar
@@ -32,6 +32,10 @@ from .structures.listing import Computed, as_key, listed
 from .structures.variables import V
 
 ZERO, ONE = Fraction(0), Fraction(1)
+OPERATIONS = (  # what the shortcuts of a base stand for
+    *("unit", "leq", "tensor", "_times", "equivalent", "contains", "canonical"),
+    *("bottom", "top", "is_bottom", "join", "meet", "implies"),
+)
 
 
 def _like(constant: Scalar, *operands: Scalar) -> Scalar:
@@ -71,7 +75,12 @@ class _Numbers(_Standard[Scalar]):
 class _Interval(_Numbers):
     """The numbers from 0 to 1, in their usual order."""
 
-    unit = ONE
+    bottom, unit, top = ZERO, ONE, ONE
+
+    def values(self) -> Iterable[Scalar]:
+        import sympy
+
+        return cast(Iterable[Scalar], sympy.Interval(0, 1))
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
         return leq(a, b)
@@ -105,11 +114,11 @@ class UnitInterval(_Interval):
         one = _like(ONE, a, b)
         return one if scalars.is_zero(a) else least([one, scalars.divide(b, a)])
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def is_lawful(self) -> bool:
         return True
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def arithmetic(self) -> Arithmetic:
         return PRODUCT
 
@@ -123,11 +132,11 @@ class Godel(_Interval):
     def implies(self, a: Scalar, b: Scalar) -> Scalar:
         return _like(ONE, a, b) if self.leq(a, b) else scalar(b)
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def is_lawful(self) -> bool:
         return True
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def arithmetic(self) -> Arithmetic:
         return MINIMUM
 
@@ -144,11 +153,11 @@ class Lukasiewicz(_Interval):
     def implies(self, a: Scalar, b: Scalar) -> Scalar:
         return least([_like(ONE, a, b), 1 - a + b])
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def is_lawful(self) -> bool:
         return True
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def arithmetic(self) -> Arithmetic:
         return SHORTFALL
 
@@ -160,7 +169,12 @@ class Cost(_Numbers):
     (True, Fraction(3, 1), inf)
     """
 
-    unit, _JOIN = ZERO, "Min"
+    bottom, unit, top, _JOIN = math.inf, ZERO, ZERO, "Min"
+
+    def values(self) -> Iterable[Scalar]:
+        import sympy
+
+        return cast(Iterable[Scalar], sympy.Interval(0, sympy.oo) | sympy.FiniteSet(sympy.oo))
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
         return leq(b, a)
@@ -188,11 +202,11 @@ class Cost(_Numbers):
             return zero  # the difference would be nothing but rounding
         return greatest([zero, scalar(b) - scalar(a)])
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def is_lawful(self) -> bool:
         return True
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def arithmetic(self) -> Arithmetic:
         return SUM
 
@@ -200,7 +214,7 @@ class Cost(_Numbers):
 class Truth(_Standard[bool]):
     """({False, True}, ⇒, and, True). Its categories are the preorders."""
 
-    unit = True
+    bottom, unit, top = False, True, True
 
     def leq(self, a: bool, b: bool) -> bool:
         return bool(b or not a)
@@ -226,15 +240,15 @@ class Truth(_Standard[bool]):
     def implies(self, a: bool, b: bool) -> bool:
         return self.leq(a, b)
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def is_lawful(self) -> bool:
         return True
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def arithmetic(self) -> Arithmetic:
         return CONJUNCTION
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def screen(self, values: Array) -> Screen:
         return bit_screen([int(v) if self.contains(v) else None for v in values.tolist()])
 
@@ -246,13 +260,20 @@ class PowerSet(_Standard[Set[Any]]):
     ['b', 'c']
     """
 
-    _fixed_ = ("items", "unit")
+    _fixed_ = ("items",)
+    bottom: frozenset[Any] = frozenset()
 
     def __init__(self, items: Iterable[Any]) -> None:
-        self.items = tuple(dict.fromkeys(map(as_key, listed(items))))
-        if isinstance(items, set | frozenset):
-            self.items = tuple(sorted(self.items, key=repr))
-        self.unit = frozenset(self.items)
+        order = sorted(items, key=repr) if isinstance(items, set | frozenset) else listed(items)
+        self.items = tuple(dict.fromkeys(map(as_key, order)))
+        self._all_items = frozenset(self.items)
+
+    @property
+    def unit(self) -> frozenset[Any]:  # type: ignore[override]
+        """All the items."""
+        return self._all_items
+
+    top = unit
 
     def leq(self, a: Set[Any], b: Set[Any]) -> bool:
         return frozenset(a) <= frozenset(b)
@@ -279,17 +300,17 @@ class PowerSet(_Standard[Set[Any]]):
         return frozenset().union(*values)
 
     def meet(self, values: Iterable[Set[Any]]) -> frozenset[Any]:
-        return frozenset(self.unit).intersection(*values)
+        return self.unit.intersection(*values)
 
     def implies(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
-        return frozenset(self.unit).difference(a).union(b)
+        return self.unit.difference(a).union(b)
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def is_lawful(self) -> bool:
         """It is a quantale by a theorem, on which a proof may lean."""
         return True
 
-    @shortcut
+    @shortcut(*OPERATIONS)
     def screen(self, values: Array) -> Screen:
         """A quick test of u ∩ v ⊆ w on arrays, with sets as the bits of integers."""
         bit = {item: 1 << i for i, item in enumerate(self.items)}

@@ -41,8 +41,7 @@ from .models import (
 
 @pytest.mark.parametrize("base", BASES, ids=repr)
 def test_each_base_is_a_quantale(base):
-    expected = "tested" if base in NUMERIC else "proved"
-    assert assert_laws(base).verdict == expected
+    assert assert_laws(base).verdict == "proved"
 
 
 @pytest.mark.parametrize("base", NUMERIC, ids=repr)
@@ -214,7 +213,6 @@ def test_floats_inside_a_users_values_are_only_tested():
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: check(COST), "objects="),
         (lambda: check(PowerSet(range(100))), "objects="),
         (lambda: check(UNIT_INTERVAL, objects=[2]), "2 is not a value of UNIT_INTERVAL"),
         (lambda: check(Divisors), "instance"),
@@ -241,7 +239,7 @@ def test_an_infinite_quantale_must_define_its_joins():
 
 
 def test_neg_log_is_an_exact_change_of_base():
-    assert assert_laws(NEG_LOG).verdict == "tested"
+    assert assert_laws(NEG_LOG).verdict == "proved"
     assert [NEG_LOG(p) for p in (1, HALF, 0)] == [0, sympy.log(2), math.inf]
     assert (NEG_LOG(0.5), NEG_LOG(1 - 1e-16)) == (math.log(2), 0.0)
 

@@ -108,9 +108,12 @@ class Decision:
         return self._condition if self.holds is None else sympy.sympify(self.holds)
 
     def __bool__(self) -> bool:
-        if self.holds is None:
+        if self.holds is not None:
+            return self.holds
+        if (path := scalars.current_path()) is None or self._condition is None:
             raise Undecided(self.reason, values=self.values)
-        return self.holds
+        with scalars.scope(self.domain):
+            return bool(path.decide(self._condition))
 
     def _answer(self) -> dict[str, object]:
         """All but the evidence, which takes work to find."""

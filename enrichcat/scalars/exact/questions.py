@@ -49,7 +49,8 @@ def _degree(x: Expr) -> int:
     return sum(parts) if x.is_Mul else max(parts, default=int(x.is_Symbol))
 
 
-def _small(conditions: Sequence[Expr]) -> tuple[Expr, ...]:
+def small(conditions: Sequence[Expr]) -> tuple[Expr, ...]:
+    """The conditions, or else `Undecided` if they are too large to be sure of an end."""
     roots = {p.base for c in conditions for p in c.atoms(sympy.Pow) if not p.exp.is_Integer}
     variables = len(roots.union(*(c.free_symbols for c in conditions)))
     degree, nodes = max(map(_degree, conditions), default=0), sum(map(size, conditions))
@@ -60,7 +61,7 @@ def _small(conditions: Sequence[Expr]) -> tuple[Expr, ...]:
 
 def is_impossible(conditions: Sequence[Expr]) -> bool:
     """Whether no point meets them all. Raises `Undecided` past a limit."""
-    question = _small(conditions)
+    question = small(conditions)
     from .solver import solve
 
     return solve(question) is None
@@ -68,7 +69,7 @@ def is_impossible(conditions: Sequence[Expr]) -> bool:
 
 def solution(conditions: Sequence[Expr]) -> Point | None:
     """A point that meets them all, if there is one. Raises `Undecided` past a limit."""
-    question = _small(conditions)
+    question = small(conditions)
     from .solver import find
 
     return find(question)

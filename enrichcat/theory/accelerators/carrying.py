@@ -13,7 +13,9 @@ from ..bases import Quantale
 from ..changes import NEG_LOG, AboveBottom, BaseChange
 from ..constructions import Changed, Derived, Opposite, Product, Restriction, pair
 from ..graphs import Graph
+from ..laws import Checkable
 from ..quantales import UNIT_INTERVAL
+from ..structures.listing import listing
 from .homs import Accelerator, Branches, accelerates, accelerator
 from .shortcuts import is_lawful, vouched
 from .tables import Table
@@ -31,12 +33,22 @@ def is_strong(change: BaseChange) -> bool:
     return vouches is not None and bool(vouches())
 
 
+def is_same(one: object, other: object) -> bool:
+    """Are they sure to have the same homs? Equal attributes do not show that of a user's class."""
+    if one is other:
+        return True
+    if one != other or not type(one).__module__.startswith("enrichcat."):
+        return False
+    parts = ((part, vars(other).get(name)) for name, part in vars(one).items())
+    return all(is_same(ours, theirs) for ours, theirs in parts if isinstance(ours, Checkable))
+
+
 def is_made(made: Graph, kind: type, category: Graph) -> bool:
     """Is it this construction on the category, with the homs of that construction's formula?"""
     return (
         isinstance(made, Derived)
         and isinstance(made, kind)
-        and made.category == category
+        and is_same(made.category, category)
         and isinstance(accelerator(made), _Carried)
     )
 
@@ -120,14 +132,16 @@ class _Restricted(_Carried):
         return self._row(b, self.inner.homs_to, super().homs_to)
 
     def _row(self, a: Any, whole: Callable[[Any], Row], plain: Callable[[Any], Row]) -> Row:
-        objects = self.category.objects()
+        objects = self.category.listed_objects()
         if len(objects) < FEW or not self.is_sparse():
             return plain(a)
         return {x: hom for x, hom in whole(self.category.member(a)).items() if x in objects}
 
     def table(self, chosen: Sequence[Any] | None = None, budget: float = math.inf) -> Table | None:
-        members = self.category.objects() if chosen is None else map(self.category.member, chosen)
-        return self.inner.table(list(members), budget)
+        if chosen is not None:
+            return self.inner.table(list(map(self.category.member, chosen)), budget)
+        objects = listing(self.category.objects)
+        return None if objects is None else self.inner.table(objects, budget)
 
 
 @accelerates(Changed)
@@ -147,7 +161,7 @@ class _Changed(_Carried):
         try:
             with scalars.aside():
                 image = change(V.bottom)
-        except (ArithmeticError, ValueError):  # such as log 0, which no hom need ever ask for
+        except Exception:  # such as log 0, which no hom need ever ask for
             return False
         return W.is_bottom(image) and scalars.is_exact(image)
 

@@ -10,6 +10,7 @@ from ...errors import InvalidInput, Undecided
 from ..accelerators.homs import accelerator
 from ..graphs import Graph
 from ..laws import Case, Checkable, Law, title
+from ..sets import Listed, Region, infinite
 from ..structures.listing import listing
 
 PROBES = 20  # the random objects tried as the next link of a chain
@@ -33,7 +34,16 @@ class Cases:
         self._pools = [space.objects for space in self._spaces if space.objects is not None]
 
     def number_at_most(self, limit: float) -> bool:
-        return len(self._pools) == len(self._spaces) and prod(map(len, self._pools)) <= limit
+        size = prod(map(len, self._pools))
+        return not size or (len(self._pools) == len(self._spaces) and size <= limit)
+
+    def regions(self) -> list[Region] | None:
+        """Where each argument ranges, if that is known and some of the ranges are infinite."""
+        if not any(space.region for space in self._spaces):
+            return None
+        if any(space.region is None and not space.objects for space in self._spaces):
+            return None
+        return [space.region or Listed(space.objects or ()) for space in self._spaces]
 
     def every(self) -> Iterator[Case]:
         return product(*self._pools) if all(map(len, self._pools)) else iter(())
@@ -53,11 +63,13 @@ class _Space:
         self.owner, self.probes = owner, probes
         self.objects = listing(owner.objects) if chosen is None else chosen
         self.whole = chosen is None
+        self.region = infinite(owner.objects()) if self.objects is None else None
         self.guide = accelerator(owner) if isinstance(owner, Graph) else None
-        if self.objects is None and not self._known_chain(Random(0), 1, light=False):
+        if self.objects is None and not (self.region or self._known_chain(Random(0), 1, False)):
             raise InvalidInput(
                 f"{title(owner)} does not list what its laws range over, so not every case can "
-                "be tried: pass some as objects=, or a strategy to enrichcat.testing.assert_laws"
+                "be tried: give it a set such as sympy.Reals, pass some as objects=, or "
+                "pass a strategy to enrichcat.testing.assert_laws"
             )
 
     def _known_chain(self, random: Random, length: int, light: bool) -> Case | None:
@@ -68,17 +80,19 @@ class _Space:
     def chain(self, random: Random, length: int, light: bool) -> Case:
         if self.whole and (known := self._known_chain(random, length, light)):
             return known
-        assert self.objects is not None
-        links = [random.choice(self.objects)]
+        links = [self._draw(random)]
         while len(links) < length:
-            probes = (random.choice(self.objects) for _ in range(PROBES))
+            probes = (self._draw(random) for _ in range(PROBES))
             links.append(next((b for b in probes if self._will_do(links[-1], b)), links[-1]))
         return tuple(links)
+
+    def _draw(self, random: Random) -> Any:
+        return self.region.draw(random) if self.region else random.choice(self.objects or ())
 
     def _will_do(self, a: object, b: object) -> bool:
         """Is b linked to a? Once the probes are spent, any object will do."""
         self.probes -= 1
         try:
             return self.probes < 0 or self.owner._linked_(a, b)
-        except Undecided:
+        except (Undecided, ArithmeticError):  # the law itself will meet that
             return True

@@ -17,8 +17,9 @@ from attrs import evolve, frozen
 from ... import scalars
 from ...errors import InvalidInput, TooLarge, Undecided
 from ..laws import Case, Checkable, GaveUp, Law, Screening, require_members, title
+from ..sets import Region
 from ..structures.equality import alike
-from ..structures.listing import listed
+from ..structures.listing import listed, listing
 from .cases import Cases, ranges
 from .reports import MAX_COUNTEREXAMPLES, Counterexample, Report, Verdict
 
@@ -96,13 +97,14 @@ def _all_laws(
 
 
 def run(law: Law, cases: Iterable[Case], method: str, patience: float = inf) -> Report:
-    """Try the plain law on each case, or until so many have been undecided."""
-    count, doubts = 0, []
+    """Try the plain law on each case, or else quickly, until so many have been undecided."""
+    count, doubts = 0, list[str]()
     failures: list[Counterexample] = []
     for case in cases:
         count += 1
         try:
-            failure = law.failure(*case)
+            is_worth_cases = patience == inf and len(doubts) < PATIENCE
+            failure = failure_at(law, case) if is_worth_cases else law.failure(*case)
         except Undecided as doubt:
             failure = None
             doubts.append(f"{law.name}: {doubt}")
@@ -117,6 +119,18 @@ def run(law: Law, cases: Iterable[Case], method: str, patience: float = inf) -> 
     return Report(Verdict.PROVED, method, count)
 
 
+def failure_at(law: Law, case: Case) -> Counterexample | None:
+    """How the plain law fails, if it does. What varies with the symbols is split into cases."""
+    try:
+        return law.failure(*case)
+    except Undecided:
+        if scalars.current_path():
+            raise
+    from .universal import by_cases
+
+    return by_cases(law, case)
+
+
 @frozen
 class _Trial:
     """The terms on which one check tries its laws."""
@@ -128,13 +142,37 @@ class _Trial:
     chosen: Mapping[int, Sequence[Any]]
 
     def plainly(self, law: Law) -> Report:
+        if regions := self._cases(law).regions():
+            return self._for_all(law, regions)
         cases, best = self._affordable(law)
         found = run(law, cases, best.method)
         return best if found.verdict is Verdict.PROVED else found
 
+    def _for_all(self, law: Law, regions: Sequence[Region]) -> Report:
+        """By cases, and where that proof stops, on a sample too."""
+        from .universal import crashed, for_all
+
+        if (proof := for_all(law, regions)).verdict is not Verdict.TESTED:
+            return proof
+        sample = list(self._cases(law).sample(min(SAMPLES, self.budget), Random(self.seed)))
+        rest = iter(sample)
+        try:
+            found = run(law, rest, SAMPLE)
+        except ArithmeticError as error:
+            case = sample[-1 - len(list(rest))]
+            return Report(Verdict.UNDECIDED, SAMPLE, len(sample), reason=crashed(law, case, error))
+        except TypeError as error:
+            if "Relational" not in str(error):
+                raise
+            return proof  # Python cannot compare a parameter, so the paths' points must do
+        return Report.merge([proof, found])
+
+    def _cases(self, law: Law) -> Cases:
+        return Cases(law, self.carrier, self.chosen, self.budget)
+
     def _affordable(self, law: Law) -> tuple[list[Case], Report]:
         """The cases to try one by one, and the report if all of them hold."""
-        cases = Cases(law, self.carrier, self.chosen, self.budget)
+        cases = self._cases(law)
         if cases.number_at_most(self.budget):
             every = list(cases.every())
             return every, Report(Verdict.PROVED, EVERY_CASE, len(every))
@@ -153,7 +191,7 @@ class _Trial:
                 answer = Screening(answer, [each.objects for each in answer.counterexamples])
             if answer is not None and (report := self.accept(law, answer)) is not None:
                 return report
-        if law.decide:
+        if law.decide and not self._cases(law).regions():
             cases, best = self._affordable(law)
             if (report := self.accept(law, Screening(best, doubted(law, cases)))) is not None:
                 return report
@@ -167,8 +205,8 @@ class _Trial:
             return evolve(found, cases=claim.cases)
         if claim.verdict is Verdict.UNDECIDED:
             return claim
-        if not suspects.finished:
-            return None
+        if not suspects.finished or (found.cases and self.seen.expressions):
+            return None  # with symbols, a doubt may be one that only cases could settle
         disputes = []
         if found.cases or claim.verdict is Verdict.REFUTED:
             disputes.append("it finds a failure where there is none")
@@ -192,7 +230,7 @@ class _Trial:
 
         It does not if it is undecided, or if it needed floats where a decider needs none.
         """
-        cases = Cases(law, self.carrier, self.chosen, self.budget)
+        cases = self._cases(law)
         if cases.number_at_most(min(FEW, self.budget)):
             tried, method = cases.every(), EVERY_CASE
         else:
@@ -243,7 +281,7 @@ def equip(structure: object, axiom: Law) -> Law:
 
 
 def equipped(law: Law) -> Law:
-    return law if law.route or law.decide else equip(law.of, law)
+    return law if law.route or law.decide or not law.is_axiom() else equip(law.of, law)
 
 
 def once(key: object, make: Callable[[], T]) -> T:
@@ -274,4 +312,4 @@ def by_owner(carrier: Checkable, laws: Sequence[Law], objects: Any) -> dict[int,
     every = [carrier, *(owner for law in laws for owner in ranges(law, carrier))]
     if isinstance(objects, dict) and objects and all(isinstance(x, Checkable) for x in objects):
         return {id(x): each for x in every for key, each in objects.items() if key == x}
-    return {id(x): objects for x in every if x == carrier or x.objects() is None}
+    return {id(x): objects for x in every if x == carrier or listing(x.objects) is None}

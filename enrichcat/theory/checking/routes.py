@@ -10,7 +10,7 @@ from attrs import evolve
 from ... import scalars
 from ...errors import Undecided, surely
 from ..accelerators.array_bounds import Screen, screen_for
-from ..accelerators.carrying import is_made, is_strong
+from ..accelerators.carrying import is_made, is_same, is_strong
 from ..accelerators.homs import accelerator
 from ..accelerators.shortcuts import Pin, is_lawful
 from ..accelerators.tables import MAX_HOMS, Table
@@ -27,6 +27,7 @@ from .reports import Report, Verdict
 Objects: TypeAlias = Sequence[Any] | None
 Positions: TypeAlias = Iterable[Sequence[int]]
 
+BY_THEOREM = "a functor by a theorem"
 BY_GENERATORS = "generating arrows, as the target is a category"
 
 
@@ -164,7 +165,9 @@ def _carried(F: Any, budget: int) -> Screening | None:
     if isinstance(F, Composite):
         return _of_composite(F, budget)
     if isinstance(F, ChangedFunctor):
-        made = all(is_made(new, Changed, old) and new.change == F.change for new, old in ends)
+        made = all(
+            is_made(new, Changed, old) and is_same(new.change, F.change) for new, old in ends
+        )
         monotone = is_strong(F.change) and accelerator(inner.target).is_lawful()
         return _spotless(inner, budget) if made and monotone else None
     if not all(is_made(new, Opposite, old) or is_made(old, Opposite, new) for new, old in ends):
@@ -175,7 +178,7 @@ def _carried(F: Any, budget: int) -> Screening | None:
 
 def _of_composite(both: Composite, budget: int) -> Screening | None:
     F, G = both.functor, both.other
-    if (both.source, F.target, G.target) != (F.source, G.source, both.target):
+    if not all(map(is_same, (both.source, F.target, G.target), (F.source, G.source, both.target))):
         return None
     if not (first := _spotless(F, budget)) or not (second := _spotless(G, budget)):
         return None
@@ -189,7 +192,7 @@ def _of_composite(both: Composite, budget: int) -> Screening | None:
 def _proposal(F: EnrichedFunctor, budget: int) -> Screening | None:
     """What F's own route says of it, with F's law as one more premise."""
     if is_lawful(F):
-        return Screening(Report(Verdict.PROVED, "", 0))
+        return Screening(Report(Verdict.PROVED, BY_THEOREM, 1))
     law = equipped(functoriality(F))
     answer = law.route and law.route(None, budget)
     if not isinstance(answer, Screening):
@@ -229,7 +232,8 @@ def _on_table(F: EnrichedFunctor, objects: Objects, budget: int) -> Screening | 
         return None
     images, cases = [F.image(a) for a in source.objects], len(source.objects) ** 2
     many = len(source.rows) > len(images) + 100 and is_lawful(C.base)
-    if many and (target := table_for_proof(D, None, 0)):
+    inside = many and not any(True for _ in _outside(source, budget))  # or ⊗ 1 may change a hom
+    if inside and (target := table_for_proof(D, None, 0)):
         positions = list(map(_Positions(D, target), images))
         suspects = _above_images(source, target, positions, budget)
         return _by_table(source, suspects, cases, is_table_of(C, source), is_table_of(D, target))

@@ -11,6 +11,7 @@ from ...errors import InvalidInput, TooLarge, UnknownObject
 from ...scalars.arrays import Array
 from ...scalars.coarse_arrays import doubles
 from ...scalars.precision import precision_of
+from ..sets import Listed, infinite, is_described, region
 from .equality import alike
 from .variables import A
 
@@ -21,6 +22,10 @@ _INSTEAD = "pass a finite collection as objects=, or use enrichcat.testing.asser
 
 def listed(objects: Iterable[A]) -> Sequence[A]:
     """The objects as a sequence. A lazy one stays lazy."""
+    if is_described(objects):
+        if isinstance(found := region(objects), Listed):
+            return found.items
+        raise InvalidInput("this needs a finite collection: for an infinite set, use restrict(set)")
     if not isinstance(objects, Iterable):
         raise InvalidInput(f"objects must come in a collection, not as {reprlib.repr(objects)}")
     if isinstance(objects, Sequence):
@@ -40,12 +45,17 @@ def listed(objects: Iterable[A]) -> Sequence[A]:
 
 
 def listing(method: Callable[[], Iterable[A] | None]) -> Sequence[A] | None:
-    """What a method such as ``objects`` lists. An iterator has to come afresh at each call."""
+    """What a method such as ``objects`` lists. None if that is nothing, or infinite.
+
+    An iterator has to come afresh at each call.
+    """
     if not callable(method):
         raise InvalidInput(f"objects and values must be methods, not {reprlib.repr(method)}")
     given = method()
-    if given is None:
+    if given is None or infinite(given):
         return None
+    if is_described(given):
+        return listed(given)
     objects = listed(given)
     if objects is not given and objects and not tuple(islice(method() or (), 1)):
         raise InvalidInput(
@@ -125,6 +135,9 @@ class Computed(Sequence[A]):
 
     def __len__(self) -> int:
         return len(self._indices)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Computed) and alike(vars(self), vars(other))
 
 
 def object_array(items: Iterable[object]) -> Array:

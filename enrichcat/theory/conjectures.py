@@ -1,0 +1,76 @@
+"""A conjecture, in one line."""
+
+from collections.abc import Callable, Iterable, Sequence
+from inspect import signature
+from typing import Any
+
+from .. import scalars
+from ..errors import InvalidInput, Undecided
+from .checking.reports import Report, Verdict
+from .laws import Checkable, Law, title
+from .sets import is_described
+from .structures.listing import listed
+
+
+class ForAll(Checkable):
+    """The claim that a function is true for all the elements of some sets, one for each argument.
+
+    A set is one of sympy's, ``Operators(n)``, or any finite collection.
+
+    >>> from sympy import Interval
+    >>> from enrichcat.theory import check
+    >>> print(check(ForAll(lambda a, b: a * b <= a, Interval(0, 1), Interval(0, 1))).verdict)
+    proved
+    """
+
+    _fixed_ = ("function", "sets", "domain")
+
+    def __init__(
+        self,
+        function: Callable[..., object],
+        *sets: Iterable[Any],
+        domain: scalars.Domain = scalars.EVERYWHERE,
+    ) -> None:
+        if not callable(function):
+            raise InvalidInput(f"ForAll needs a function first, not {type(function).__name__}")
+        try:
+            signature(function).bind(*sets)
+        except TypeError as error:
+            raise InvalidInput(f"ForAll needs one set for each argument: {error}") from None
+        self.function, self.sets, self.domain = function, tuple(map(_Elements, sets)), domain
+
+    def laws(self) -> Sequence[Law]:
+        """The function is true."""
+
+        def sides(*elements: Any) -> tuple[bool, bool]:
+            return _truth(self.function(*elements)), True
+
+        if not self.sets:
+            return (Law("the claim", lambda: sides()),)
+        return (Law("the claim", sides, over=self.sets),)
+
+    def _carrier_(self) -> Checkable:
+        return self.sets[0] if self.sets else self
+
+
+class _Elements(Checkable):
+    def __init__(self, given: Iterable[Any]) -> None:
+        self._given = given if is_described(given) else listed(given)
+
+    def objects(self) -> Iterable[Any]:
+        return self._given
+
+    def laws(self) -> Sequence[Law]:
+        return ()
+
+    def _title_(self) -> str:
+        return "a set"
+
+
+def _truth(answer: object) -> bool:
+    """What a claim's function returned. A report is true only if it is a proof."""
+    if isinstance(answer, Report) and answer.verdict is Verdict.TESTED:
+        raise Undecided(f"{answer.claim} is only tested: {answer.reason}")
+    if isinstance(answer, Checkable):
+        raise InvalidInput(f"a claim is true or false: return check(...) of this {title(answer)}")
+    return scalars.truth(answer)
