@@ -63,7 +63,7 @@ class OperatorCategory(_OfOperators[Scalar]):
             with scalars.scope(a.domain & b.domain):
                 if may_vanish(a._sum) and scalars.is_zero(trace):
                     return one
-        return min(ratio, one) if type(ratio) is float else ratio
+        return min(ratio, one) if isinstance(ratio, float) else ratio
 
     @shortcut("hom", "base")
     def is_lawful(self) -> bool:

@@ -19,6 +19,7 @@ from .kinds import (
     to_sympy,
     traits,
 )
+from .precision import at_precision, precision_of
 from .rewriting import admitted, tidy
 from .scope import ambient
 
@@ -94,8 +95,8 @@ def log(x: Scalar) -> Scalar:
         return -math.inf
     if isinstance(x, StandIn):
         return x.log()
-    if type(x) is float and x > 0:
-        return math.log(x)
+    if isinstance(x, float) and x > 0:
+        return at_precision(math.log(x), precision_of(x))
     if x == 1:
         return Fraction(0)
     import sympy
@@ -108,8 +109,8 @@ def exp(x: Scalar) -> Scalar:
     x = scalar(x)
     if x == -math.inf:
         return Fraction(0)
-    if type(x) is float:
-        return math.exp(x)
+    if isinstance(x, float):
+        return at_precision(math.exp(x), precision_of(x))
     if x == 0:
         return Fraction(1)
     import sympy
@@ -127,7 +128,7 @@ def power(a: Scalar, t: Scalar) -> Scalar:
     whole = type(t) is Fraction and t.denominator == 1
     if is_expression(a) or is_expression(t) or (is_exact((a, t)) and not whole):
         return scalar(to_sympy(a) ** to_sympy(t))
-    if type(a) is Fraction and type(t) is float and a > 0 and not fits_float(a):
+    if type(a) is Fraction and isinstance(t, float) and a > 0 and not fits_float(a):
         return math.exp(t * (math.log(a.numerator) - math.log(a.denominator)))  # a is no float
     return scalar(a**t)
 

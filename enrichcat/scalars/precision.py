@@ -107,10 +107,6 @@ class _CoarseNumber(Coarse):
     __neg__, __pos__ = _passing_on("__neg__"), _passing_on("__pos__")
     __abs__, conjugate = _passing_on("__abs__"), _passing_on("conjugate")
 
-    # Its exact value, for code that takes whatever is not of the very type `float` for a fraction.
-    numerator = property(lambda self: self.as_integer_ratio()[0])
-    denominator = property(lambda self: self.as_integer_ratio()[1])
-
 
 class Single(_CoarseNumber, float):
     __slots__ = ()

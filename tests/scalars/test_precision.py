@@ -158,3 +158,18 @@ def test_a_magnitude(kind):
     for t in 1, 1e-4, 1e-12:
         short, long = (FiniteCategory.from_numpy(x, base=ec.COST) for x in (d, d.astype(float)))
         assert ec.magnitude(short, t) == pytest.approx(ec.magnitude(long, t))
+
+
+@SHORT
+def test_a_change_of_base_and_a_composite(kind):
+    x = (np.random.default_rng(0).permutation(12) * 0.37).astype(kind)
+    C = FiniteCategory.from_numpy(np.exp(-abs(x[:, None] - x)))
+    both = C.identity().companion() >> C.identity().conjoint()
+    assert ec.check(C.change_base(ec.NEG_LOG)).verdict == ec.check(both).verdict == "tested"
+
+
+@SHORT
+def test_a_saved_corpus(kind, tmp_path):
+    ec.Corpus.from_weights({"a b": kind(0.1), "a c": kind(0.3)}).save(tmp_path / "saved")
+    text = ec.TextCategory(ec.Corpus.load(tmp_path / "saved"))
+    assert precision_of(text.weight("a")) is precision_of(kind(1))

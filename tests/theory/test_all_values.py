@@ -210,6 +210,15 @@ def test_homs_that_vary_with_a_symbol():
     assert check(ec.Functor(text, rho.target, lambda s: rho(s).normalized())).verdict == "refuted"
 
 
+def test_comparing_symbolic_homs():
+    text = ec.TextCategory(ec.Corpus.generic("ab", 3))
+    half, longer = Q(1, 2), ["a a"]
+    assert check(ForAll(lambda t: text.hom("a", t) <= half, longer)).verdict == "refuted"
+    assert check(ForAll(lambda t: text.hom("a", t) <= 1, longer)).verdict == "proved"
+    report = check(ForAll(lambda t: max(text.hom("a", t), half) <= 1, longer))
+    assert report.verdict == "undecided" and "scalars.leq" in report.reason
+
+
 def test_proposition_5_2_for_every_corpus_on_two_words():
     text = ec.TextCategory(ec.Corpus.generic("ab", 3))
     assert check(ec.text.paper.proposition_5_2(text)).verdict == "proved"

@@ -66,7 +66,7 @@ def _comparison(relation: type, at_infinity: Callable[[float, float], bool]) -> 
 
 
 def _is_infinite(x: object) -> bool:
-    return (type(x) is float or is_expression(x)) and x in (math.inf, -math.inf)
+    return (isinstance(x, float) or is_expression(x)) and x in (math.inf, -math.inf)
 
 
 class Unknown(StandIn):

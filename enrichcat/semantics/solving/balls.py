@@ -31,7 +31,7 @@ def enclosure(x: Scalar) -> Ball:
         from ...scalars.exact.constants import ball
 
         return ball(x).real
-    return flint.arb(x if type(x) is float else flint.fmpq(x.numerator, x.denominator))
+    return flint.arb(float(x) if isinstance(x, float) else flint.fmpq(x.numerator, x.denominator))
 
 
 def entries(homs: Sequence[Scalar], t: Scalar, costs: bool) -> list[Ball]:

@@ -13,6 +13,7 @@ from attrs import frozen
 from ...errors import InvalidInput
 from ...scalars import Domain
 from ...scalars.arrays import Array
+from ...scalars.precision import DOUBLE, precision_of
 from ..index.forest import Forest
 from ..index.shards import Level, Shard, Weights
 from ..reading.sources import Source
@@ -124,7 +125,7 @@ class _Absent:
 
 
 def _put(file: Writer, array: Array) -> object:
-    if (kind := array.dtype.name) in MACHINE_TYPES:
+    if (kind := array.dtype.name) in MACHINE_TYPES and precision_of(array) is DOUBLE:
         return [kind, *file.part(np.ascontiguousarray(array, MACHINE_TYPES[kind]).data)]
     return ["json", *file.json(list(map(values.encode, array.tolist())))]
 

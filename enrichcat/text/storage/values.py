@@ -9,6 +9,7 @@ from typing import Any
 
 from ...errors import InvalidInput
 from ...scalars import Scalar, to_sympy
+from ...scalars.precision import DOUBLE, Precision, at_precision, precision_of
 
 CONSTANTS = ("Pi", "Exp1", "ImaginaryUnit", "GoldenRatio", "EulerGamma", "Catalan")
 OPERATIONS = ("Add", "Mul", "Pow")
@@ -25,7 +26,8 @@ def encode(x: Scalar) -> Any:
         case Fraction():
             return ["fraction", hex(x.numerator), hex(x.denominator)]
         case float():
-            return ["float", x.hex()]
+            short = [] if precision_of(x) is DOUBLE else [precision_of(x).name]
+            return ["float", x.hex(), *short]
     tree = _tree(to_sympy(x))
     if decode(tree) != x:
         raise _refusal(x)
@@ -40,6 +42,8 @@ def decode(tree: Any) -> Scalar:
             return Fraction(int(p, 16), int(q, 16))
         case ["float", digits]:
             return float.fromhex(digits)
+        case ["float", digits, name]:
+            return at_precision(float.fromhex(digits), Precision[name])
     return _expression(tree)
 
 

@@ -108,6 +108,11 @@ def run(law: Law, cases: Iterable[Case], method: str, patience: float = inf) -> 
         except Undecided as doubt:
             failure = None
             doubts.append(f"{law.name}: {doubt}")
+        except TypeError as error:
+            if "truth value of Relational" not in str(error):
+                raise
+            failure = None
+            doubts.append(f"{law.name}: Python cannot branch on symbols: use scalars.leq")
         if failure and not any(alike(failure.objects, seen.objects) for seen in failures):
             failures.append(failure)
         if len(failures) == MAX_COUNTEREXAMPLES or len(doubts) >= patience:
@@ -123,12 +128,13 @@ def failure_at(law: Law, case: Case) -> Counterexample | None:
     """How the plain law fails, if it does. What varies with the symbols is split into cases."""
     try:
         return law.failure(*case)
-    except Undecided:
+    except Undecided as doubt:
         if scalars.current_path():
             raise
+        hint = doubt.values
     from .universal import by_cases
 
-    return by_cases(law, case)
+    return by_cases(law, case, hint)
 
 
 @frozen
@@ -161,10 +167,6 @@ class _Trial:
         except ArithmeticError as error:
             case = sample[-1 - len(list(rest))]
             return Report(Verdict.UNDECIDED, SAMPLE, len(sample), reason=crashed(law, case, error))
-        except TypeError as error:
-            if "Relational" not in str(error):
-                raise
-            return proof  # Python cannot compare a parameter, so the paths' points must do
         return Report.merge([proof, found])
 
     def _cases(self, law: Law) -> Cases:

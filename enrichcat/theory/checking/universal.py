@@ -4,7 +4,8 @@ The law runs on stand-ins, once for each path through it. Each path is then run 
 its real points, through the plain law. Only that run may refute, and the two must agree.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,7 +14,8 @@ from ...errors import EnrichcatError, Undecided
 from ...scalars.cases.paths import Path, Pinned, explore
 from ...scalars.cases.unknowns import StandIns, Values, value_at
 from ...scalars.cases.watching import blamed, watched
-from ...scalars.kinds import Stopped
+from ...scalars.exact.points import inhabitant, inside
+from ...scalars.kinds import Stopped, to_sympy
 from ..laws import Case, Law, same
 from ..sets import Picker, Region
 from .reports import Counterexample, Report, Verdict, show
@@ -150,22 +152,34 @@ def _shown(case: Case) -> str:
     return f"({', '.join(map(show, case))})"
 
 
-def by_cases(law: Law, case: Case) -> Counterexample | None:
-    """How a law fails at objects with symbols, where its sides or their order vary with those."""
+def by_cases(law: Law, case: Case, hint: Mapping[Any, Any] | None) -> Counterexample | None:
+    """How a law fails at objects with symbols, where its sides or their order vary with those.
 
-    def failure(path: Path) -> Counterexample | None:
+    The `hint` is a point at which some comparison goes the other way. It is tried first.
+    """
+
+    def at(pinned: Pinned) -> Counterexample | None:
+        with scalars.along(pinned) as seen:
+            run = _run(law, case)
+        scalars.note(seen)
+        return None if run.holds else _counterexample(law, case, run, pinned)
+
+    def on(path: Path) -> Counterexample | None:
         with scalars.along(path) as seen:
             holds = _run(law, case).holds
         scalars.note(seen)
         if holds:
             return None
-        with scalars.along(pinned := path.pinned(simplest=True)):
-            run = _run(law, case)
-        if run.holds:
+        if (failure := at(path.pinned(simplest=True))) is None:
             raise Stopped("a case that fails has no point that does")
-        return _counterexample(law, case, run, pinned)
+        return failure
 
+    conditions = scalars.ambient().conditions
+    point = inhabitant(conditions) | {s: to_sympy(x) for s, x in (hint or {}).items()}
+    with suppress(Stopped, Undecided):
+        if inside(point, conditions) and (failure := at(Pinned(point, (), point))):
+            return failure
     try:
-        return next(filter(None, explore(failure, wary=True)), None)
+        return next(filter(None, explore(on, wary=True)), None)
     except Stopped as stop:
         raise Undecided(f"its cases could not be settled: {stop}") from None
