@@ -2,19 +2,28 @@
 
 import subprocess
 import sys
+import tarfile
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .harness import Case
 from .texts import real
 
+ROOT = Path(__file__).parents[2]
+RELEASE = "95d3611"  # the commit of version 0.1.0
 
-def command(expected, source, name, *arguments, saved=False):
-    """The source is a file, or None for the paper's five sentences."""
+
+def command(expected, source, name, *arguments, saved=False, commit=None):
+    """The source is a file, or None for the paper's five sentences. A commit replaces the code."""
     from enrichcat.cli.demo import ANIMALS
 
     folder = TemporaryDirectory()
+    if commit:  # `python -m` looks in its own folder first
+        archive = subprocess.check_output(["git", "archive", commit, "enrichcat"], cwd=ROOT)
+        with tarfile.open(fileobj=BytesIO(archive)) as files:
+            files.extractall(folder.name, filter="data")
 
     def run(*words):
         line = [sys.executable, "-m", "enrichcat", *map(str, words)]
@@ -49,5 +58,9 @@ def cases(folder):
             ("Drew", "draw", a, "-o", "out.svg"),
         ):
             yield Case(f"{words[0]}, {size}", partial(command, expected, source, *words))
+    for phrase, kind in (("dog", "diagonal"), ("black", "not diagonal")):
+        show = partial(command, "eigenvalues", None, "show", phrase)
+        release = (("version 0.1.0", partial(show, commit=RELEASE)),)
+        yield Case(f"show, 5 lines, {kind}", show, release, 2)
     yield Case("check, saved kjv", partial(command, "proved", book, "check", saved=True))
     yield Case('show "the", saved kjv', partial(command, "lord", book, "show", "the", saved=True))

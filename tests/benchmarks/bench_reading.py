@@ -28,7 +28,8 @@ def read(source, boundary=None):
     from enrichcat import Corpus
 
     def work():
-        assert Corpus.read(source, boundary=boundary).boundary == (boundary or "line")
+        corpus = Corpus.read(source, boundary=boundary)
+        assert corpus.forest.total and corpus.boundary == (boundary or "line")
 
     return work
 
@@ -50,7 +51,7 @@ def rewritten(source, name, width=10**6, workers=0):
     assert build() == (plain := Corpus.read(source, boundary="line"))
 
     def work(folder=folder):  # it lasts as long as the work
-        assert build().total == plain.total
+        assert build().forest.total == plain.total
 
     return work
 

@@ -68,7 +68,7 @@ def book(path, t):
 def read(path):
     import enrichcat as ec
 
-    return partial(ec.Corpus.read, path, tokenize="whitespace")
+    return lambda: ec.Corpus.read(path, tokenize="whitespace").forest
 
 
 def meaning(path, word):

@@ -10,7 +10,7 @@ from statistics import median
 from time import perf_counter
 
 from .harness import Case
-from .texts import awkward, generated, real
+from .texts import awkward, generated, real, tenfold
 
 SHAPES = ("one huge line", "very short lines", "one word repeated", "all words distinct")
 
@@ -175,15 +175,14 @@ def cases(folder: Path):
     yield Case(
         "read and prove gcide.txt", partial(prove, real(folder, "gcide.txt"), tokenize="words")
     )
-    tenfold = partial(prove, generated(folder, 57_400_000))
+    huge = partial(prove, generated(folder, 57_400_000))
     tenth = (("gcide.tok", partial(prove, large)),)
-    yield Case("57 million words", tenfold, tenth, 1 / 15, seconds=60)  # as many runs as the peer
-    for containment in ("prefix", "anywhere"):
-        yield Case(
-            f"kjv.tok, {containment}",
-            partial(prove, words, containment=containment),
-            counters(words),
-        )
+    yield Case("57 million words", huge, tenth, 1 / 15, seconds=10)  # the first run is the slowest
+    for path in (words, large, tenfold(folder)):
+        suffix = (("suffix", partial(prove, path)),)
+        for containment, goal in (("prefix", 0.95), ("anywhere", 1 / 3)):
+            job = partial(prove, path, containment=containment)
+            yield Case(f"{path.name}, {containment}", job, suffix, goal, seconds=5)
     yield Case("kjv.tok, normalised", partial(prove, words, normalized=True), counters(words))
     for length in (2, 12):
         yield Case(
@@ -200,7 +199,7 @@ def cases(folder: Path):
     following = (("count_next", partial(count_next, large)),)
     yield Case("gcide.tok, 1,000 × born()", partial(born, large), following, 10)
     for form in ("tuples", "strings", "single calls"):
-        peer, goal = (("2 × count", partial(counts, large)),), 1 if form == "tuples" else None
+        peer, goal = (("2 × count", partial(counts, large)),), None if form == "strings" else 1
         yield Case(f"gcide.tok, 100,000 homs, {form}", partial(homs, large, form), peer, goal)
     for length in (5, 3):
         for direction in ("below", "above"):

@@ -57,6 +57,20 @@ def generated(folder, words):
     return _kept(folder / f"zipf-{words}.tok", lines)
 
 
+def tenfold(folder):
+    """Ten copies of ``kjv.tok``, each with its words relabelled by another permutation."""
+
+    def lines():
+        verses = [x.split() for x in real(folder, "kjv.tok").read_text("utf-8").splitlines()]
+        words = sorted({word for verse in verses for word in verse})
+        for seed in range(10):
+            shuffled = np.random.default_rng(seed).permutation(words).tolist()
+            label = dict(zip(words, shuffled, strict=True))
+            yield from (" ".join(map(label.get, verse)) for verse in verses)
+
+    return _kept(folder / "kjv-tenfold.tok", lines)
+
+
 def awkward(folder, shape):
     """0.8 million words in a shape that prose does not have."""
 
