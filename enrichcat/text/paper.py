@@ -14,6 +14,7 @@ from ..progress import track
 from ..scalars import Memo, Scalar
 from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, accelerator, check
 from ..theory.laws import Case
+from .accelerators.statements import array_proofs
 from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .corpus import Corpus
@@ -38,8 +39,10 @@ def check_paper(text: TextCategory, *, seed: int = 0) -> dict[str, Report]:
     contexts = min(budget, max(4, 4 * TERMS // text.depth**2))  # each is looked up word by word
     budgets = {"Lemma 3.1": sums, "Proposition 3.2": sums, "Corollary 3.1": contexts}
     reports = {}
+    proofs = array_proofs(text) if objects is not None and len(objects) > SMALL else None
     for name, state in track(STATEMENTS.items(), "Checking the paper", len(STATEMENTS)):
         if (claim := state(text)) is not None:
+            claim = proofs.equip(claim) if proofs else claim
             report = check(claim, budget=budgets.get(name, budget), seed=seed)
             reports[name] = evolve(report, claim=name)
     return reports

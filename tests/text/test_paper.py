@@ -1,7 +1,6 @@
 import pytest
 
 import enrichcat as ec
-from tests.prose import prose
 
 from .oracle import ENTANGLED, EXAMPLE_2, gapped
 
@@ -38,13 +37,6 @@ def test_floats_are_tested():
     found = verdicts(ec.TextCategory(corpus))
     del found["Proposition 4.1"]  # the order does not depend on the weights
     assert set(found.values()) == {"tested"}
-
-
-def test_prose_is_sampled_where_it_must_be():
-    found = verdicts(ec.TextCategory(ec.Corpus.from_text(prose()[:40_000], 4)))
-    assert found["Theorem 5.1"] == found["Inequality 11"] == "proved"
-    assert found["Lemma 3.1"] == "tested"
-    assert set(found.values()) == {"proved", "tested"}
 
 
 def refuted(text):

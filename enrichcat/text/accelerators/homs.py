@@ -8,13 +8,17 @@ from random import Random
 from typing import Any, TypeAlias
 
 from ...markers import Phrase
+from ...operators import Rows
 from ...scalars import Scalar, divide
 from ...theory import Accelerator, accelerates, accelerator
 from ...theory.accelerators.homs import Branches
 from ..category import PhraseOrder, TextCategory
 from ..containment import ANYWHERE, Containment, built_in
+from ..index.trie import TrieIndex
 
 Chain: TypeAlias = tuple[Phrase, ...] | None
+
+LIGHT, DRAWS = 100, 5  # the most contexts of a phrase that is cheap to try; tries at drawing one
 
 
 @accelerates(TextCategory, "weight", "_seen_weight", "__contains__", "base")
@@ -90,12 +94,23 @@ class TextHoms(Accelerator[Phrase, Scalar]):
 
     def light_chain(self, random: Random, length: int) -> Chain:
         """It ends in an extension with few contexts, whose hom is neither 0 nor 1."""
-        if self.order is None or (arrow := self.index.light_extension(random)) is None:
+        if self.order is None or (arrow := self._light_extension(random)) is None:
             return self.chain(random, length)
         links = list(arrow)
         while len(links) < length:
             links.insert(0, self.order.random_part(links[0], random))
         return tuple(links[:length])
+
+    def _light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
+        """A draw from a corpus may fall among the extensions of a frequent word: draw again."""
+        for _ in range(DRAWS):
+            arrow = self.index.light_extension(random)
+            rows = (
+                self.index.rows(arrow[0]) if arrow and isinstance(self.index, TrieIndex) else None
+            )
+            if not isinstance(rows, Rows) or len(rows.rows) <= LIGHT:
+                break
+        return arrow
 
 
 class Extensions(Collection[tuple[Phrase, Phrase]]):

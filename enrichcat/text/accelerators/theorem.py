@@ -1,6 +1,6 @@
 """Theorem 5.1 for a whole corpus, by one pass over its index's arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from ...theory.laws import Case, Route
 from ..category import TextCategory
 from ..embeddings.index import EmbeddedIndex
 from ..functor import DensityFunctor
+from ..index.phrases import Audit
 from .homs import TextHoms
 
 BY_ARRAYS = (
@@ -38,7 +39,7 @@ def _equip(rho: DensityFunctor, axiom: Law) -> Law:
     law = equip_functor(rho, axiom)
     if _is_dense(rho.text):
         return evolve(law, route=_by_sample)
-    if not _is_as_audited(rho) or axiom.name not in ("functoriality", "trace"):
+    if not is_as_audited(rho) or axiom.name not in ("functoriality", "trace"):
         return law
     return evolve(law, route=partial(_by_audit, rho.text, axiom, law.route))
 
@@ -58,7 +59,7 @@ def _by_sample(objects: Sequence[Any] | None, budget: int) -> Screening | None:
     return Screening(report, samples=count) if objects is None else None
 
 
-def _is_as_audited(rho: DensityFunctor) -> bool:
+def is_as_audited(rho: DensityFunctor) -> bool:
     """Are the homs and the operators those that the index's arrays define?"""
     homs = accelerator(rho.text)
     return (
@@ -81,13 +82,27 @@ def _by_audit(
     audit = once(text.index, text.index.audit) if objects is None else None
     if audit is None:
         return otherwise and otherwise(objects, budget)
-    cases = audit.phrases if law.name == "trace" else audit.arrows
-    if not (audit.flaw or audit.miscounted or audit.unnested):
-        return Screening(Report(Verdict.PROVED, BY_ARRAYS, cases), samples=SAMPLES)
-    reason = f"the index is damaged: {audit.flaw or 'its counts and its rows disagree'}"
-    doubted = zip(audit.miscounted) if law.name == "trace" else audit.unnested
-    suspects = [case for case in doubted if _fails(law, case)]
-    return Screening(Report(Verdict.UNDECIDED, BY_ARRAYS, cases, reason=reason), suspects)
+    return screening(law, audit, BY_ARRAYS)
+
+
+def screening(law: Law, audit: Audit, method: str, flaw: str = "") -> Screening:
+    """For a law that follows from a clean audit, unless a further pass has found a flaw."""
+    cases = audit.arrows if law.arity > 1 and audit.arrows else audit.phrases
+    if not (flaw := damage(audit) or flaw):
+        return Screening(Report(Verdict.PROVED, method, cases), samples=SAMPLES)
+    doubted: dict[int, Iterable[Case]] = {1: zip(audit.miscounted), 2: audit.unnested}
+    return damaged(method, cases, flaw, [c for c in doubted.get(law.arity, ()) if _fails(law, c)])
+
+
+def damage(audit: Audit) -> str:
+    """What the audit found wrong, or ""."""
+    disagree = audit.miscounted or audit.unnested
+    return audit.flaw or ("its counts and its rows disagree" if disagree else "")
+
+
+def damaged(method: str, cases: int, flaw: str, suspects: Sequence[Case] = ()) -> Screening:
+    report = Report(Verdict.UNDECIDED, method, cases, reason=f"the index is damaged: {flaw}")
+    return Screening(report, suspects)
 
 
 def _fails(law: Law, case: Case) -> bool:
