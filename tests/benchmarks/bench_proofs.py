@@ -10,7 +10,7 @@ from itertools import starmap
 
 from .harness import Case
 
-PATIENCE = 5  # seconds that CrossHair has for a law
+PATIENCE = 4  # seconds that CrossHair has for a law
 
 
 def root(x):
@@ -155,14 +155,15 @@ def by_crosshair(name):
     )
 
     def work():
-        tree, failed = RootNode(), []
+        tree = RootNode()
 
-        def on_path(space, before, after, answer, error, stack):
-            failed.extend([True] if error is None and not answer else [])
-            return bool(failed)
+        def failure(space, before, after, answer, error, stack):
+            return True if error is None and not answer else None
 
-        explore_paths(lambda bound: bool(law(*bound.args)), signature, options, tree, on_path)
-        return "refuted" if failed else "confirmed" if tree.child.is_exhausted() else "no answer"
+        run = explore_paths(lambda bound: bool(law(*bound.args)), signature, options, tree, failure)
+        if any(run):
+            return "refuted"
+        return "confirmed" if tree.child.is_exhausted() else f"no answer in {PATIENCE} s"
 
     return work
 
