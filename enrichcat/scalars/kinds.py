@@ -140,17 +140,17 @@ class StandIn(Holder):
 
     def as_real(self) -> "StandIn":
         """What `scalar` makes of it: an `int` becomes a `Fraction`."""
-        raise NotImplementedError
+        return self
 
     def as_symbolic(self) -> Expr:
         """As an expression, for code that treats a symbol as each of its values."""
         raise Stopped("this number has no algebraic form")
 
     def log(self) -> "StandIn":
-        raise NotImplementedError
+        raise Stopped("the logarithm of this number cannot be followed")
 
     def sqrt(self) -> "StandIn":
-        raise NotImplementedError
+        raise Stopped("the root of this number cannot be followed")
 
 
 class Stopped(BaseException):
