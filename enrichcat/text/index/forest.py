@@ -89,7 +89,7 @@ def cuts(sample: Array, count: int) -> list[int]:
     """Words that cut a sample of first words into about ``count`` equal ranges, none empty."""
     ordered = np.sort(sample)
     inner = ordered[np.arange(1, count) * len(ordered) // count]
-    return [0, *np.unique(inner[inner > ordered[0]]).tolist()]
+    return [0, *sorted(set(inner[inner > ordered[0]].tolist()))]
 
 
 def sharded(

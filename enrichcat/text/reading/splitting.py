@@ -97,10 +97,10 @@ class Splitter:
 
     def phrase(self, phrase: object) -> Phrase:
         """A phrase, from a string to split or from its words."""
-        if isinstance(phrase, str):
-            return self(phrase)
         if type(phrase) is tuple and _is_ascii(phrase):  # the commonest case needs no tidying
             return phrase
+        if isinstance(phrase, str):
+            return self(phrase)
         if isinstance(phrase, Marker | Integral):
             return (word(phrase),)
         if isinstance(phrase, bytes) or not isinstance(phrase, Iterable):
