@@ -6,6 +6,8 @@ import numpy as np
 
 from ..scalars.arrays import Array
 
+GLANCE = 4096  # rows that show, as a rule, that a table is not sorted yet
+
 
 def pick(values: Array, positions: Array) -> Array:
     """``values[positions]``, for positions known to be in range. It takes half the time."""
@@ -22,6 +24,8 @@ def argsort(columns: Sequence[Array]) -> Array:
     array([1, 2, 0])
     """
     order = positions = np.arange(len(columns[0]))
+    if _in_order([column[:GLANCE] for column in columns]) and _in_order(columns):
+        return order
     width = len(positions).bit_length()
     for keys in _digits(columns, 63 - width):
         keys = keys if order is positions else pick(keys, order)
@@ -31,6 +35,16 @@ def argsort(columns: Sequence[Array]) -> Array:
         keys &= (1 << width) - 1
         order = keys if order is positions else pick(order, keys)
     return order
+
+
+def _in_order(columns: Sequence[Array]) -> bool:
+    """Is each row at least the one before it?"""
+    tied = np.ones(len(columns[0][1:]), dtype=bool)
+    for column in columns:
+        if (tied & (column[1:] < column[:-1])).any():
+            return False
+        tied &= column[1:] == column[:-1]
+    return True
 
 
 def _digits(columns: Sequence[Array], room: int) -> Iterator[Array]:

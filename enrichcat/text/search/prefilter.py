@@ -27,7 +27,7 @@ class Sieve:
     def __init__(self, catalogue: Catalogue, s: int) -> None:
         self._catalogue = catalogue
         squares = catalogue.squares[catalogue.rows(s)]
-        self._support = np.unique(squares.indices)
+        self._support = np.flatnonzero(np.bincount(squares.indices))
         squares = squares[:, self._support]
         lone = np.diff(squares.indptr) == 1
         self._diagonal = squares.sum(axis=0)[:, None]
