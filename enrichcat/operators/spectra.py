@@ -7,7 +7,7 @@ from .. import scalars
 from ..errors import Undecided
 from ..scalars import Scalar
 from ..scalars.precision import at_precision
-from .eigen import floats, matrices
+from .eigen import diagonal, floats, matrices
 from .order import deciding
 from .order.decision import Vector
 from .order.floats import SMALL, allowance, precision
@@ -39,6 +39,8 @@ def _or_floats(*operators: Combination) -> suppress:
 
 def rank(A: Combination) -> int:
     """How many eigenvalues are not 0, or with floats, not within the tolerance of 0."""
+    if (pairs := diagonal.spectrum(A)) is not None:
+        return len(pairs)
     if _is_exact(A):
         return deciding.rank(A)
     values = floats.eigenvalues(A)
@@ -49,6 +51,8 @@ def spectrum(A: Combination, k: int | None) -> list[tuple[Scalar, Vector]]:
     """The non-zero λ with Av = λv, or the k largest, with orthonormal v."""
     if k == 0:
         return []
+    if (pairs := diagonal.spectrum(A)) is not None:
+        return pairs[:k]
     if _is_small(A):
         from .eigen import exact
 
@@ -69,6 +73,9 @@ def entropy(density: Combination) -> Scalar:
         from .eigen import exact
 
         return scalars.total(-x * scalars.log(x) for x in exact.eigenvalues(density))
+    if pairs := diagonal.spectrum(density):
+        largest, *others = (float(x) for x, _ in pairs)
+        return floats.entropy_of(others, largest)
     found = matrices.entropy(density)
     return at_precision(floats.entropy(density) if found is None else found, density.precision)
 

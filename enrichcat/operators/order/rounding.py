@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
-from scipy.sparse import csr_array
 
 from ...numerics.solvers import pivoted_cholesky
 from ...scalars.arrays import Array
@@ -29,6 +27,8 @@ def is_definite(matrix: Array, error: float) -> bool:
 
     The diagonal should be near 1, or below.
     """
+    from scipy.linalg import lapack
+
     n, shifted = len(matrix), matrix.copy()
     shifted.flat[:: n + 1] -= error + 8 * (n + 2) * U * abs(matrix.diagonal()).sum() + 2.0**-500
     factor, failed = lapack.dpotrf(shifted.T, overwrite_a=True, clean=False)
@@ -40,6 +40,8 @@ def flat_directions(matrix: Array) -> tuple[Array, Array, Array]:
 
     The vector is 1 there, 0 at the rest of the others, and makes the form as small as it can be.
     """
+    from scipy.linalg import solve_triangular
+
     factor, order = pivoted_cholesky(matrix, FLAT)
     rank = len(factor)
     kept, rest = order[:rank], order[rank:]
@@ -57,6 +59,8 @@ class Rounded:
     """
 
     def __init__(self, squares: SignedSquares) -> None:
+        from scipy.sparse import csr_array
+
         sizes = squares.weights.astype(float) * abs(squares.counts.astype(float))[squares.rows]
         self.shifts = -(np.frexp(np.bincount(squares.columns, sizes))[1] // 2)
         values = np.ldexp(np.sqrt(sizes), self.shifts[squares.columns])
