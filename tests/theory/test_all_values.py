@@ -2,7 +2,9 @@
 
 import math
 import operator
+from dataclasses import dataclass
 from fractions import Fraction as Q
+from functools import reduce
 from itertools import product
 
 import pytest
@@ -269,3 +271,42 @@ def test_verdicts_agree_with_a_grid(f, g, relation):
     else:
         assert report.verdict == "refuted"
         assert not claim(*report.counterexamples[0].objects)
+
+
+@dataclass(frozen=True)
+class Box:
+    content: object
+
+
+EVERYDAY = {
+    "a name of the package": (lambda a: ec.scalars.leq(a, a + 1), Reals),
+    "reduce": (lambda a: reduce(operator.add, [a, a]) == 2 * a, Reals),
+    "a generator": (lambda a: all(x * x >= 0 for x in a), PLANE),
+    "a dataclass": (lambda a: Box(a + a) == Box(2 * a), Reals),
+    "sympy's S": (lambda a: a * sympy.S(1) / 2 <= a, Naturals),
+    "exact exponents": (lambda a: (a ** sympy.Integer(2)) ** sympy.S.Half == a, Naturals),
+    "a whole fraction as exponent": (lambda a: a ** Q(2) >= 0, Reals),
+    "less infinity": (lambda a: a - math.inf < 0 < math.inf - a, Reals),
+    "times infinity": (lambda a: a == 0 or (a * math.inf > 0) == (a > 0), Reals),
+    "a branch on an entry": (lambda A: A[0, 0] != 0 or A[0, 1] == 0, Operators(2)),
+    "the greatest entry": (lambda A: abs(A[0, 1]) <= max(A[0, 0], A[1, 1]), Operators(2)),
+    "== at an irrational": (lambda a: a * a != 2 or (a + 1) * (a - 1) == 1, Reals),
+    "== of roots": (lambda a: a < 2 or (sqrt(a) + 1) ** 2 == a + 2 * sqrt(a) + 1, Naturals),
+}
+
+
+@pytest.mark.parametrize("name", EVERYDAY)
+def test_everyday_code_is_proved(name):
+    report = check(ForAll(*EVERYDAY[name]), budget=20)
+    assert report.verdict == "proved", report
+
+
+def test_equal_irrationals_are_not_unequal():
+    report = check(ForAll(lambda a: (a + 1) * (a - 1) != 1, Reals), budget=20)
+    assert report.verdict == "refuted"
+    assert report.counterexamples[0].objects[0] ** 2 == 2
+
+
+def test_a_long_range_beside_an_infinite_set_is_sampled():
+    report = check(ForAll(lambda a, b: a + b > 0, Range(10**9), Naturals), budget=20)
+    assert report.verdict == "tested" and "over 2,000 cases" in report.reason

@@ -1,10 +1,11 @@
 """Code that could tell a stand-in from a number. Each claim here is false, and none is proved."""
 
 import math
+import operator
 import random
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction as Q
-from functools import cache
+from functools import cache, partial, singledispatch
 from numbers import Rational
 
 import numpy as np
@@ -76,6 +77,23 @@ def drawing(numbers):
     return lambda a: next(numbers) < 10**6
 
 
+class Census:
+    count = 0
+
+    def __init__(self):
+        Census.count += 1
+
+
+def wrapped(a):
+    return not (isinstance(a, int) and a == RARE)
+
+
+def dispatched():
+    claim = singledispatch(lambda a: True)
+    claim.register(int, lambda a: a != RARE)
+    return claim
+
+
 WAYS = {
     "float": lambda a: float(a) != float(RARE),
     "int": lambda a: int(a) != RARE,
@@ -92,6 +110,13 @@ WAYS = {
     "__class__": lambda a: not (a.__class__ == int and a == RARE),  # noqa: E721
     "hasattr": lambda a: not (hasattr(a, "denominator") and a == RARE),
     "getattr": lambda a: getattr(a, "numerator", 0) != RARE,
+    "isinstance, by map": lambda a: not any(map(isinstance, [a], [int])) or a != RARE,
+    "isinstance, by partial": lambda a: not partial(isinstance, a)(int) or a != RARE,
+    "is, by map": lambda a: not any(map(operator.is_, [a], [77])),
+    "singledispatch": dispatched(),
+    "a library's decorator": contextmanager(lambda: (yield))()(wrapped),
+    "a count of instances": lambda a: Census().count < 10**6,
+    "zero times infinity": lambda a: abs(a - RARE) * math.inf > 0,
     "match": matched,
     "try": swallowed,
     "with": suppressed,
@@ -130,6 +155,26 @@ def test_an_entry_of_an_operator_is_not_compared_as_a_formula():
     assert check(ForAll(lambda A: A[0, 0] / A[0, 0] >= 0, Operators(1))).verdict != "proved"
 
 
+ENTRIES = {
+    "its truth": lambda A: bool(A[0, 0] - RARE),
+    "the truth of a trace": lambda A: all([A.trace() - RARE]),
+    "a quotient that cancels": lambda A: (A[0, 0] - RARE) / (A[0, 0] - RARE) >= 1,
+    "a pole times zero": lambda A: 0 * (1 / (A.trace() - RARE)) >= 0,
+    "a float": lambda A: A[0, 0] + 0.1 > A[0, 0],
+    "a division by the trace": lambda A: (A / A.trace()).trace() >= 1,
+}
+
+
+@pytest.mark.parametrize("way", ENTRIES)
+def test_an_entry_of_an_operator_is_a_number(way):
+    assert check(ForAll(ENTRIES[way], Operators(1)), budget=20).verdict != "proved"
+
+
+def test_a_fraction_of_stand_ins_says_what_to_write():
+    report = check(ForAll(lambda a: Q(a, 2) * 2 == a, Integers), budget=20)
+    assert report.verdict == "tested" and "Fraction(1) * a / b" in report.reason
+
+
 def test_the_reason_names_the_line():
     def claim(a):
         square = a * a
@@ -144,3 +189,11 @@ def test_a_division_by_zero_names_its_point():
     report = check(ForAll(lambda a: a / a == 1, Reals))
     assert report.verdict == "undecided"
     assert "ZeroDivisionError" in report.reason and "at (0)" in report.reason
+
+
+def test_roots_left_as_they_are_do_not_cancel():
+    def claim(a):
+        other = 2 if a == RARE else a
+        return sympy.sqrt(a * a, evaluate=False) - sympy.sqrt(other**2, evaluate=False) <= 0
+
+    assert check(ForAll(claim, Integers), budget=20).verdict != "proved"

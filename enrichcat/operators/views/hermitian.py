@@ -11,6 +11,7 @@ from ... import scalars
 from ...errors import InvalidInput, TooLarge, UnknownObject, surely
 from ...scalars import Domain, Scalar
 from ...scalars.arrays import Array
+from ...scalars.cases.watching import followed
 from .. import inputs
 from ..inputs import Basis
 from ..order.decision import Vector
@@ -84,6 +85,7 @@ class Hermitian(scalars.Holder):
                     raise UnknownObject(f"{x!r} is not in the operator's basis")
         return labels
 
+    @followed
     def __getitem__(self, at: tuple[Label, Label]) -> Scalar:
         if not isinstance(at, tuple) or len(at) != 2:
             raise InvalidInput("an entry has two labels: write A[x, y], or A.column(x)")
@@ -104,6 +106,7 @@ class Hermitian(scalars.Holder):
             entries = self._sum.entries(self.support, [x])
         return {y: entries[y, x] for y in self.support if entries.get((y, x), 0) != 0}
 
+    @followed
     def trace(self) -> Scalar:
         """The sum of the diagonal."""
         return self._sum.trace()

@@ -76,6 +76,8 @@ class Path:
 
     def choose(self, count: int) -> int:
         """Each number below the count, on a path of its own."""
+        if count > MAX_PATHS:
+            raise Stopped(f"there are over {MAX_PATHS:,} cases")
         if (step := self._repeated(count)) is None:
             self.branches += ([*self.steps, Step(count, i, True)] for i in range(1, count))
             step = Step(count, 0, True)

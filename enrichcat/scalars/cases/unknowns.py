@@ -125,8 +125,8 @@ class Unknown(StandIn):
         return self._minus(other._times(self._quotient(other)))
 
     _add, _radd = _arithmetic(_plus)
-    __sub__, __rsub__ = _arithmetic(_minus)
-    __mul__, __rmul__ = _arithmetic(_times)
+    _sub, _rsub = _arithmetic(_minus)
+    _mul, _ = _arithmetic(_times)
     __truediv__, __rtruediv__ = _arithmetic(_over)
     __floordiv__, __rfloordiv__ = _arithmetic(_quotient)
     __mod__, __rmod__ = _arithmetic(_remainder)
@@ -135,9 +135,28 @@ class Unknown(StandIn):
     def __add__(self, other: object) -> Any:
         return other if _is_infinite(other) else self._add(other)
 
-    __radd__ = __add__
+    def __sub__(self, other: Any) -> Any:
+        return -other if _is_infinite(other) else self._sub(other)
 
-    def __pow__(self, exponent: object) -> "Unknown":
+    def __rsub__(self, other: object) -> Any:
+        return other if _is_infinite(other) else self._rsub(other)
+
+    def __mul__(self, other: Any) -> Any:
+        if not _is_infinite(other):
+            return self._mul(other)
+        if self == 0:
+            raise Stopped("0 times infinity is not a number")
+        return other if self > 0 else -other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __pow__(self, exponent: Any) -> "Unknown":
+        if exponent is sympy.S.Half:
+            return self.sqrt()
+        if isinstance(exponent, sympy.Integer):
+            return self.as_real() ** int(exponent)
+        if type(exponent) is Fraction and exponent.denominator == 1:
+            exponent = exponent.numerator
         if type(exponent) is not int or abs(exponent) > MAX_POWER:
             raise Stopped(f"a power needs a whole exponent up to {MAX_POWER}, or sympy.sqrt")
         power = Unknown(self.path, self.term ** abs(exponent), self.whole)
@@ -194,10 +213,10 @@ class Unknown(StandIn):
         """Of sympy's functions, only `sqrt` may have it."""
         frame: Any = sys._getframe(1)
         while frame.f_globals.get("__name__", "").startswith("sympy."):
-            if frame.f_code is sympy.sqrt.__code__:
+            if frame.f_code is sympy.sqrt.__code__ and frame.f_locals["evaluate"] is not False:
                 return _Radicand(self)
             frame = frame.f_back
-        raise sympy.SympifyError("a number that stands for all others")
+        raise sympy.SympifyError("use abs, max, min, math.floor or `if` in place of sympy's")
 
 
 def _by_arguments(relation: Callable[[Any, Any], Any]) -> Any:
@@ -265,6 +284,11 @@ class StandIns:
 
     def __init__(self, path: Path) -> None:
         self.path, self.choose = path, path.choose
+
+    def stand_in(self, x: Any) -> Any:
+        """For an expression in the unknowns. Anything else is left as it is."""
+        is_formula = is_symbolic(x) and self.path.is_about_unknowns(x)
+        return Unknown(self.path, sympy.S.Zero).lifted(x) if is_formula else x
 
     def symbol(self) -> Expr:
         return self.path.unknown()

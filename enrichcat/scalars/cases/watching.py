@@ -11,19 +11,20 @@ import math
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache, wraps
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache, reduce, wraps
 from itertools import pairwise
 from types import CodeType, FrameType, TracebackType
 from typing import Any, ParamSpec, TypeVar
 
-from ..kinds import Stopped, is_symbolic
+from ..kinds import StandIn, Stopped, is_symbolic
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _OURS = __name__.partition(".")[0]
 _LIBRARIES = {_OURS, "sympy", "mpmath", "flint", "z3", "numpy", "scipy", "attr", "attrs"}
+_LOADER = "lazy_loader"  # which finds this package's names
 _STANDARD = sysconfig.get_path("stdlib")
 
 _INSTRUCTIONS = {
@@ -34,8 +35,11 @@ _INSTRUCTIONS = {
     ),
     **dict.fromkeys(["DELETE_GLOBAL", "DELETE_ATTR", "DELETE_SUBSCR"], "`del` keeps state"),
 }
+# Naming these is enough, as the watch does not see a call that `map` or `partial` makes.
+_PRYING_NAMES = {"type", "isinstance", "hasattr", "getattr", "id", "vars", "dir", "is_", "is_not"}
+_PRYING_ATTRIBUTES = {"__class__", "__dict__", "__instancecheck__", "is_", "is_not"}
 _BUILTINS = {
-    *(abs, all, any, divmod, iter, len, max, min, pow, sorted, sum),
+    *(abs, all, any, divmod, iter, len, max, min, pow, reduce, sorted, sum),
     *(math.ceil, math.floor, math.prod),
 }
 _METHODS = {"get", "items", "keys", "values", "index", "count", "union", "intersection"}
@@ -46,10 +50,10 @@ _OPERATORS = {f"__{side}{name}__" for name in _ARITHMETIC | _ORDER for side in (
 _ENTRIES = {
     _OURS: _OPERATORS
     | {"leq", "tensor", "join", "meet", "implies", "equivalent", "contains", "__contains__"}
-    | {"noted", "canonical", "image", "trace", "__getitem__"}
+    | {"noted", "following", "canonical", "image", "__getitem__"}
     | {"sum", "sqrt", "divide", "equal", "is_zero", "sign"},
     "sympy": _OPERATORS
-    | {"sqrt", "__and__", "__or__", "__invert__", "__new__", "__call__"}
+    | {"sqrt", "sympify", "__and__", "__or__", "__invert__", "__new__", "__call__"}
     | {"_func", "__sympifyit_wrapper", "binary_op_wrapper", "wrapper"},
 }
 
@@ -83,57 +87,96 @@ def blamed(traceback: TracebackType | None) -> str:
 @lru_cache(maxsize=1 << 10)
 def _objection(code: CodeType, file: str) -> tuple[str, str] | None:
     """What is wrong with a function's instructions, and where."""
+    if code.co_name == "__eq__" and code.co_qualname.startswith("__create_fn__"):
+        return None  # a dataclass's, which asks only whether the other is of its own class
     line = code.co_firstlineno
     for before, step in pairwise(dis.get_instructions(code)):
         line = (step.positions and step.positions.lineno) or line
-        why = _INSTRUCTIONS.get(step.opname)
-        if step.opname == "STORE_ATTR" and code.co_name in ("__init__", "__post_init__"):
-            why = None
-        if step.opname == "STORE_DEREF" and step.argval in code.co_freevars:
-            why = "`nonlocal` keeps state"
-        if step.opname == "IS_OP" and not (
-            before.opname == "LOAD_CONST" and type(before.argval) in (bool, type(None))
-        ):
-            why = "`is` asks for an identity"
-        if step.opname.startswith("LOAD_") and step.argval in ("type", "__class__", "__dict__"):
-            why = None if step.opname == "LOAD_CONST" else f"`{step.argval}` asks for a type"
-        if why:
+        if why := _fault(code, before, step):
             return why, _place(code, line)
     return None
 
 
-class _Watch:
-    """A profile function. `_users` has the running frames of users' code, and of what it calls."""
+def _fault(code: CodeType, before: dis.Instruction, step: dis.Instruction) -> str | None:
+    match step.opname:
+        case "STORE_ATTR" if code.co_name in ("__init__", "__post_init__"):
+            loaded = before.argval if isinstance(before.argval, tuple) else (before.argval,)
+            return None if loaded[-1:] == code.co_varnames[:1] else _INSTRUCTIONS[step.opname]
+        case "STORE_DEREF" if step.argval in code.co_freevars:
+            return "`nonlocal` keeps state"
+        case "IS_OP" if before.opname != "LOAD_COMMON_CONSTANT":  # Python's own, in `all` and `any`
+            is_flag = before.opname == "LOAD_CONST" and type(before.argval) in (bool, type(None))
+            return None if is_flag else "`is` asks for an identity"
+        case "LOAD_GLOBAL" | "LOAD_NAME" if step.argval in _PRYING_NAMES:
+            return f"`{step.argval}` tells a stand-in from a number"
+        case "LOAD_ATTR" | "LOAD_METHOD" if step.argval in _PRYING_ATTRIBUTES:
+            return f"`{step.argval}` tells a stand-in from a number"
+    return _INSTRUCTIONS.get(step.opname)
 
-    def __init__(self) -> None:
-        self._users: set[FrameType] = set()
+
+class _Watch:
+    """A profile function. `users` has the running frames of users' code, and of what it calls.
+
+    `stand_in` makes a stand-in of an expression in the unknowns, and leaves all else as it is.
+    """
+
+    def __init__(self, stand_in: Callable[[Any], Any]) -> None:
+        self.stand_in = stand_in
+        self.users: set[FrameType] = set()
         self._libraries: set[int] = set()  # their modules' globals, by id
 
-    def __call__(self, frame: FrameType, event: str, function: Any) -> None:
+    def __call__(self, frame: FrameType, event: str, subject: Any) -> None:
         if event == "call":
-            if id(frame.f_globals) not in self._libraries or frame.f_back in self._users:
+            if id(frame.f_globals) not in self._libraries or frame.f_back in self.users:
                 self._enter(frame)
-        elif frame in self._users:
+        elif frame in self.users:
             if event == "return":
-                self._users.remove(frame)
-            elif event == "c_call" and not _is_harmless(function):
-                raise Stopped(f"`{function.__name__}` is not known to be exact and pure")
+                self.users.remove(frame)
+            elif event == "c_call" and not _is_harmless(subject):
+                raise Stopped(f"`{subject.__name__}` is not known to be exact and pure")
+        elif event == "return" and frame.f_back in self.users:
+            self._refuse_formulas(subject)
+
+    def _refuse_formulas(self, x: object) -> None:
+        """sympy takes x/x for 1 and any formula for true, so users' code may not have one."""
+        if type(x) in (tuple, list):
+            for part in x:  # type: ignore[attr-defined]
+                self._refuse_formulas(part)
+        elif self.stand_in(x) is not x:
+            raise Stopped("a number has become a formula, which Python cannot follow")
 
     def _enter(self, frame: FrameType) -> None:
         caller, package = frame.f_back, _package(frame)
         if package.startswith("namedtuple_"):  # its constructor, which only makes a tuple
             return None
-        if caller in self._users:
+        if caller in self.users:
+            if package == _LOADER:
+                return None
             if package in _ENTRIES or package == "fractions":
                 return _admit(frame, package)
         elif _is_library(frame):
             return self._libraries.add(id(frame.f_globals))
-        elif caller is None or _package(caller) != _OURS:
+        elif package == _LOADER or not _is_called_by_us(caller):
             return None
+        else:
+            self._refuse_formulas([*frame.f_locals.values()])
         if objection := _objection(frame.f_code, frame.f_code.co_filename):
             why, place = objection
             raise Stopped(why, "" if _is_library(frame) else place)
-        return self._users.add(frame)
+        return self.users.add(frame)
+
+
+def _is_called_by_us(caller: FrameType | None) -> bool:
+    """Directly, or through a library's wrapper. An import is no call."""
+    wrappers = []
+    while caller is not None and _package(caller) != _OURS:
+        if not _is_library(caller) or "importlib" in _package(caller):
+            return False
+        wrappers.append(caller.f_code.co_qualname)
+        caller = caller.f_back
+    if any(name.startswith(("singledispatch", "vectorize")) for name in wrappers):
+        raise Stopped(f"`{wrappers[0].partition('.')[0]}` asks for a type")
+    return caller is not None
 
 
 def _is_harmless(function: Any) -> bool:
@@ -148,35 +191,74 @@ def _is_harmless(function: Any) -> bool:
 def _admit(frame: FrameType, package: str) -> None:
     """A call from users' code into a library. `Fraction` raises for what it cannot do."""
     code, module = frame.f_code, frame.f_globals["__name__"]
+    if (package, code.co_name) == ("fractions", "__new__") and _has(frame, _stands_in):
+        raise Stopped("`Fraction(a, b)` needs values: write `Fraction(1) * a / b`")
     if package == "fractions" or module.startswith(__package__):
         return
     if code.co_name in _ENTRIES[package]:
         return
     asks = package == "sympy" and code.co_name in ("__bool__", "__eq__", "__ne__")
-    if asks and not _has_symbols(frame):
+    if asks and not _has(frame, is_symbolic):
         return
     raise Stopped(f"`{code.co_name}` is not known to treat a symbol as each of its values")
 
 
-def _has_symbols(frame: FrameType) -> bool:
-    return any(map(is_symbolic, frame.f_locals.values()))
+def _has(frame: FrameType, kind: Callable[[object], bool]) -> bool:
+    return any(map(kind, frame.f_locals.values()))
+
+
+def _stands_in(x: object) -> bool:
+    return isinstance(x, StandIn)
+
+
+def watched(stand_in: Callable[[Any], Any]) -> AbstractContextManager[None]:
+    """Stop users' code that does what a stand-in cannot follow."""
+    return _profiled(_Watch(stand_in))
 
 
 @contextmanager
-def watched() -> Iterator[None]:
-    """Stop users' code that does what a stand-in cannot follow."""
+def equations() -> Iterator[list[tuple[Any, ...]]]:
+    """The pairs that users' code gives to sympy's `==` and `!=`, which compare only forms."""
+    pairs = []
+
+    def record(frame: FrameType, event: str, _: object) -> None:
+        code, caller = frame.f_code, frame.f_back
+        asks = event == "call" and code.co_name in ("__eq__", "__ne__")
+        if asks and _package(frame) == "sympy" and caller and not _is_library(caller):
+            pairs.append(tuple(frame.f_locals[name] for name in code.co_varnames[:2]))
+
+    with _profiled(record):
+        yield pairs
+
+
+@contextmanager
+def _profiled(watch: Callable[[FrameType, str, Any], None]) -> Iterator[None]:
     before: Any = sys.getprofile()
     was_collecting = gc.isenabled()
     gc.disable()  # its callbacks would pass for users' code
-    sys.setprofile(_Watch())
+    sys.setprofile(watch)
     try:
         yield
+        if sys.getprofile() is not watch:  # Python drops one that raises
+            raise Stopped("a refusal was swallowed")
     finally:
         sys.setprofile(before if callable(before) else None)
         if was_collecting:
             gc.enable()
         if before is not None and not callable(before):
             before.enable()  # cProfile, which installs itself
+
+
+def followed(function: Callable[P, T]) -> Callable[P, T]:
+    """For a function that gives a number: in a proof, users' code gets a stand-in for it."""
+
+    @wraps(function)
+    def following(*arguments: P.args, **options: P.kwargs) -> T:
+        x, watch = function(*arguments, **options), sys.getprofile()
+        is_for_users = isinstance(watch, _Watch) and sys._getframe(1) in watch.users
+        return watch.stand_in(x) if is_for_users else x  # type: ignore[union-attr]
+
+    return following
 
 
 def unwatched(function: Callable[P, T]) -> Callable[P, T]:

@@ -13,7 +13,7 @@ from ... import scalars
 from ...errors import EnrichcatError, Undecided
 from ...scalars.cases.paths import Path, Pinned, explore
 from ...scalars.cases.unknowns import StandIns, Values, value_at
-from ...scalars.cases.watching import blamed, watched
+from ...scalars.cases.watching import blamed, equations, watched
 from ...scalars.exact.points import inhabitant, inside
 from ...scalars.kinds import Stopped, to_sympy
 from ..laws import Case, Law, same
@@ -63,9 +63,9 @@ def for_all(law: Law, regions: Sequence[Region]) -> Report:
 def _along(law: Law, regions: Sequence[Region], path: Path) -> _Finding:
     general, stop = _Run(), ""
     with scalars.along(path) as seen:
-        case = _elements(regions, StandIns(path))
+        case = _elements(regions, picker := StandIns(path))
         try:
-            with watched():
+            with watched(picker.stand_in):
                 general = _run(law, case)
             path.require_footing(seen)
         except (Stopped, Exception) as error:  # the real point will tell whose fault it is
@@ -80,6 +80,9 @@ def _along(law: Law, regions: Sequence[Region], path: Path) -> _Finding:
         raise
     except (ArithmeticError, ValueError, LookupError, TypeError) as error:
         return _Finding(crash=crashed(law, case, error))
+    if not stop and general.holds != particular.holds and _misjudges(law, case, pinned):
+        with scalars.along(pinned):
+            particular = _run(law, _elements(regions, StandIns(pinned.afresh())))
     if not particular.holds:
         return _Finding(_counterexample(law, case, particular, pinned))
     if not stop and not _agree(general, particular, pinned):
@@ -111,6 +114,14 @@ def _run_at(law: Law, regions: Sequence[Region], case: Case, pinned: Pinned) -> 
     return run
 
 
+def _misjudges(law: Law, case: Case, pinned: Pinned) -> bool:
+    """Whether the plain law takes equal numbers for unequal, such as (√2 + 1)(√2 − 1) and 1."""
+    with equations() as asked, scalars.along(pinned), suppress(TypeError):
+        _run(law, case)
+    exact = (pair for pair in asked if _is_constant(pair) and scalars.is_exact(pair))
+    return any(a != b and scalars.equal(a, b) for a, b in exact)
+
+
 def _agree(general: _Run, particular: _Run, pinned: Pinned) -> bool:
     """In the verdict, and in those of the sides that are numbers."""
     if general.holds != particular.holds or len(general.sides) != len(particular.sides):
@@ -139,13 +150,17 @@ def _counterexample(law: Law, case: Case, run: _Run, pinned: Pinned) -> Countere
 def _explained(error: BaseException) -> str:
     place = error.place if isinstance(error, Stopped) else ""
     place = place or blamed(error.__traceback__)
-    cause = str(error) if isinstance(error, Stopped | Undecided) else f"{error!r:.80}"
+    cause = str(error) if isinstance(error, Stopped | Undecided) else _named(error)
     return f"the proof stopped{f' at {place}' if place else ''}: {cause.replace('; ', ', ')}"
 
 
 def crashed(law: Law, case: Case, error: Exception) -> str:
     place = blamed(error.__traceback__)
-    return f"{law.name} raises {error!r:.80} at {_shown(case)}{f', on {place}' if place else ''}"
+    return f"{law.name} raises {_named(error)} at {_shown(case)}{f', on {place}' if place else ''}"
+
+
+def _named(error: BaseException) -> str:
+    return f"{type(error).__name__}({str(error)[:80]!r})"
 
 
 def _shown(case: Case) -> str:
