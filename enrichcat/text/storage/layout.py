@@ -125,8 +125,17 @@ class _Absent:
 
 
 def _put(file: Writer, array: Array) -> object:
-    if (kind := array.dtype.name) in MACHINE_TYPES and precision_of(array) is DOUBLE:
+    """Short floats are spelled out, so that each weight keeps its format's tolerance."""
+    return _put_array(file, array) if precision_of(array) is DOUBLE else _put_values(file, array)
+
+
+def _put_array(file: Writer, array: Array) -> object:
+    if (kind := array.dtype.name) in MACHINE_TYPES:
         return [kind, *file.part(np.ascontiguousarray(array, MACHINE_TYPES[kind]).data)]
+    return _put_values(file, array)
+
+
+def _put_values(file: Writer, array: Array) -> object:
     return ["json", *file.json(list(map(values.encode, array.tolist())))]
 
 
@@ -138,7 +147,7 @@ def _get(file: Reader, entry: Any) -> Array:
 
 
 def _put_extra(file: Writer, extra: Extra) -> object:
-    arrays = {name: [a.shape, _put(file, a.ravel())] for name, a in extra.arrays.items()}
+    arrays = {name: [a.shape, _put_array(file, a.ravel())] for name, a in extra.arrays.items()}
     return {"about": dict(extra.about), "arrays": arrays}
 
 
