@@ -4,10 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..progress import track
 
@@ -42,3 +43,18 @@ def _results(function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
 def _pool(process: int) -> ThreadPoolExecutor:
     """Threads that last stay on their own cores. A forked process needs new ones."""
     return ThreadPoolExecutor(THREADS)
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """For many small factorisations and solves: on a busy machine, BLAS's threads mostly wait."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _libraries() -> Any:
+    import scipy.linalg  # noqa: F401  (it loads a BLAS of its own)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -9,7 +9,7 @@ from .bench_cli import command
 from .harness import Case
 from .texts import real
 
-VERSES = 50
+VERSES = 60  # over 2,000 phrases, below which the checker tries every case anyway
 OF_PHRASES = ("Lemma 3.1", "Proposition 3.1", "Proposition 3.2", "Corollary 3.1")
 
 

@@ -14,6 +14,7 @@ from ... import scalars
 from ...errors import InvalidInput
 from ...markers import Phrase
 from ...numerics.sorting import argsort, changes
+from ...numerics.threads import serial_blas
 from ...operators import loewner
 from ...progress import track
 from ...scalars import Scalar
@@ -36,6 +37,7 @@ class Found(dict[Phrase, Scalar]):
         return super().__repr__() + (f", undecided: {self.undecided}" if self.undecided else "")
 
 
+@serial_blas()
 def search(
     text: TextCategory,
     phrase: Any,
