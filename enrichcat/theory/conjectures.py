@@ -1,7 +1,8 @@
 """A conjecture, in one line."""
 
-from collections.abc import Callable, Iterable, Sequence
-from inspect import signature
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from inspect import isroutine, signature
 from typing import Any
 
 from .. import scalars
@@ -73,4 +74,21 @@ def _truth(answer: object) -> bool:
         raise Undecided(f"{answer.claim} is only tested: {answer.reason}")
     if isinstance(answer, Checkable):
         raise InvalidInput(f"a claim is true or false: return check(...) of this {title(answer)}")
-    return scalars.truth(answer)
+    if isinstance(answer, Iterator | list | tuple | set | frozenset | dict | str):
+        raise InvalidInput(f"a claim is true or false, not a {type(answer).__name__}: use all(...)")
+    if isroutine(answer):
+        raise InvalidInput("a claim is true or false, not a function: call it")
+    formula = getattr(sys.modules.get("sympy.logic.boolalg"), "Boolean", ())
+    return scalars.truth(_plain(answer) if isinstance(answer, formula) else answer)
+
+
+def _plain(formula: Any) -> Any:
+    """In `And`, `Or` and relations alone. Python takes any other formula of sympy's for true."""
+    import sympy
+
+    plain = sympy.to_nnf(formula, simplify=False)
+    if isinstance(plain, sympy.And | sympy.Or):
+        return type(plain)(*map(_plain, plain.args), evaluate=False)
+    if plain.is_Relational or plain in (sympy.true, sympy.false):
+        return plain
+    raise InvalidInput(f"a claim is made of comparisons, not of {plain}")

@@ -71,10 +71,12 @@ class Numbers(Region):
     def draw(self, random: Random) -> Any:
         point = scalars.ambient().point()
         low, high = (scalars.substitute(x, point) for x in (self.low, self.high))
-        size = random.choice([2, 2, 4, 12, 12, 100, 10**4, 10**12])
+        is_bounded = low != -math.inf and high != math.inf
+        large = [10**4, 10**12] if is_bounded else [100, 300]  # code may count up to its argument
+        size = random.choice([2, 2, 4, 12, 12, 100, *large])
         count = random.randint(0, size)
         offset = count * self.step or Fraction(count, 1 if self.step else random.randint(1, 12))
-        if low != -math.inf and high != math.inf:
+        if is_bounded:
             x = low + (high - low) * Fraction(count, size)
         elif low == -math.inf and high == math.inf:
             x = self.origin + offset * random.choice([1, -1])

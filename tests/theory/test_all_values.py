@@ -310,3 +310,40 @@ def test_equal_irrationals_are_not_unequal():
 def test_a_long_range_beside_an_infinite_set_is_sampled():
     report = check(ForAll(lambda a, b: a + b > 0, Range(10**9), Naturals), budget=20)
     assert report.verdict == "tested" and "over 2,000 cases" in report.reason
+
+
+def test_equal_formulas_in_a_parameter_are_not_unequal():
+    claim = ForAll(lambda a: a * (p + 1) ** 2 == a * (p * p + 2 * p + 1), Naturals)
+    assert check(claim, budget=20).verdict == "proved"
+    report = check(ForAll(lambda a: a * p != 3 * a, Naturals), budget=20)
+    assert report.counterexamples[0].values == {p: 3}
+
+
+def test_a_parameter_keeps_its_parity():
+    even, odd = sympy.Symbol("even", even=True), sympy.Symbol("odd", odd=True)
+    assert check(ForAll(lambda n: 2 * n + even != odd, Integers)).verdict == "proved"
+    report = check(ForAll(lambda n: n * n + even * even < 0, Integers))
+    assert report.counterexamples[0].values[even] % 2 == 0
+
+
+def test_a_counterexample_gives_a_symbol_a_value_that_it_may_have():
+    prime = sympy.Symbol("prime", prime=True)
+    report = check(ForAll(lambda n: n * n + prime < 0, Integers))
+    assert sympy.isprime(int(report.counterexamples[0].values[prime]))
+
+
+def test_a_sample_is_small_enough_to_count_to():
+    def claim(n):
+        return sum(range(n)) == n * (n - 1) // 2 and 2**n > n
+
+    assert check(ForAll(claim, Naturals0), budget=200).verdict == "tested"
+
+
+def test_a_failed_assertion_names_its_point():
+    def claim(n):
+        if n == 777:
+            raise AssertionError
+        return True
+
+    report = check(ForAll(claim, Integers))
+    assert report.verdict == "undecided" and "at (777)" in report.reason

@@ -14,6 +14,7 @@ import sympy
 from sympy import Integers, Reals
 
 from enrichcat import ForAll, Operators, check
+from enrichcat.errors import InvalidInput
 
 RARE = 10**40 + 7  # no sample meets it
 p = sympy.Symbol("p", positive=True)
@@ -197,3 +198,25 @@ def test_roots_left_as_they_are_do_not_cancel():
         return sympy.sqrt(a * a, evaluate=False) - sympy.sqrt(other**2, evaluate=False) <= 0
 
     assert check(ForAll(claim, Integers), budget=20).verdict != "proved"
+
+
+NO_TRUTH_VALUES = {
+    "a generator": lambda a: (a > b for b in range(3)),
+    "a list": lambda a: [a > 0],
+    "a tuple": lambda a: (a > 0, a < 0),
+    "a function": lambda a: lambda: a > 0,
+    "a predicate": lambda a: sympy.Q.negative(p),
+}
+
+
+@pytest.mark.parametrize("way", NO_TRUTH_VALUES)
+@pytest.mark.parametrize("elements", [Integers, [0, 1]])
+def test_what_python_takes_for_true_is_no_claim(way, elements):
+    with pytest.raises(InvalidInput, match="a claim is"):
+        check(ForAll(NO_TRUTH_VALUES[way], elements))
+
+
+def test_sympys_connectives_are_decided():
+    assert check(ForAll(lambda n: sympy.Implies(p > n, p > 2), [1])).verdict == "refuted"
+    assert check(ForAll(lambda n: sympy.Implies(p > n, p > 2), [3])).verdict == "proved"
+    assert check(ForAll(lambda n: sympy.Xor(p > n, p > 2), [1])).verdict == "refuted"

@@ -62,6 +62,7 @@ class Path:
         self._start, self._conditions = start, dict[Condition, None]()
         self._answers: dict[Condition, bool] = {}
         self._defined: dict[Expr, Callable[[Point], Expr]] = {}  # floors and roots
+        self._halved: set[Expr] = set()  # the parameters whose parity has been assumed
         self._solution: Solution | None = None
 
     def unknown(self, *, whole: bool = False) -> Expr:
@@ -179,7 +180,12 @@ class Path:
         return condition
 
     def _bound(self, condition: Condition) -> None:
-        """Take on what the ambient domain says of the symbols in a condition."""
+        """Take on what the ambient domain says of the symbols in a condition, and their parity."""
+        for symbol in sorted(filter(_has_parity, condition.free_symbols), key=str):
+            if symbol not in self._halved:
+                self._halved.add(symbol)
+                remainder = symbol - 2 * self.floor(symbol / 2)
+                self.assume(sympy.Eq(remainder, int(symbol.is_odd), evaluate=False))
         for positive in related(condition.free_symbols, ambient().conditions):
             if self.is_about_unknowns(positive):
                 continue
@@ -220,9 +226,17 @@ class Path:
             raise Stopped(str(doubt)) from None
 
 
+def _has_parity(symbol: Expr) -> bool:
+    return bool(symbol.is_even or symbol.is_odd)
+
+
 def _any_value(symbol: Expr) -> Expr:
     """For a symbol that no condition restricts."""
-    return sympy.S.NegativeOne if symbol.is_negative else sympy.S(int(not symbol.is_nonpositive))
+    facts = symbol.assumptions0.items()
+    for value in map(sympy.S, (1, 0, -1, 2, 4, sympy.S.Half, -sympy.S.Half, sympy.sqrt(2))):
+        if all(getattr(value, f"is_{fact}") == truth for fact, truth in facts):
+            return value
+    raise Stopped(f"no value was found that {symbol} was declared to have")
 
 
 class Pinned(Path):

@@ -24,6 +24,7 @@ from .witnesses import completed
 BY_CASES = "all values, by cases"
 MAX_STOPS = 50  # paths that cannot be followed to their end, each of which still gives a point
 MAX_SHOWN = 32  # symbols of a domain to which a counterexample gives values, needed or not
+CRASHES = (ArithmeticError, ValueError, LookupError, TypeError, AssertionError, RuntimeError)
 
 
 class _Run(NamedTuple):
@@ -78,7 +79,7 @@ def _along(law: Law, regions: Sequence[Region], path: Path) -> _Finding:
         return _Finding(stop=stop or _explained(error))
     except EnrichcatError:
         raise
-    except (ArithmeticError, ValueError, LookupError, TypeError) as error:
+    except CRASHES as error:
         return _Finding(crash=crashed(law, case, error))
     if not stop and general.holds != particular.holds and _misjudges(law, case, pinned):
         with scalars.along(pinned):
@@ -116,10 +117,11 @@ def _run_at(law: Law, regions: Sequence[Region], case: Case, pinned: Pinned) -> 
 
 def _misjudges(law: Law, case: Case, pinned: Pinned) -> bool:
     """Whether the plain law takes equal numbers for unequal, such as (√2 + 1)(√2 − 1) and 1."""
-    with equations() as asked, scalars.along(pinned), suppress(TypeError):
-        _run(law, case)
-    exact = (pair for pair in asked if _is_constant(pair) and scalars.is_exact(pair))
-    return any(a != b and scalars.equal(a, b) for a, b in exact)
+    with scalars.along(pinned):
+        with equations() as asked, suppress(TypeError):
+            _run(law, case)
+        numbers = (pair for pair in asked if all(map(scalars.is_number, pair)))
+        return any(a != b and scalars.is_exact((a, b)) and scalars.equal(a, b) for a, b in numbers)
 
 
 def _agree(general: _Run, particular: _Run, pinned: Pinned) -> bool:
