@@ -6,12 +6,15 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from fractions import Fraction
+from functools import partial
 from typing import Any, cast
 
 from .. import scalars
 from ..scalars import Scalar, scalar
 from ..scalars.arrays import Array
+from ..scalars.differences import Difference, carried, difference, high, low
 from ..scalars.extremes import branches, greatest, is_float, least, leq
+from ..scalars.precision import precision_of
 from .accelerators.array_bounds import (
     CONJUNCTION,
     MINIMUM,
@@ -177,7 +180,16 @@ class Cost(_Numbers):
         return cast(Iterable[Scalar], sympy.Interval(0, sympy.oo) | sympy.FiniteSet(sympy.oo))
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
-        return leq(b, a)
+        return leq(low(b), high(a))
+
+    def tensor(self, a: Scalar, b: Scalar) -> Scalar:
+        plain = super().tensor
+        if isinstance(a, Difference) or isinstance(b, Difference):
+            return carried(lambda pair: plain(*pair), (a, b))
+        return plain(a, b)
+
+    def canonical(self, value: Any) -> Any:
+        return value if isinstance(value, Difference) else super().canonical(value)
 
     def _times(self, a: Scalar, b: Scalar) -> Scalar:
         return math.inf if math.inf in (a, b) else scalar(a + b)
@@ -189,17 +201,18 @@ class Cost(_Numbers):
         return alike(value, math.inf)
 
     def join(self, values: Iterable[Scalar]) -> Scalar:
-        return least(values, math.inf)
+        return carried(partial(least, default=math.inf), values)
 
     def meet(self, values: Iterable[Scalar]) -> Scalar:
-        return greatest(values, ZERO)
+        return carried(partial(greatest, default=ZERO), values)
 
     def implies(self, a: Scalar, b: Scalar) -> Scalar:
         zero = _like(ZERO, a, b)
         if math.inf in (a, b):
             return zero if a == math.inf else math.inf
-        if is_float(zero) and not any(map(scalars.is_symbolic, (a, b))) and self.leq(a, b):
-            return zero  # the difference would be nothing but rounding
+        if is_float(zero) and not any(map(scalars.is_symbolic, (a, b))):
+            scalars.note(a, b)
+            return difference(self.canonical(b), self.canonical(a), precision_of(a, b))
         return greatest([zero, scalar(b) - scalar(a)])
 
     @shortcut(*OPERATIONS)

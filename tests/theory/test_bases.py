@@ -47,7 +47,7 @@ def test_each_base_is_a_quantale(base):
 @pytest.mark.parametrize("base", NUMERIC, ids=repr)
 def test_numeric_bases_hold_on_floats(base):
     assert check(base, objects=[0.0, 0.1, 0.3, 0.7, 0.9, 1.0]).verdict == "tested"
-    assert type(base.implies(0.25, 0.5)) is type(base.tensor(0.25, 0.5)) is float
+    assert isinstance(base.implies(0.25, 0.5), float) and type(base.tensor(0.25, 0.5)) is float
 
 
 @pytest.mark.parametrize("thing", [*NUMERIC, NEG_LOG], ids=repr)

@@ -12,24 +12,35 @@ from ... import scalars
 from ...errors import surely
 from ...scalars.arrays import Array
 from ...scalars.coarse_arrays import doubles
+from ...scalars.differences import has_difference, high, low, ranged
 from ...scalars.precision import Precision, coarsest, common_precision, precision_of
 from ..bases import Quantale
 from ..structures.listing import object_array
-from .array_bounds import CONJUNCTION, MARGIN, Arithmetic, Fractions, arithmetic_of
+from .array_bounds import CONJUNCTION, MARGIN, SUM, Arithmetic, Fractions, arithmetic_of
 from .tables import Table, encode, require_room
 
 
 @frozen(eq=False, slots=False)
 class Matrix:
-    """The entry at (a, b) is values[codes[a, b]]."""
+    """The entry at (a, b) is values[codes[a, b]].
+
+    Where the values are an array of floats that came from differences, `ranges` has their lows
+    and their highs.
+    """
 
     base: Quantale
     codes: Array
     values: Array
+    ranges: tuple[Array, Array] | None = None
 
     @classmethod
     def of(cls, base: Quantale, entries: Any, shape: tuple[int, int]) -> "Matrix":
         """From every entry, row after row."""
+        if not isinstance(entries, np.ndarray) and has_difference(entries):
+            rows = [
+                dict(enumerate(entries[a * shape[1] : (a + 1) * shape[1]])) for a in range(shape[0])
+            ]
+            return cls.of_rows(base, rows, range(shape[1]))
         codes, values = encode(base, entries)
         return cls(base, codes.reshape(shape), values)
 
@@ -46,6 +57,7 @@ class Matrix:
         place = {b: j for j, b in enumerate(columns)}
         entries = list(chain.from_iterable(row.values() for row in rows))
         in_floats = arithmetic_of(base) not in (None, CONJUNCTION) and _are_floats(entries)
+        ranges = _ranges([base.bottom, *entries]) if in_floats else None
         if in_floats:
             codes = np.arange(len(entries), dtype=np.int32)
             values = doubles(np.array([base.bottom, *entries], float), common_precision(entries))
@@ -55,7 +67,7 @@ class Matrix:
         cols = np.fromiter(map(place.__getitem__, chain.from_iterable(rows)), int, len(entries))
         dense = np.zeros((len(rows), len(columns)), np.int32)
         dense[np.arange(len(rows)).repeat(list(map(len, rows))), cols] = codes + 1
-        return cls(base, dense, values)
+        return cls(base, dense, values, ranges)
 
     @property
     def T(self) -> "Matrix":
@@ -70,7 +82,11 @@ class Matrix:
         codes = self.codes[a]
         kept = np.flatnonzero(~self.bottoms[codes])
         names = columns if len(kept) == len(codes) else map(columns.__getitem__, kept.tolist())
-        return dict(zip(names, self.values[codes[kept]].tolist(), strict=True))
+        codes = codes[kept]
+        if self.ranges is None:
+            return dict(zip(names, self.values[codes].tolist(), strict=True))
+        values, lows, highs = (np.asarray(x)[codes].tolist() for x in (self.values, *self.ranges))
+        return dict(zip(names, ranged(values, lows, highs, self.precision), strict=True))
 
     @cached_property
     def bottoms(self) -> Array:
@@ -112,12 +128,21 @@ class Matrix:
             return None
         return np.ascontiguousarray(x[self.codes])
 
+    @cached_property
+    def ends(self) -> tuple[Array, Array] | None:
+        """The `floats` at their best and at their worst, if some costs have ranges."""
+        ranges = _ranges(self.values.tolist()) if self.values.dtype == object else self.ranges
+        if ranges is None or self.arithmetic is not SUM:
+            return None
+        return -ranges[0][self.codes], -ranges[1][self.codes]
+
     def exceeding(self, other: "Matrix") -> Array:
         """The places where this may not be below the other. Both have their floats."""
         x, y, A = self.floats, other.floats, self.arithmetic
         assert x is not None and y is not None and A is not None
         if not (self.is_exact and other.is_exact):
             slack = coarsest([self.precision, other.precision]).tolerance / 2
+            x, y = self.ends[1] if self.ends else x, other.ends[0] if other.ends else y
             return np.argwhere(x + A.offset > A.bound(y, slack))
         near = np.argwhere((x >= A.bound(y, -MARGIN) - A.offset) & (x > A.bottom))
         i, j = (each.codes[near[:, 0], near[:, 1]] for each in (self, other))
@@ -125,6 +150,12 @@ class Matrix:
         us, vs = self.values[pairs // len(other.values)], other.values[pairs % len(other.values)]
         below = [u == v or surely(self.base.leq, u, v) for u, v in zip(us, vs, strict=True)]
         return np.asarray(near[~np.array(below, bool)[inverse]])
+
+
+def _ranges(values: Sequence[Any]) -> tuple[Array, Array] | None:
+    if not has_difference(values):
+        return None
+    return np.array(list(map(low, values)), float), np.array(list(map(high, values)), float)
 
 
 def _are_floats(entries: Sequence[Any]) -> bool:

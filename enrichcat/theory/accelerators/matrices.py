@@ -21,7 +21,7 @@ from ...scalars.coarse_arrays import doubles
 from ...scalars.precision import coarsest
 from ..bases import Quantale
 from ..structures.listing import factors, object_array
-from .array_bounds import BLOCK, CONJUNCTION, MARGIN, MINIMUM, Arithmetic, in_blocks
+from .array_bounds import BLOCK, CONJUNCTION, MARGIN, MINIMUM, SUM, Arithmetic, in_blocks
 from .coded import Matrix
 from .shortcuts import is_lawful
 from .tables import require_room
@@ -44,20 +44,29 @@ def product(M: Matrix, N: Matrix) -> Matrix:
     if A is None or x is None or y is None:
         return _by_terms(M, N, _nonzero_terms(M, N), V.tensor, V.join)
     if float in (M.values.dtype, N.values.dtype):
-        return _of_floats(M, N, A, _float_product(A, x, y))
+        found = _of_floats(M, N, A, _float_product(A, x, y))
+        if not (M.ends or N.ends):
+            return found
+        ends = zip(M.ends or (x, x), N.ends or (y, y), strict=True)
+        return _between(found, *(_float_product(A, u, v) for u, v in ends))
     return _on_integers(_float_product, A, M, N) or _by_terms(
         M, N, _greatest_terms(A, x, y), V.tensor, V.join
     )
 
 
-def residual(M: Matrix, N: Matrix) -> Matrix | None:
-    """[M, N], if the entries are numbers for which floats can stand."""
+def residual(M: Matrix, N: Matrix, *, ranges: bool = True) -> Matrix | None:
+    """[M, N], if floats can stand for the entries. Differences of floats have their `ranges`."""
     V, A, x, y = _operands(M, N)
     if A is None or x is None or y is None:
         return None
     if not (M.is_exact and N.is_exact):
         tolerance = coarsest([M.precision, N.precision]).tolerance
-        return _of_floats(M, N, A, _tolerant_residual(A, x, y, tolerance))
+        found = _of_floats(M, N, A, _tolerant_residual(A, x, y, tolerance))
+        if not (ranges and A is SUM):
+            return found
+        (best_x, worst_x), (best_y, worst_y) = M.ends or (x, x), N.ends or (y, y)
+        best = _float_residual(A, worst_x, best_y * (1 - tolerance))
+        return _between(found, best, _float_residual(A, best_x, worst_y * (1 + tolerance)))
     return _on_integers(_float_residual, A, M, N) or _by_terms(
         M, N, _least_terms(A, x, y), V.implies, V.meet
     )
@@ -76,6 +85,10 @@ def _of_floats(M: Matrix, N: Matrix, A: Arithmetic, x: Array) -> Matrix:
     codes = np.arange(x.size, dtype=np.int32).reshape(x.shape)
     precision = coarsest([M.precision, N.precision])
     return Matrix(M.base, codes, doubles((A.sign * x + 0.0).ravel(), precision))
+
+
+def _between(costs: Matrix, best: Array, worst: Array) -> Matrix:
+    return evolve(costs, ranges=(0.0 - best.ravel(), 0.0 - worst.ravel()))
 
 
 @in_blocks()

@@ -30,7 +30,15 @@ def homs_between(
     size = len(objects)
     if arithmetic_of(V) is None or size**2 not in DENSE or size**2 > 16 * budget:
         return None
-    every = list(copresheaves)
+    if (homs := hom_matrix(V, list(copresheaves), budget, ranges=False)) is None:
+        return None
+    sources, targets = np.divmod(np.arange(size**2), size)
+    return Table.coded(V, objects, sources, targets, homs.codes.ravel(), homs.values)
+
+
+def hom_matrix(V: Quantale, every: Sequence[Any], budget: float, *, ranges: bool) -> Matrix | None:
+    """⋀ [f(c), g(c)], for every f and g, if all are copresheaves with their values at hand."""
+    size = len(every)
     if not all(AS_DEFINED.holds(f) and f._is_listed() for f in every):
         return None
     scalars.note(*every)
@@ -39,10 +47,7 @@ def homs_between(
     if size * len(columns) > min(MAX_HOMS, budget * TERMS / size):
         return None
     rows = Matrix.of_rows(V, supports, columns)
-    if (homs := residual(rows, rows.T)) is None:
-        return None
-    sources, targets = np.divmod(np.arange(size**2), size)
-    return Table.coded(V, objects, sources, targets, homs.codes.ravel(), homs.values)
+    return residual(rows, rows.T, ranges=ranges)
 
 
 def polar_by_matrix(P: Bimodule, f: Mapping[Any, Any], whole: Matrix) -> dict[Any, Any] | None:

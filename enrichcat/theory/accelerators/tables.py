@@ -13,6 +13,7 @@ from ... import scalars
 from ...errors import TooLarge
 from ...scalars.arrays import Array
 from ...scalars.coarse_arrays import doubles
+from ...scalars.differences import Difference, has_difference
 from ...scalars.precision import common_precision
 from ..bases import MonoidalPreorder, Quantale
 from ..structures.listing import object_array
@@ -28,11 +29,11 @@ def require_room(homs: float) -> None:
 
 
 def encode(base: MonoidalPreorder, homs: Sequence[Any] | Array) -> tuple[Array, Array]:
-    """(codes, values) with values[codes] = homs. Floats stay in an array of floats."""
+    """(codes, values) with values[codes] = homs. Floats without ranges stay in an array."""
     floats = arithmetic_of(base) not in (None, CONJUNCTION)
     if isinstance(homs, np.ndarray) and homs.dtype.kind not in ("biuf" if floats else "biu"):
         homs = doubles(homs).tolist()
-    if floats and not isinstance(homs, np.ndarray):
+    if floats and not isinstance(homs, np.ndarray) and not has_difference(homs):
         kinds = set(map(type, homs))
         machine = all(kind is int or issubclass(kind, float | np.floating) for kind in kinds)
         if kinds == {int} or (machine and not scalars.is_exact(homs)):
@@ -56,7 +57,11 @@ def _intern(homs: Sequence[Any]) -> tuple[Array, list[Any]]:
     codes = []
     for hom in homs:
         kind = type(hom)
-        key = hom.as_integer_ratio() if kind is Fraction else (kind, hom, scalars.is_exact(hom))
+        key: Any = (
+            hom.as_integer_ratio() if kind is Fraction else (kind, hom, scalars.is_exact(hom))
+        )
+        if isinstance(hom, Difference):
+            key = (key, hom.low, hom.high)
         try:
             code = seen.setdefault(key, len(values))
         except TypeError:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from attrs import evolve
 
 from ..accelerators.array_bounds import arithmetic_of
 from ..accelerators.coded import Matrix
 from ..accelerators.homs import Accelerator, accelerator
-from ..accelerators.residuals import DENSE
+from ..accelerators.residuals import DENSE, hom_matrix
 from ..bases import Quantale
 from ..claims import FullyFaithful
 from ..laws import Law, Screening
@@ -49,10 +50,18 @@ def _on_tables(
     ours, theirs = Matrix.of_table(V, source), Matrix.of_table(V, target)
     if ours.floats is None or theirs.floats is None:
         return None
-    places = ours.exceeding(theirs).tolist() + theirs.exceeding(ours).tolist()
+    if (places := _unequal(ours, theirs)) and not theirs.is_exact:
+        # A table of homs between copresheaves leaves out the ranges of its differences.
+        ranged = hom_matrix(V, images, budget, ranges=True)
+        if ranged and ranged.floats is not None and np.array_equal(ranged.floats, theirs.floats):
+            places = _unequal(ours, ranged)
     cases = ((source.objects[i], source.objects[j]) for i, j in places)
     report = Report(Verdict.PROVED, BY_TABLES, len(images) ** 2)
     suspects = failing(law, cases, budget)
     return Screening(
         report, suspects, [is_table_of(C, source)], samples=max(4, VISITS // len(images))
     )
+
+
+def _unequal(one: Matrix, other: Matrix) -> list[list[int]]:
+    return [*one.exceeding(other).tolist(), *other.exceeding(one).tolist()]
