@@ -29,20 +29,20 @@ def left_kan(F: EnrichedFunctor[A, B, V], f: Copresheaf[A, V]) -> Copresheaf[B, 
     """
     with scalars.only(_domain(F, f)) as seen:
         if (whole := left_by_matrix(F, f)) is not None:
-            return whole
+            return whole._vouched_by(f)
         weights = _on_images(F, f, f.support, f.base.join)
         terms = [(weight, representable(F.target, e)) for e, weight in weights.items()]
-        return coproduct(F.target, terms, seen.footing())._resting_on(seen)
+        return coproduct(F.target, terms, seen.footing())._resting_on(seen)._vouched_by(f)
 
 
 def right_kan(F: EnrichedFunctor[A, B, V], f: Copresheaf[A, V]) -> Copresheaf[B, V]:
     """(Ran f)(d) = ⋀ [D(d, Fc), f(c)], over all c."""
     with scalars.only(_domain(F, f)) as seen:
         if (whole := right_by_matrix(F, f)) is not None:
-            return whole
+            return whole._vouched_by(f)
         bounds = _on_images(F, f, F.source.listed_objects(), f.base.meet)
     value = Memo(partial(_greatest_below, F.target, bounds), seen.footing())
-    return Copresheaf(F.target, value, validate=False)._resting_on(seen)
+    return Copresheaf(F.target, value, validate=False)._resting_on(seen)._vouched_by(f)
 
 
 def _greatest_below(D: EnrichedCategory[B, V], bounds: Mapping[B, V], d: B) -> V:

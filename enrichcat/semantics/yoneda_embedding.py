@@ -53,7 +53,7 @@ class CopresheafCategory(EnrichedCategory[Copresheaf[A, V], V]):
         return a.hom(b)
 
     def __contains__(self, a: object) -> bool:
-        return isinstance(a, Copresheaf) and a.category == self.category
+        return isinstance(a, Copresheaf) and a.category == self.category and a._is_valid()
 
     def objects(self) -> Sequence[Copresheaf[A, V]] | None:
         """Over a finite base, all the copresheaves, unless they are over 100,000."""
@@ -80,7 +80,8 @@ def _generated(C: EnrichedCategory[A, V]) -> Sequence[Copresheaf[A, V]] | None:
         lattice = Lattice(
             homs, lambda u, hom, v: V.leq(V.tensor(u, hom), v), MAX_COPRESHEAVES, tests
         )
-        return Computed(len(lattice), lambda i: Copresheaf._of(C, lattice.extent(i, objects), seen))
+        make = partial(Copresheaf._of, C, made=seen)
+        return Computed(len(lattice), lambda i: make(lattice.extent(i, objects))._vouched_by())
     return None
 
 

@@ -21,8 +21,8 @@ from .accelerators.homs import accelerator
 from .accelerators.supports import arrows_from, respects
 from .bases import membership
 from .categories import EnrichedCategory, member, quantale
-from .checking.checker import run
-from .checking.reports import show
+from .checking.checker import once, run
+from .checking.reports import Counterexample, show
 from .laws import Checkable, Law, title
 from .structures.listing import as_key, listing
 from .structures.variables import A, B, V
@@ -83,7 +83,9 @@ class Copresheaf(Checkable, Generic[A, V]):
                 f"a copresheaf needs a function or a dictionary, not {type(function).__name__}"
             )
         if validate and self.is_tabulated():
-            self._validate()
+            if failure := self._failure():
+                raise InvalidInput(f"this is no copresheaf: {failure}")
+            self._vouched_by()
 
     def laws(self) -> Sequence[Law]:
         """Each value lies in the base, and C(a, b) ⊗ f(a) ≤ f(b)."""
@@ -161,7 +163,8 @@ class Copresheaf(Checkable, Generic[A, V]):
         """The coproduct ⋁ wᵢ ⊗ fᵢ, with units for weights by default: max(w₁f, w₂g)."""
         parts, domain = [self, *others], self._domain_with(*others)
         weights = [self.base.unit] * len(parts) if weights is None else weights
-        return coproduct(self.category, self._weighted(weights, parts, domain), domain)
+        terms = self._weighted(weights, parts, domain)
+        return coproduct(self.category, terms, domain)._vouched_by(*parts)
 
     __and__, __or__ = meet, join
 
@@ -242,14 +245,40 @@ class Copresheaf(Checkable, Generic[A, V]):
     def _table(self) -> Memo[dict[A, V]]:
         return Memo(self._tabulate, self.domain)
 
-    def _validate(self) -> None:
+    # Whether it obeys its laws
+
+    @cached_property
+    def _is_vouched(self) -> bool:
+        """Was it validated, or made by a construction that gives only copresheaves?"""
+        return False
+
+    def _vouched_by(self, *parts: "Copresheaf[Any, V]") -> Self:
+        """Mark it as a copresheaf by a theorem, if these are."""
+        self._is_vouched = all(f._is_vouched for f in parts)
+        return self
+
+    def _is_valid(self) -> bool:
+        """Does it pass validation? A function is asked afresh in each check."""
+        if self._is_vouched or not self._is_listed():
+            return True
+        if self.is_tabulated():
+            return self._kept_failure() is None
+        return once((id(self), Counterexample), lambda: (self._failure(), self))[0] is None
+
+    @cached_property
+    def _kept_failure(self) -> Memo[Counterexample | None]:
+        return Memo(self._failure, self.domain)
+
+    def _failure(self) -> Counterexample | None:
         inside, action = Copresheaf.laws(self)
         with scalars.only(self.domain):
-            support, (_, arrows) = self.support, arrows_from(self.category, self.support)
+            support = self._values_now()
+            _, arrows = arrows_from(self.category, support)
             suspects = (arrow[:2] for arrow in arrows if not respects(self.base, support, arrow))
             for law, cases in ((inside, zip(support)), (action, suspects)):
                 if not (report := run(law, cases, "")):
-                    raise InvalidInput(f"this is no copresheaf: {report.counterexamples[0]}")
+                    return report.counterexamples[0]
+        return None
 
     def _domain_with(self, *others: "Copresheaf[A, V]") -> Domain:
         domain = self.domain
@@ -326,7 +355,7 @@ Terms: TypeAlias = Sequence[tuple[V, Copresheaf[A, V]]]  # copresheaves, each wi
 def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     """hᵃ = C(a, −)."""
     if listing(category.objects) is None:
-        return Copresheaf(category, partial(category.hom, a))
+        return Copresheaf(category, partial(category.hom, a))._vouched_by()
     h = Copresheaf(category, {}, validate=False)
 
     def table() -> dict[A, V]:
@@ -334,7 +363,7 @@ def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
         homs = fast.homs_from(a)
         return homs if fast.is_sparse() else h._sparse(homs.items())  # a user's may be untidy
 
-    return h._hold(table)
+    return h._hold(table)._vouched_by()
 
 
 def coproduct(
@@ -373,7 +402,7 @@ def _pointwise(
     if support is not None:
         f._hold(lambda: f._sparse((a, value(a)) for a in support))
     f._exact_ = f._exact_ and scalars.is_exact(parts)
-    return f
+    return f._vouched_by(*parts)
 
 
 def _meet(parts: Sequence[Copresheaf[A, V]], c: A) -> V:
