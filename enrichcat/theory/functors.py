@@ -7,6 +7,7 @@ import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from random import Random
 from typing import Any, Generic
 
 from .. import scalars
@@ -19,7 +20,7 @@ from .bases import require_same
 from .categories import EnrichedCategory, identity_of, require_category
 from .changes import BaseChange
 from .checking.reports import show
-from .laws import Checkable, Law, title
+from .laws import Case, Checkable, Law, title
 from .limits import representing
 from .profunctors import Profunctor
 from .quantales import TRUTH
@@ -228,12 +229,26 @@ class _Derived(EnrichedFunctor):
     def __call__(self, a: object) -> object:
         return self.functor(self.source.canonical(a))
 
+    def _carrier_(self) -> Checkable:
+        """Itself, if examples come from the functor and not from its source, as for a channel."""
+        return self.source if self.functor._carrier_() is self.functor.source else self
+
+    def _chain_(self, random: Random, length: int) -> Case | None:
+        return self.functor._chain_(random, length)
+
+    def _linked_(self, a: object, b: object) -> bool:
+        return self.source._linked_(a, b)
+
 
 class OppositeFunctor(_Derived):
     """Fᵒᵖ(a) = F(a), from Cᵒᵖ to Dᵒᵖ."""
 
     def __init__(self, F: EnrichedFunctor) -> None:
         self.functor, self.source, self.target = F, F.source.op(), F.target.op()
+
+    def _chain_(self, random: Random, length: int) -> Case | None:
+        chain = self.functor._chain_(random, length)
+        return chain and chain[::-1]
 
 
 class ChangedFunctor(_Derived):
@@ -256,8 +271,10 @@ class Composite(_Derived):
         return self.other(self.other.source.canonical(image))
 
 
-class Identity(_Derived):
+class Identity(EnrichedFunctor):
     """a ↦ a."""
+
+    _fixed_ = ("source", "target")
 
     def __init__(self, category: EnrichedCategory) -> None:
         self.source = self.target = category
