@@ -16,6 +16,7 @@ from ..escape import plain
 from .accelerators.homs import accelerator
 from .accelerators.shortcuts import is_lawful, shortcut
 from .accelerators.tables import require_room
+from .accelerators.wholes import equal_columns
 from .bases import require_same
 from .categories import EnrichedCategory, identity_of, require_category
 from .changes import BaseChange
@@ -27,6 +28,8 @@ from .quantales import TRUTH
 from .structures.equality import alike
 from .structures.listing import as_key, listing
 from .structures.variables import A, B, V, W, X
+
+FEW = 16  # objects, up to which an adjoint is found without arrays
 
 
 class EnrichedFunctor(Checkable, Generic[A, B, V]):
@@ -152,8 +155,11 @@ def _adjoint_images(F: EnrichedFunctor[A, B, V], side: str, equation: str) -> di
     require_room(len(C.listed_objects()) * len(D.listed_objects()))
     with scalars.only(F.domain):
         images, homs = list(map(F.image, C.listed_objects())), accelerator(D).homs
-        for d in D.listed_objects():
-            if not (x := representing(C, homs((image, d) for image in images))):
+        known = equal_columns(F) if len(images) > FEW else {}
+        for place, d in enumerate(D.listed_objects()):
+            if place in known:
+                x = [C.listed_objects()[known[place]]]
+            elif not (x := representing(C, homs((image, d) for image in images))):
                 raise NoAdjoint(
                     f"the functor has no {side} adjoint: at d = {plain(show(d)):.60}, "
                     f"no object x of its source has {equation} for every c"

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
+from ... import scalars
 from ...errors import InvalidInput
 from ..categories import EnrichedCategory, quantale
 from ..copresheaves import ObjectMap
 from ..structures.listing import Roster, flatten
+from .array_bounds import arithmetic_of
 from .coded import Matrix
 from .homs import accelerator, table_of
 from .tables import MAX_HOMS, Table
@@ -46,6 +48,26 @@ def of_images(F: ObjectMap) -> Matrix:
         return Matrix.of(quantale(D), homs, _shape(C, D))
     whole, place = Matrix.of_table(quantale(D), table), Roster(table.objects).position
     return evolve(whole, codes=whole.codes[np.array(list(map(place, images)), int)])
+
+
+def equal_columns(F: ObjectMap) -> dict[int, int]:
+    """{d: the first x with C(c, x) == D(Fc, d) for all c}, by position, as far as tables show."""
+    C, D = F.source, F.target
+    if not arithmetic_of(C.base) or (table := stored(C)) is None or stored(D) is None:
+        return {}
+    homs, wanted = Matrix.of_table(quantale(C), table), of_images(F)
+    scalars.note(homs.values, wanted.values)
+    if object not in (homs.values.dtype, wanted.values.dtype):
+        ours, theirs = homs.entries(), wanted.entries()
+    else:
+        names: dict[Any, int] = {}
+        ours, theirs = (
+            np.array([names.setdefault(v, len(names)) for v in M.values.tolist()])[M.codes]
+            for M in (homs, wanted)
+        )
+    first = {ours[:, x].tobytes(): x for x in reversed(range(ours.shape[1]))}
+    columns = enumerate(column.tobytes() for column in theirs.T)
+    return {d: first[column] for d, column in columns if column in first}
 
 
 def stored(C: EnrichedCategory) -> Table | None:
