@@ -106,7 +106,8 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
     @property
     def domain(self) -> scalars.Domain:
         """The values that its symbols may take. They lie in both categories' domains."""
-        require_ends(self)
+        if "source" not in self._fixed_:  # fixed ends are examined once, and not at each image
+            require_ends(self)
         own: scalars.Domain = vars(self).get("_domain", scalars.EVERYWHERE)
         return self.source.domain & self.target.domain & own
 
