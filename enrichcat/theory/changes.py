@@ -12,6 +12,8 @@ from typing import Generic
 from .. import scalars
 from ..errors import InvalidInput
 from ..scalars import Scalar
+from ..scalars.differences import ranged
+from ..scalars.precision import precision_of
 from .accelerators.shortcuts import is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, membership, require_base
 from .checking.rounding import despite_rounding
@@ -67,7 +69,12 @@ def _neg_log(p: Scalar) -> Scalar:
         return math.inf
     if scalars.is_exact(p) or scalars.is_symbolic(p):
         return scalars.log(scalars.divide(1, p))
-    return 0.0 if scalars.equal(p, 1) else -scalars.log(p)  # what passes for 1 must cost nothing
+    cost = 0.0 if scalars.equal(p, 1) else -scalars.log(p)  # what passes for 1 must cost nothing
+    precision = precision_of(p)
+    slack = precision.tolerance  # the relative error of p is the absolute error of its cost
+    if p == 1 or not isinstance(p, float) or not 0 <= cost < 100 * math.sqrt(slack):
+        return cost
+    return ranged([cost], [max(0.0, cost - slack)], [cost + slack], precision)[0]
 
 
 class NegLog(BaseChange[Scalar, Scalar]):

@@ -11,7 +11,7 @@ from multiprocessing import get_context
 from time import perf_counter
 from typing import NamedTuple
 
-RUNS, SECONDS = 5, 3.0  # a job repeats until it reaches either
+RUNS, SECONDS = 5, 1.5  # a job repeats until it reaches either
 
 
 class Case(NamedTuple):

@@ -163,5 +163,5 @@ def test_vectors_are_real_on_their_own_domain():
 def test_a_hom_varies_where_its_source_vanishes():
     D, A = ec.OperatorCategory(), PositiveOperator([[t**2]])
     assert D.hom(A, A) == 1 and D.hom(A + PositiveOperator([[1]]), A) == t**2 / (t**2 + 1)
-    with pytest.raises(Undecided, match="but 1 wherever"):
+    with pytest.raises(Undecided, match="= 0 depends on the symbols"):
         D.hom(A, A / 2)

@@ -173,3 +173,10 @@ def test_a_saved_corpus(kind, tmp_path):
     ec.Corpus.from_weights({"a b": kind(0.1), "a c": kind(0.3)}).save(tmp_path / "saved")
     text = ec.TextCategory(ec.Corpus.load(tmp_path / "saved"))
     assert precision_of(text.weight("a")) is precision_of(kind(1))
+
+
+@pytest.mark.parametrize(("kind", "spread"), [(np.float32, 1e-3), (np.float64, 1e-8)])
+def test_costs_of_probabilities_near_one(kind, spread):
+    points = np.random.default_rng(0).random(20) * spread
+    C = ec.FiniteCategory(range(20), np.exp(-abs(points[:, None] - points)).astype(kind))
+    assert ec.check(C).verdict == ec.check(C.change_base(ec.NEG_LOG)).verdict == "tested"

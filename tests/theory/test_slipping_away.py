@@ -220,3 +220,8 @@ def test_sympys_connectives_are_decided():
     assert check(ForAll(lambda n: sympy.Implies(p > n, p > 2), [1])).verdict == "refuted"
     assert check(ForAll(lambda n: sympy.Implies(p > n, p > 2), [3])).verdict == "proved"
     assert check(ForAll(lambda n: sympy.Xor(p > n, p > 2), [1])).verdict == "refuted"
+
+
+def test_an_error_in_the_sample_names_its_point():
+    report = check(ForAll(lambda a: math.sqrt(a) >= 0, Reals))
+    assert report.verdict == "undecided" and "ValueError" in report.reason

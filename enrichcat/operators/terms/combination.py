@@ -227,7 +227,8 @@ def _merge(terms: list[Term]) -> list[Term]:
         alike[c, type(c)].append(selection)
     # Each coefficient, the rows that have it, and how often each does.
     groups = [(c, *np.unique(_joined(rows), return_counts=True)) for (c, _), rows in alike.items()]
-    rows = np.unique(np.concatenate([numbers for _, numbers, _ in groups]))
+    every = np.concatenate([numbers for _, numbers, _ in groups])
+    rows, _ = np.unique(every, return_counts=True)  # with counts it sorts, which beats its hashing
     # Rows of one kind have had the same terms so far, and so share a coefficient.
     kinds, coefficients = np.zeros(len(rows), dtype=np.int64), [scalars.scalar(0)]
     for c, numbers, counts in groups:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from attrs import evolve, frozen
 
 from ... import scalars
-from ...errors import InvalidInput, TooLarge, Undecided
+from ...errors import EnrichcatError, InvalidInput, TooLarge, Undecided
 from ..laws import Case, Checkable, GaveUp, Law, Screening, require_members, title
 from ..sets import Region
 from ..structures.equality import alike
@@ -156,7 +156,7 @@ class _Trial:
 
     def _for_all(self, law: Law, regions: Sequence[Region]) -> Report:
         """By cases, and where that proof stops, on a sample too."""
-        from .universal import crashed, for_all
+        from .universal import CRASHES, crashed, for_all
 
         if (proof := for_all(law, regions)).verdict is not Verdict.TESTED:
             return proof
@@ -164,7 +164,9 @@ class _Trial:
         rest = iter(sample)
         try:
             found = run(law, rest, SAMPLE)
-        except ArithmeticError as error:
+        except EnrichcatError:
+            raise
+        except CRASHES as error:
             case = sample[-1 - len(list(rest))]
             return Report(Verdict.UNDECIDED, SAMPLE, len(sample), reason=crashed(law, case, error))
         return Report.merge([proof, found])
