@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from itertools import chain, islice
@@ -16,6 +16,7 @@ A = TypeVar("A")
 B = TypeVar("B")
 
 THREADS = min(os.cpu_count() or 1, 8)
+MIDDLING = range(33, 1200)  # BLAS starts no threads below these sizes, and above them threads pay
 
 
 def threaded(function: Callable[[A], B], items: Iterable[A], description: str | None) -> list[B]:
@@ -50,6 +51,11 @@ def serial_blas() -> Iterator[None]:
     """For many small factorisations and solves: on a busy machine, BLAS's threads mostly wait."""
     with _libraries().limit(limits=1, user_api="blas"):
         yield
+
+
+def blas_for(size: int) -> AbstractContextManager[None]:
+    """For work on a matrix by both numpy and scipy, whose two sets of threads contend."""
+    return serial_blas() if size in MIDDLING else nullcontext()
 
 
 @cache

@@ -129,7 +129,9 @@ def by_hypothesis(name):
     law, kinds = chief_law(name)
     fractions = st.fractions(0, 1) if name in NORMS else st.fractions()
     cases = st.tuples(*(st.integers() if kind is int else fractions for kind in kinds))
-    settings = hypothesis.settings(max_examples=1000, database=None, derandomize=True)
+    settings = hypothesis.settings(
+        max_examples=1000, database=None, deadline=None, derandomize=True
+    )
 
     def work():
         try:

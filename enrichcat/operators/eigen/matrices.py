@@ -7,6 +7,7 @@ import numpy as np
 
 from ...numerics.lapack import cholesky, eigenvalues, singular_values
 from ...numerics.solvers import pivoted_cholesky
+from ...numerics.threads import blas_for
 from ...scalars.arrays import Array
 from ...scalars.precision import DOUBLE, Precision
 from ..order.floats import rounding
@@ -30,11 +31,11 @@ def fidelity(A: Combination, B: Combination) -> float | None:
     """The squared sum of the singular values of F·G*, for A = F*F and B = G*G."""
     if A.written is None or B.written is None or A.written.basis != B.written.basis:
         return None
-    if (F := _root(A.written.matrix, A.precision)) is None or (
-        G := _root(B.written.matrix, B.precision)
-    ) is None:
-        return None
-    return min(1.0, float(singular_values(F @ G.conj().T).sum()) ** 2)
+    with blas_for(len(A.written.matrix)):
+        F = _root(A.written.matrix, A.precision)
+        if F is None or (G := _root(B.written.matrix, B.precision)) is None:
+            return None
+        return min(1.0, float(singular_values(F @ G.conj().T).sum()) ** 2)
 
 
 def _root(matrix: Array, precision: Precision) -> Array | None:

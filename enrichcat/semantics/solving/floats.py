@@ -14,6 +14,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from ...errors import TooLarge
+from ...numerics.threads import blas_for
 from ...scalars import TOLERANCE
 from ...scalars.arrays import Array
 from ...theory.accelerators.tables import Table
@@ -54,7 +55,7 @@ def is_accurate(value: float, error: float) -> bool:
 def in_floats(question: Question, table: Table, entries: Entries) -> Answer | None:
     if not (size := len(table.objects)):
         return question.answer([], math.fsum)
-    with np.errstate(all="ignore"):  # an overflow fails the estimate
+    with np.errstate(all="ignore"), blas_for(size):  # an overflow fails the estimate
         triangular = is_triangular(table, entries)
         if question is not Question.INVERSE:
             systems = [_triangular(table, entries)] if triangular else _dense(table, entries)
