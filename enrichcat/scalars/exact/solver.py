@@ -22,7 +22,7 @@ from .rules import declared
 # z3's own count of its steps, so that no answer depends on the machine's load.
 RESOURCES = 3_000_000  # for one attempt at a question
 TIDYING = 30_000  # for one attempt at a simpler solution
-LAST_RESORT = 20_000  # milliseconds, as some of z3's steps on huge polynomials are not counted
+LAST_RESORT = 7_000  # milliseconds, as some of z3's steps on huge polynomials are not counted
 MAX_DEGREE = 64  # of a power or a root
 
 Condition: TypeAlias = Any  # a sympy Boolean
