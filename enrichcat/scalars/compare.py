@@ -7,6 +7,7 @@ answers.
 
 import cmath
 import math
+import sys
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -143,24 +144,37 @@ def sign(x: Scalar) -> int:
 
 def truth(claim: Any) -> bool:
     """`bool`, but a relation of sympy's is decided as the comparisons here are."""
+    if isinstance(claim, getattr(sys.modules.get("sympy.logic.boolalg"), "Boolean", ())):
+        claim = _plain(claim)
     if claim is None or is_expression(claim):
         raise InvalidInput(f"a claim must be true or false, not {claim}")
     if not getattr(claim, "is_Boolean", False) and not getattr(claim, "is_Relational", False):
         return bool(claim)
     import sympy
 
-    rules: dict[type, Callable[..., bool]] = {
+    if isinstance(claim, sympy.And | sympy.Or):
+        return (all if isinstance(claim, sympy.And) else any)(map(truth, claim.args))
+    rules: dict[type, Callable[[Scalar, Scalar], bool]] = {
         sympy.Le: leq,
         sympy.Ge: lambda a, b: leq(b, a),
         sympy.Lt: lambda a, b: not leq(b, a),
         sympy.Gt: lambda a, b: not leq(a, b),
         sympy.Eq: equal,
         sympy.Ne: lambda a, b: not equal(a, b),
-        sympy.Not: lambda part: not truth(part),
-        sympy.And: lambda *parts: all(map(truth, parts)),
-        sympy.Or: lambda *parts: any(map(truth, parts)),
     }
     return rules[type(claim)](*claim.args) if type(claim) in rules else bool(claim)
+
+
+def _plain(formula: Any) -> Any:
+    """In `And`, `Or` and relations alone. Python takes any other formula of sympy's for true."""
+    import sympy
+
+    plain = sympy.to_nnf(formula, simplify=False)
+    if isinstance(plain, sympy.And | sympy.Or):
+        return type(plain)(*map(_plain, plain.args), evaluate=False)
+    if plain.is_Relational or plain in (sympy.true, sympy.false):
+        return plain
+    raise InvalidInput(f"a claim is made of comparisons, not of {plain}")
 
 
 def _stands_in(a: Scalar, b: Scalar) -> bool:

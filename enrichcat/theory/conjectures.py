@@ -1,6 +1,5 @@
 """A conjecture, in one line."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from inspect import isroutine, signature
 from typing import Any
@@ -78,17 +77,4 @@ def _truth(answer: object) -> bool:
         raise InvalidInput(f"a claim is true or false, not a {type(answer).__name__}: use all(...)")
     if isroutine(answer):
         raise InvalidInput("a claim is true or false, not a function: call it")
-    formula = getattr(sys.modules.get("sympy.logic.boolalg"), "Boolean", ())
-    return scalars.truth(_plain(answer) if isinstance(answer, formula) else answer)
-
-
-def _plain(formula: Any) -> Any:
-    """In `And`, `Or` and relations alone. Python takes any other formula of sympy's for true."""
-    import sympy
-
-    plain = sympy.to_nnf(formula, simplify=False)
-    if isinstance(plain, sympy.And | sympy.Or):
-        return type(plain)(*map(_plain, plain.args), evaluate=False)
-    if plain.is_Relational or plain in (sympy.true, sympy.false):
-        return plain
-    raise InvalidInput(f"a claim is made of comparisons, not of {plain}")
+    return scalars.truth(answer)

@@ -251,9 +251,6 @@ class Logarithm(StandIn):
     def __neg__(self) -> "Logarithm":
         return Logarithm(1 / self.argument)
 
-    def as_real(self) -> "Logarithm":
-        return self
-
     def __bool__(self) -> bool:
         return bool(self != 0)
 
