@@ -21,6 +21,7 @@ def run(folder, *lines):
     program = [
         "import os, resource, signal, enrichcat as ec",
         "from enrichcat.drawing import files",
+        "for each in signal.SIGHUP, signal.SIGTERM: signal.signal(each, signal.SIG_DFL)",  # nohup
     ]
     command = [sys.executable, "-B", "-c", "\n".join([*program, *lines])]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
