@@ -9,11 +9,24 @@ from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign, t
 from .domain import EVERYWHERE, Domain
 from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
 from .rewriting import tidy
-from .scope import Memo, Scope, along, ambient, aside, current_path, note, noting, only, scope
+from .scope import (
+    Assumed,
+    Memo,
+    Scope,
+    along,
+    ambient,
+    aside,
+    current_path,
+    note,
+    noting,
+    only,
+    scope,
+)
 
 __all__ = [
     "EVERYWHERE",
     "TOLERANCE",
+    "Assumed",
     "Domain",
     "Holder",
     "Memo",

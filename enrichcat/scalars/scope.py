@@ -23,6 +23,10 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 MAX_EXAMINED = 100_000  # objects that one scope remembers
 
 
+class Assumed(str):
+    """A reason why an answer is no proof, for `note`."""
+
+
 @define
 class Scope:
     """The ambient `domain`, and a record of the values and the domains that were met on it."""
@@ -32,6 +36,7 @@ class Scope:
     exact: bool = True
     domains: dict[Domain, None] = field(factory=dict)
     expressions: set[Any] = field(factory=set)  # those with symbols
+    assumptions: set[str] = field(factory=set)
     examined: dict[int, object] = field(factory=dict)  # users' objects, which may hold a great deal
 
     def footing(self) -> Domain:
@@ -50,6 +55,9 @@ class Scope:
             self.exact &= value.exact
             self.domains |= value.domains
             self.expressions |= value.expressions
+            self.assumptions |= value.assumptions
+        elif isinstance(value, Assumed):
+            self.assumptions.add(str(value))
         elif isinstance(value, Holder):
             self.exact &= bool(value._exact_)
             self._meet(value.domain)

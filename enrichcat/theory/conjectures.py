@@ -6,9 +6,10 @@ from typing import Any
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
+from ..scalars.cases.forms import by_values
 from .checking.reports import Report, Verdict
 from .laws import Checkable, Law, title
-from .sets import is_described
+from .sets import infinite, is_described
 from .structures.listing import listed
 
 
@@ -41,9 +42,12 @@ class ForAll(Checkable):
 
     def laws(self) -> Sequence[Law]:
         """The function is true."""
+        is_watched = any(infinite(each.objects()) for each in self.sets)
 
         def sides(*elements: Any) -> tuple[bool, bool]:
-            return _truth(self.function(*elements)), True
+            if is_watched and scalars.current_path():
+                return _truth(self.function(*elements)), True
+            return _truth(by_values(self.function, *elements)), True
 
         if not self.sets:
             return (Law("the claim", lambda: sides()),)

@@ -21,13 +21,15 @@ from .accelerators.homs import accelerator
 from .accelerators.supports import arrows_from, respects
 from .bases import membership
 from .categories import EnrichedCategory, member, quantale
-from .checking.checker import once, run
+from .checking.checker import check, once, run
 from .checking.reports import Counterexample, show
 from .laws import Checkable, Law, title
+from .sets import infinite
 from .structures.listing import as_key, listing
 from .structures.variables import A, B, V
 
 INSIDE, ACTION = "values lie in the base", "C(a, b) ⊗ f(a) ≤ f(b)"
+UNVALIDATED = scalars.Assumed("a copresheaf was not validated at every object of its category")
 
 SHOWN = 6  # the values that a repr spells out
 SEARCHED = 1_000  # the objects at which it computes a value, to find them
@@ -82,10 +84,8 @@ class Copresheaf(Checkable, Generic[A, V]):
             raise InvalidInput(
                 f"a copresheaf needs a function or a dictionary, not {type(function).__name__}"
             )
-        if validate and self.is_tabulated():
-            if failure := self._failure():
-                raise InvalidInput(f"this is no copresheaf: {failure}")
-            self._vouched_by()
+        if validate:
+            self._validate()
 
     def laws(self) -> Sequence[Law]:
         """Each value lies in the base, and C(a, b) ⊗ f(a) ≤ f(b)."""
@@ -257,8 +257,21 @@ class Copresheaf(Checkable, Generic[A, V]):
         self._is_vouched = all(f._is_vouched for f in parts)
         return self
 
+    def _validate(self) -> None:
+        """Refuse it if it breaks a law. It is vouched for only if every case is known to hold."""
+        failure = self._failure() if self.is_tabulated() else None
+        is_shown = listing(self.category.objects) is not None
+        if not (failure or is_shown) and infinite(self.category.objects()):
+            report = check(self)
+            failure, is_shown = next(iter(report.counterexamples), None), report.verdict == "proved"
+        if failure:
+            raise InvalidInput(f"this is no copresheaf: {failure}")
+        self._is_vouched = is_shown
+
     def _is_valid(self) -> bool:
         """Does it pass validation? A function is asked afresh in each check."""
+        if not self._is_vouched and listing(self.category.objects) is None:
+            scalars.note(UNVALIDATED)
         if self._is_vouched or not self._is_listed():
             return True
         if self.is_tabulated():
@@ -355,7 +368,7 @@ Terms: TypeAlias = Sequence[tuple[V, Copresheaf[A, V]]]  # copresheaves, each wi
 def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     """hᵃ = C(a, −)."""
     if listing(category.objects) is None:
-        return Copresheaf(category, partial(category.hom, a))._vouched_by()
+        return Copresheaf(category, partial(category.hom, a), validate=False)._vouched_by()
     h = Copresheaf(category, {}, validate=False)
 
     def table() -> dict[A, V]:

@@ -111,7 +111,10 @@ class Profunctor(Checkable, Generic[A, B, V]):
 
     def row(self, a: A) -> Copresheaf[B, V]:
         """Φ(a, −)."""
-        return self._rows(member(self.source, a))
+        a = member(self.source, a)
+        if scalars.current_path() and listing(self.source.objects) is None:
+            return self._rows.function(a)  # a stand-in can be no key
+        return self._rows(a)
 
     @property
     def matrix(self) -> Array:

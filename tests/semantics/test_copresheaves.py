@@ -173,3 +173,34 @@ def test_symbols():
 def test_bad_input(action, message):
     with pytest.raises(ec.EnrichcatError, match=message):
         action(Copresheaf(ARROW, {"b": 1}))
+
+
+class Uphill(ec.EnrichedCategory):
+    base = ec.COST
+
+    def objects(self):
+        return sympy.Reals
+
+    def hom(self, a, b):
+        return max(b - a, 0)
+
+
+@pytest.mark.parametrize("wrong", [lambda a: 5 * max(a, 0), {0: 1}])
+def test_a_copresheaf_on_an_infinite_set_is_validated(wrong):
+    with pytest.raises(ec.InvalidInput, match="no copresheaf"):
+        Copresheaf(Uphill(), wrong)
+
+
+@pytest.mark.parametrize(
+    ("f", "verdict"),
+    [
+        (lambda: Copresheaf(Uphill(), lambda a: max(a, 0)), "proved"),
+        (lambda: yoneda(Divides())(3), "proved"),
+        (lambda: Copresheaf(Uphill(), lambda a: 5 * max(a, 0), validate=False), "tested"),
+        (lambda: Copresheaf(Divides(), {1: 1}), "tested"),
+        (lambda: Copresheaf(Divides(), lambda a: 1 if a == 1 else 0), "tested"),
+    ],
+)
+def test_only_a_validated_copresheaf_is_proved_to_be_one(f, verdict):
+    hat = CopresheafCategory((f := f()).category)
+    assert check(ec.ForAll(hat.__contains__, [f])).verdict == verdict

@@ -347,3 +347,10 @@ def test_a_failed_assertion_names_its_point():
 
     report = check(ForAll(claim, Integers))
     assert report.verdict == "undecided" and "at (777)" in report.reason
+
+
+@pytest.mark.parametrize(("slope", "verdict"), [(1, "proved"), (Q(1, 2), "proved"), (2, "refuted")])
+def test_copresheaves_and_profunctors_on_the_line(slope, verdict):
+    f = ec.Copresheaf(line(), lambda a: slope * abs(a), validate=False)
+    P = ec.Profunctor(line(), line(), lambda a, b: slope * abs(a - b) + 1)
+    assert (check(f).verdict, check(P).verdict) == (verdict, verdict)

@@ -13,11 +13,14 @@ import pytest
 import sympy
 from sympy import Integers, Reals
 
-from enrichcat import ForAll, Operators, check
+import enrichcat as ec
+from enrichcat import COST, ForAll, Operators, check
 from enrichcat.errors import InvalidInput
+from enrichcat.theory import Claim
 
 RARE = 10**40 + 7  # no sample meets it
 p = sympy.Symbol("p", positive=True)
+sympy_maximum = sympy.Max(p - 1, 0)
 
 
 def swallowed(a):
@@ -78,6 +81,37 @@ def drawing(numbers):
     return lambda a: next(numbers) < 10**6
 
 
+def looping(numbers):
+    def claim(a):
+        return any(n < 10**6 for n in numbers)
+
+    return claim
+
+
+class Dealer:
+    def __init__(self):
+        self.packs = {"red": [iter(range(10**9))]}
+
+    def card(self):
+        for n in self.packs["red"][0]:
+            return n
+        return 0
+
+    def __call__(self, a):
+        return self.card() < 10**6
+
+
+def extending(seen):
+    def extend(xs, a):
+        xs += [0]
+
+    def claim(a):
+        extend(seen, a)
+        return len(seen) < 10**6
+
+    return claim
+
+
 class Census:
     count = 0
 
@@ -134,6 +168,14 @@ WAYS = {
     "a list that grows": remembering([]),
     "an attribute": Tally(),
     "an iterator": drawing(iter(range(10**9))),
+    "a loop over an iterator": looping(iter(range(10**9))),
+    "a loop over a generator": looping(n for n in range(10**9)),
+    "an iterator in an attribute": Dealer(),
+    "+= on a list": extending([]),
+    "the truth of a parameter": lambda a: bool(p - 1),
+    "a branch on a parameter": lambda a: a == a if p % 3 else a != a,
+    "all of some parameters": lambda a: all([p, sympy.log(p)]),
+    "the truth of a maximum": lambda a: not not sympy_maximum,  # noqa: SIM208
     "chance": lambda a: random.random() > 1e-12,
     "sympy's ==": lambda a: a != RARE or p != 1,
 }
@@ -142,6 +184,18 @@ WAYS = {
 @pytest.mark.parametrize("way", WAYS)
 def test_it_is_not_proved(way):
     assert check(ForAll(WAYS[way], Integers), budget=50).verdict != "proved"
+
+
+def test_iterators_and_lists_that_a_call_makes_are_no_state():
+    steps = [1, 2]
+
+    def claim(a):
+        pairs, sums = zip(steps, steps, strict=True), []
+        for x, y in pairs:
+            sums += [a + x - y]
+        return COST.join(abs(x) for x in sums) == abs(a)
+
+    assert check(ForAll(claim, Integers)).verdict == "proved"
 
 
 def test_identity_is_not_equality():
@@ -169,6 +223,24 @@ ENTRIES = {
 @pytest.mark.parametrize("way", ENTRIES)
 def test_an_entry_of_an_operator_is_a_number(way):
     assert check(ForAll(ENTRIES[way], Operators(1)), budget=20).verdict != "proved"
+
+
+WHOLE = ec.Preorder.from_function(operator.le).restrict(Integers)
+ODD = ec.PositiveOperator([[RARE]])
+ALL, ONLY_ODD = (ec.OperatorCategory().restrict(some) for some in (Operators(1), [ODD]))
+LOOK_UPS = {
+    "a copresheaf": lambda: ec.Copresheaf(ALL, {ODD: 1}, validate=False),
+    "a profunctor": lambda: ec.Profunctor(ALL, ALL, {(ODD, ODD): 1}),
+    "a profunctor on numbers": lambda: ec.Profunctor(WHOLE, WHOLE, {(RARE, RARE): True}),
+    "a restriction": lambda: ForAll(lambda A: A not in ONLY_ODD, Operators(1)),
+    "a multiple": lambda: ForAll(lambda t: t * t * ODD not in ONLY_ODD, Reals),
+    "a law's sides": lambda: Claim("", ALL, ec.Law("differs", lambda A: (A, ODD), operator.ne)),
+}
+
+
+@pytest.mark.parametrize("way", LOOK_UPS)
+def test_what_stands_for_all_objects_is_not_missing_from_a_table(way):
+    assert check(LOOK_UPS[way](), budget=20).verdict != "proved"
 
 
 def test_a_fraction_of_stand_ins_says_what_to_write():
@@ -214,6 +286,37 @@ NO_TRUTH_VALUES = {
 def test_what_python_takes_for_true_is_no_claim(way, elements):
     with pytest.raises(InvalidInput, match="a claim is"):
         check(ForAll(NO_TRUTH_VALUES[way], elements))
+
+
+ONE = (sympy.sqrt(2) + 1) * (sympy.sqrt(2) - 1)
+FORMS = {
+    "!= on a parameter": lambda n: p != n,
+    "== on a parameter": lambda n: (p + n) ** 2 == p**2 + 2 * p * n + n**2,
+    "in": lambda n: n not in [p, 7],
+    "the truth of a parameter": lambda n: bool(p - n),
+    "!= on roots": lambda n: n != ONE,
+    "== on roots": lambda n: n == n * ONE,
+}
+
+
+@pytest.mark.parametrize("way", FORMS)
+def test_a_finite_claim_does_not_rest_on_the_form_of_a_number(way):
+    report = check(ForAll(FORMS[way], [1, 2]))
+    assert report.verdict == "undecided" and "ec.scalars.equal" in report.reason
+
+
+def test_forms_may_be_compared_where_they_tell_the_truth():
+    def claim(n):
+        return p != -n and p + n == n + p and sympy.sqrt(2) != n and bool(p)
+
+    assert check(ForAll(claim, [1, 2])).verdict == "proved"
+
+
+def test_a_sample_is_not_refuted_by_the_form_of_a_number():
+    def claim(a):
+        return int(a) == int(a) and (sympy.sqrt(a) + 1) * (sympy.sqrt(a) - 1) == a - 1
+
+    assert check(ForAll(claim, sympy.Naturals), budget=20).verdict == "undecided"
 
 
 def test_sympys_connectives_are_decided():

@@ -9,23 +9,22 @@ import dis
 import gc
 import math
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache, reduce, wraps
 from itertools import pairwise
-from types import CodeType, FrameType, TracebackType
+from types import CodeType, FrameType
 from typing import Any, ParamSpec, TypeVar
 
 from ..kinds import StandIn, Stopped, is_symbolic
+from .forms import reveal_truth
+from .frames import OURS, is_library, package_of, place_in, profiled
+from .outside import Outside
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_OURS = __name__.partition(".")[0]
-_LIBRARIES = {_OURS, "sympy", "mpmath", "flint", "z3", "numpy", "scipy", "attr", "attrs"}
 _LOADER = "lazy_loader"  # which finds this package's names
-_STANDARD = sysconfig.get_path("stdlib")
 
 _INSTRUCTIONS = {
     "PUSH_EXC_INFO": "`try` or `with` could hide a refusal",
@@ -48,7 +47,7 @@ _ORDER = {"le", "lt", "ge", "gt"}
 _OPERATORS = {f"__{side}{name}__" for name in _ARITHMETIC | _ORDER for side in ("", "r")}
 # The functions of this package and of sympy that treat symbols as all the values that they have.
 _ENTRIES = {
-    _OURS: _OPERATORS
+    OURS: _OPERATORS
     | {"leq", "tensor", "join", "meet", "implies", "equivalent", "contains", "__contains__"}
     | {"noted", "following", "canonical", "image", "__getitem__"}
     | {"sum", "sqrt", "divide", "equal", "is_zero", "sign"},
@@ -56,32 +55,6 @@ _ENTRIES = {
     | {"sqrt", "sympify", "__and__", "__or__", "__invert__", "__new__", "__call__"}
     | {"_func", "__sympifyit_wrapper", "binary_op_wrapper", "wrapper"},
 }
-
-
-def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__", "")).partition(".")[0]
-
-
-def _is_library(frame: FrameType) -> bool:
-    file = frame.f_code.co_filename
-    standard = (
-        file.startswith((_STANDARD, "<frozen ", "<attrs generated ")) and "-packages" not in file
-    )
-    return standard or _package(frame) in _LIBRARIES
-
-
-def _place(code: CodeType, line: int | None) -> str:
-    return f"line {line or code.co_firstlineno} of {code.co_filename.rpartition('/')[2]}"
-
-
-def blamed(traceback: TracebackType | None) -> str:
-    """The last line of users' code on the way to an exception, if there is one."""
-    place = ""
-    while traceback is not None:
-        if not _is_library(traceback.tb_frame):
-            place = _place(traceback.tb_frame.f_code, traceback.tb_lineno)
-        traceback = traceback.tb_next
-    return place
 
 
 @lru_cache(maxsize=1 << 10)
@@ -93,7 +66,7 @@ def _objection(code: CodeType, file: str) -> tuple[str, str] | None:
     for before, step in pairwise(dis.get_instructions(code)):
         line = (step.positions and step.positions.lineno) or line
         if why := _fault(code, before, step):
-            return why, _place(code, line)
+            return why, place_in(code, line)
     return None
 
 
@@ -124,6 +97,7 @@ class _Watch:
         self.stand_in = stand_in
         self.users: set[FrameType] = set()
         self._libraries: set[int] = set()  # their modules' globals, by id
+        self._outside = Outside()
 
     def __call__(self, frame: FrameType, event: str, subject: Any) -> None:
         if event == "call":
@@ -132,6 +106,7 @@ class _Watch:
         elif frame in self.users:
             if event == "return":
                 self.users.remove(frame)
+                self._outside.leave(frame)
             elif event == "c_call" and not _is_harmless(subject):
                 raise Stopped(f"`{subject.__name__}` is not known to be exact and pure")
         elif event == "return" and frame.f_back in self.users:
@@ -146,7 +121,7 @@ class _Watch:
             raise Stopped("a number has become a formula, which Python cannot follow")
 
     def _enter(self, frame: FrameType) -> None:
-        caller, package = frame.f_back, _package(frame)
+        caller, package = frame.f_back, package_of(frame)
         if package.startswith("namedtuple_"):  # its constructor, which only makes a tuple
             return None
         if caller in self.users:
@@ -154,7 +129,7 @@ class _Watch:
                 return None
             if package in _ENTRIES or package == "fractions":
                 return _admit(frame, package)
-        elif _is_library(frame):
+        elif is_library(frame):
             return self._libraries.add(id(frame.f_globals))
         elif package == _LOADER or not _is_called_by_us(caller):
             return None
@@ -162,15 +137,16 @@ class _Watch:
             self._refuse_formulas([*frame.f_locals.values()])
         if objection := _objection(frame.f_code, frame.f_code.co_filename):
             why, place = objection
-            raise Stopped(why, "" if _is_library(frame) else place)
+            raise Stopped(why, "" if is_library(frame) else place)
+        self._outside.enter(frame, is_outermost=caller not in self.users)
         return self.users.add(frame)
 
 
 def _is_called_by_us(caller: FrameType | None) -> bool:
     """Directly, or through a library's wrapper. An import is no call."""
     wrappers = []
-    while caller is not None and _package(caller) != _OURS:
-        if not _is_library(caller) or "importlib" in _package(caller):
+    while caller is not None and package_of(caller) != OURS:
+        if not is_library(caller) or "importlib" in package_of(caller):
             return False
         wrappers.append(caller.f_code.co_qualname)
         caller = caller.f_back
@@ -193,6 +169,10 @@ def _admit(frame: FrameType, package: str) -> None:
     code, module = frame.f_code, frame.f_globals["__name__"]
     if (package, code.co_name) == ("fractions", "__new__") and _has(frame, _stands_in):
         raise Stopped("`Fraction(a, b)` needs values: write `Fraction(1) * a / b`")
+    if module == reveal_truth.__module__:
+        if _has(frame, is_symbolic):
+            raise Stopped("Python takes a formula for true: ask `ec.scalars.is_zero`")
+        return
     if package == "fractions" or module.startswith(__package__):
         return
     if code.co_name in _ENTRIES[package]:
@@ -211,42 +191,23 @@ def _stands_in(x: object) -> bool:
     return isinstance(x, StandIn)
 
 
-def watched(stand_in: Callable[[Any], Any]) -> AbstractContextManager[None]:
+@contextmanager
+def watched(stand_in: Callable[[Any], Any]) -> Iterator[None]:
     """Stop users' code that does what a stand-in cannot follow."""
-    return _profiled(_Watch(stand_in))
-
-
-@contextmanager
-def equations() -> Iterator[list[tuple[Any, ...]]]:
-    """The pairs that users' code gives to sympy's `==` and `!=`, which compare only forms."""
-    pairs = []
-
-    def record(frame: FrameType, event: str, _: object) -> None:
-        code, caller = frame.f_code, frame.f_back
-        asks = event == "call" and code.co_name in ("__eq__", "__ne__")
-        if asks and _package(frame) == "sympy" and caller and not _is_library(caller):
-            pairs.append(tuple(frame.f_locals[name] for name in code.co_varnames[:2]))
-
-    with _profiled(record):
-        yield pairs
-
-
-@contextmanager
-def _profiled(watch: Callable[[FrameType, str, Any], None]) -> Iterator[None]:
-    before: Any = sys.getprofile()
+    reveal_truth()
     was_collecting = gc.isenabled()
     gc.disable()  # its callbacks would pass for users' code
-    sys.setprofile(watch)
     try:
-        yield
-        if sys.getprofile() is not watch:  # Python drops one that raises
-            raise Stopped("a refusal was swallowed")
+        with profiled(_Watch(stand_in)):
+            yield
     finally:
-        sys.setprofile(before if callable(before) else None)
         if was_collecting:
             gc.enable()
-        if before is not None and not callable(before):
-            before.enable()  # cProfile, which installs itself
+
+
+def is_watching() -> bool:
+    """Is a law running on stand-ins? A value with symbols may then stand for many."""
+    return isinstance(sys.getprofile(), _Watch)
 
 
 def followed(function: Callable[P, T]) -> Callable[P, T]:

@@ -16,6 +16,7 @@ from attrs import evolve, frozen
 
 from ... import scalars
 from ...errors import EnrichcatError, InvalidInput, TooLarge, Undecided
+from ...scalars.cases.forms import Misjudged, unheard
 from ..laws import Case, Checkable, GaveUp, Law, Screening, require_members, title
 from ..sets import Region
 from ..structures.equality import alike
@@ -60,7 +61,7 @@ def check(
     objects = listed(objects) if isinstance(objects, Iterator) else objects
     domain = thing.domain
     while True:  # a failure counts only on all the domains that the check meets
-        with scalars.scope(domain) as seen:
+        with scalars.scope(domain) as seen, unheard():
             report = _all_laws(thing, objects, plain, partial(_Trial, budget, seed, seen))
         domain = seen.footing()
         if domain == seen.domain or report.verdict in (Verdict.PROVED, Verdict.TESTED):
@@ -69,6 +70,7 @@ def check(
         "only the given objects were tried": objects is not None,
         "floats took part": not seen.exact,
         "there was no case to try": not report.cases,
+        **dict.fromkeys(sorted(seen.assumptions), True),
     }
     limits = [Report(Verdict.TESTED, "", 0, reason=why) for why, so in doubts.items() if so]
     try:
@@ -129,7 +131,7 @@ def failure_at(law: Law, case: Case) -> Counterexample | None:
     try:
         return law.failure(*case)
     except Undecided as doubt:
-        if scalars.current_path():
+        if scalars.current_path() or isinstance(doubt, Misjudged):
             raise
         hint = doubt.values
     from .universal import by_cases

@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 from ... import scalars
 from ...errors import EnrichcatError, Undecided
+from ...scalars.cases.forms import equations, misjudged
+from ...scalars.cases.frames import blamed
 from ...scalars.cases.paths import Path, Pinned, explore
 from ...scalars.cases.unknowns import StandIns, Values, value_at
-from ...scalars.cases.watching import blamed, equations, watched
+from ...scalars.cases.watching import watched
 from ...scalars.exact.points import inhabitant, inside
 from ...scalars.kinds import Stopped, to_sympy
 from ..laws import Case, Law, same
@@ -81,7 +83,9 @@ def _along(law: Law, regions: Sequence[Region], path: Path) -> _Finding:
         raise
     except CRASHES as error:
         return _Finding(crash=crashed(law, case, error))
-    if not stop and general.holds != particular.holds and _misjudges(law, case, pinned):
+    if general.holds != particular.holds and _misjudges(law, case, pinned):
+        if stop:
+            return _Finding(stop=stop)
         with scalars.along(pinned):
             particular = _run(law, _elements(regions, StandIns(pinned.afresh())))
     if not particular.holds:
@@ -120,8 +124,7 @@ def _misjudges(law: Law, case: Case, pinned: Pinned) -> bool:
     with scalars.along(pinned):
         with equations() as asked, suppress(TypeError):
             _run(law, case)
-        numbers = (pair for pair in asked if all(map(scalars.is_number, pair)))
-        return any(a != b and scalars.is_exact((a, b)) and scalars.equal(a, b) for a, b in numbers)
+        return misjudged(asked)
 
 
 def _agree(general: _Run, particular: _Run, pinned: Pinned) -> bool:

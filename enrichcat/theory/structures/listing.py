@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InvalidInput, TooLarge, UnknownObject
+from ...scalars import current_path
 from ...scalars.arrays import Array
 from ...scalars.coarse_arrays import doubles
 from ...scalars.precision import precision_of
@@ -69,6 +70,8 @@ def as_key(a: A) -> A:
     try:
         hash(a)
     except TypeError:
+        if current_path():  # a stand-in, which stops the proof if it is ever looked up
+            return a
         raise InvalidInput(
             f"this needs hashable objects, and {reprlib.repr(a)} is not one: "
             "use tuples for lists, and frozensets for sets"
