@@ -33,6 +33,10 @@ def text(size):
     return ec.TextCategory(corpus(size))
 
 
+def costs(size):
+    return text(size).op().change_base(ec.NEG_LOG)
+
+
 def theorem(size):
     return ec.DensityFunctor(text(size))
 
@@ -69,6 +73,13 @@ def metric(size):
 
 MUTANTS = {
     "𝓛's hom": (ec.TextCategory.hom, "self.weight(t) if", "self.weight(s) if", theorem),
+    "𝓛's hom, in 𝓛": (ec.TextCategory.hom, "self._seen_weight(s)", "self.weight(s) + 1", text),
+    "𝓛's hom as a cost": (
+        ec.TextCategory.hom,
+        "self.weight(t) if",
+        "2 * self.weight(t) if",
+        costs,
+    ),
     "the weight in π": (ec.TextCategory.weight, "return ", "return 1 + ", theorem),
     "π": (ec.TextCategory.probability, "self.index.total", "self.index.total + 1", theorem),
     "ρ̂_s": (ec.TextCategory.operator, "divide(1, whole)", "divide(len(s), whole)", theorem),

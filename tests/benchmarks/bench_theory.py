@@ -123,7 +123,7 @@ def metric_of_phrases(path):
     text = TextCategory(Corpus.read(path))
 
     def work():
-        assert check(text.change_base(NEG_LOG)).verdict == "tested"
+        assert check(text.change_base(NEG_LOG)).verdict == "proved"
 
     return work
 

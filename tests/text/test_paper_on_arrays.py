@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from math import inf
 from random import Random
 
 import numpy as np
@@ -11,6 +12,7 @@ import enrichcat as ec
 from enrichcat.text import paper
 from enrichcat.text.accelerators.statements import array_proofs
 from enrichcat.text.index.trie import TrieIndex
+from enrichcat.theory.checking.checker import equipped
 from tests.test_mutations import mutate
 
 from .oracle import ENTANGLED
@@ -78,6 +80,23 @@ def test_one_wrong_number_in_the_index(damage, containment, verdicts):
     assert lost(verdicts(text, BY_THE_INDEX))
 
 
+@pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
+@pytest.mark.parametrize(
+    "made",
+    [lambda C: C, lambda C: C.op(), lambda C: C.change_base(ec.NEG_LOG), lambda C: C.support()],
+)
+def test_the_category_and_what_is_made_of_it_are_proved_on_arrays(made, containment):
+    report = ec.check(made(text := large(containment)), budget=100)
+    assert report.verdict == "proved" and report.method.startswith("whole arrays")
+    text.index.forest.shards[0].levels[1].weights[100] += 10**6
+    assert ec.check(made(text), budget=100).verdict in ("refuted", "undecided")
+
+
+def test_a_change_of_base_that_no_theorem_vouches_for_is_not_carried():
+    steep = ec.BaseChange(ec.UNIT_INTERVAL, ec.COST, lambda p: (1 / p - 1) ** 2 if p else inf)
+    assert ec.check(large().change_base(steep), budget=2000).verdict == "refuted"
+
+
 def relabel(shard):
     """Move a row's only entry to the next continuation. Every count and trace stays right."""
     indptr, columns, _ = shard.matrix
@@ -126,8 +145,9 @@ def test_a_phrase_that_selects_a_context_without_it(verdicts):
 
 
 @pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
-def test_no_damage_to_any_array_gives_a_wrong_proof(containment):
+def test_no_damage_to_any_array_gives_a_wrong_proof(containment, monkeypatch):
     """After each change of one number, what a route claims must hold in every case."""
+    monkeypatch.setattr("enrichcat.text.accelerators.homs.FEW", 0)
     text = ec.TextCategory(ec.Corpus.from_weights(ENTANGLED), containment)
     whole = text.state._views.trie(ec.text.containment.SUFFIX, text.open_sites, whole=True)
     indexes = (text.index, whole)
@@ -148,7 +168,7 @@ def claimed(text, proofs, name):
     try:
         claim = STATEMENTS[name](text)
         laws = proofs.equip(claim).laws() if claim else ()
-        found = {str(law.route(None, 1).report.verdict) for law in laws}
+        found = {str(equipped(law).route(None, 1).report.verdict) for law in laws}
     except (IndexError, ValueError):  # the arrays no longer spell sequences
         return set()
     assert found != {"proved"} or ec.check(claim, plain=True).verdict == "proved"

@@ -90,10 +90,11 @@ def test_a_gapped_containment_is_checked_across_its_gaps():
 def test_thousands_of_phrases_are_proved_by_their_sparse_homs():
     text = TextCategory(Corpus.from_text(prose(200)))
     assert len(text.objects()) > 3000
-    for category in (text, text.op(), text.support(), text.order):
+    some = text.restrict(text.objects()[1:])
+    for category in (some, some.op(), some.support(), text.order):
         report = check(category)
         assert (report.verdict, report.method) == ("proved", "a table of the homs above bottom")
-    assert check(text.change_base(NEG_LOG), budget=200).verdict == "tested"
+    assert check(some.change_base(NEG_LOG), budget=200).verdict == "tested"
 
 
 @settings(max_examples=15)

@@ -188,7 +188,12 @@ class Rows(Part):
         """For each entry, its row and its column among those in use, and its weight."""
         columns, weights = self.data()
         rows = np.repeat(np.arange(len(self.rows)), self.lengths())
-        return rows, np.searchsorted(self.column_sums[0], columns), weights
+        used = self.column_sums[0]
+        if len(columns) < len(self.basis):
+            return rows, used.searchsorted(columns), weights
+        places = np.empty(len(self.basis), dtype=np.intp)
+        places[used] = np.arange(len(used))
+        return rows, places.take(columns), weights
 
     @cached_property
     def _place(self) -> dict[Label, int]:

@@ -7,17 +7,23 @@ from itertools import chain
 from random import Random
 from typing import Any, TypeAlias
 
+from attrs import evolve
+
 from ...markers import Phrase
 from ...operators import Rows
 from ...scalars import Scalar, divide
-from ...theory import Accelerator, accelerates, accelerator
+from ...theory import Accelerator, Law, Screening, accelerates, accelerator, is_lawful
 from ...theory.accelerators.homs import Branches
+from ...theory.checking.checker import FEW, once
 from ..category import PhraseOrder, TextCategory
 from ..containment import ANYWHERE, Containment, built_in
 from ..index.trie import TrieIndex
+from .audited import screening
 
 Chain: TypeAlias = tuple[Phrase, ...] | None
 
+BY_COUNTS = "whole arrays: counts are positive and shrink along extensions, and their ratios cancel"
+SAMPLES = 40  # cases for the plain law
 LIGHT, DRAWS = 100, 5  # the most contexts of a phrase that is cheap to try; tries at drawing one
 
 
@@ -65,6 +71,14 @@ class TextHoms(Accelerator[Phrase, Scalar]):
         t = self.category.canonical(b)
         below = self.order.parts(t) if self.index.weight(t) != 0 else []
         return dict(zip(below, self.homs((s, t) for s in below), strict=True))
+
+    def proof(self, axiom: Law) -> Screening | None:
+        """Counts are positive traces of nested rows, so homs are ratios in (0, 1] that cancel."""
+        is_large = self.order is not None and len(self.index.objects() or ()) > FEW
+        if not (is_large and is_lawful(self.category.base)):
+            return None
+        audit = once(self.index, self.index.audit)
+        return audit and evolve(screening(axiom, audit, BY_COUNTS), samples=SAMPLES)
 
     def generators(self) -> Collection[tuple[Phrase, Phrase]] | None:
         if self.order is None or (objects := self.index.objects()) is None:

@@ -1,7 +1,6 @@
 """The paper's statements for a whole corpus, from a few passes over arrays that they all share.
 
-The audit shows that each count is a trace, that rows nest, and that every weight is positive. So
-counts shrink along extensions, and 𝓛's homs are ratios in (0, 1] that cancel in a product. Under
+The audit shows that each count is a trace, that rows nest, and that every weight is positive. Under
 ``suffix`` and ``prefix`` it also shows that the phrases of one length partition the rows, so the
 extensions of a phrase partition its own. ``recount`` ties those rows to the words.
 
@@ -27,9 +26,9 @@ from ..index import recount
 from ..index.phrases import Audit
 from ..index.trie import TrieIndex
 from ..reading.sequences import Sequences
-from .theorem import BY_ARRAYS, SAMPLES, damage, damaged, is_as_audited, screening
+from .audited import SAMPLES, damage, damaged, screening
+from .theorem import BY_ARRAYS, is_as_audited
 
-BY_COUNTS = "whole arrays: counts are positive and shrink along extensions, and their ratios cancel"
 BY_PARTS = "whole arrays: counts equal traces, and the parts of a phrase partition its rows"
 BY_RECOUNT = "whole arrays: a phrase's rows hold just the sequences whose contexts contain it"
 BY_COLUMNS = "whole arrays: the density's factor is M, as counted from the sequences"
@@ -74,8 +73,7 @@ class ArrayProofs:
 
     def equip(self, statement: Checkable) -> Checkable:
         """The same laws, with a route for each that the arrays settle."""
-        is_text = statement is self._text  # other categories have laws of the same names
-        routes = self._category_routes() if is_text else self._routes()
+        routes = self._routes()
 
         def routed(law: Law) -> Law:
             if (route := routes.get(law.name)) is None:
@@ -86,9 +84,6 @@ class ArrayProofs:
         if routes.keys().isdisjoint(law.name for law in laws):
             return statement
         return Claim("", statement, *map(routed, laws))
-
-    def _category_routes(self) -> dict[str, Callable[[Law], Screening]]:
-        return dict.fromkeys(("homs lie in the base", "identity", "composition"), self._by_counts)
 
     def _routes(self) -> dict[str, Callable[[Law], Screening]]:
         return {
@@ -104,9 +99,6 @@ class ArrayProofs:
 
     def _by_nesting(self, law: Law) -> Screening:
         return screening(law, self._audit, BY_ARRAYS)
-
-    def _by_counts(self, law: Law) -> Screening:
-        return screening(law, self._audit, BY_COUNTS)
 
     def _by_parts(self, law: Law) -> Screening:
         return screening(law, self._audit, BY_PARTS, self._misplaced)

@@ -25,6 +25,7 @@ from .phrases import Audit, PhraseIndex
 from .shards import SHIFT, Level
 
 LIGHT, GLANCE = 8, 512  # the most rows of a light phrase; the nodes among which one is sought
+OPENED = 2 * 10**6  # phrases in the shards from which light ones are drawn
 FEW = 32  # phrases below which arrays cost more to set up than they save
 
 
@@ -132,7 +133,7 @@ class TrieIndex(PhraseIndex):
         return self._context(shard, row)
 
     def light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
-        shard = random.randrange(len(self.forest.shards))
+        shard = random.choice(self._light_shards)
         levels = self.forest.shards[shard].levels
         if len(levels) < 2:
             return None
@@ -150,6 +151,13 @@ class TrieIndex(PhraseIndex):
         nodes = nodes[whole[nodes] <= max(LIGHT, whole[nodes].min())]
         [t] = self.phrases(shard, length + 1, start + nodes[[random.randrange(len(nodes))]])
         return self.containment.shortenings(t)[0], t
+
+    @cached_property
+    def _light_shards(self) -> list[int]:
+        """The most typical in size, and few of them: to open a saved one is to read all of it."""
+        sizes = np.sum(self.forest.sizes(), axis=1)
+        typical = np.argsort(abs(sizes - np.median(sizes)), kind="stable")
+        return sorted(typical[: 1 + np.searchsorted(np.cumsum(sizes[typical]), OPENED)].tolist())
 
     def _context(self, shard: int, row: int) -> Phrase:
         return self.row_contexts(shard, range(row, row + 1))[0]

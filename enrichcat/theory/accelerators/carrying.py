@@ -13,7 +13,7 @@ from ..bases import Quantale
 from ..changes import NEG_LOG, AboveBottom, BaseChange
 from ..constructions import Changed, Derived, Opposite, Product, Restriction, pair
 from ..graphs import Graph
-from ..laws import Checkable
+from ..laws import Checkable, Law, Screening
 from ..quantales import UNIT_INTERVAL
 from ..structures.listing import listing
 from .homs import Accelerator, Branches, accelerates, accelerator
@@ -91,6 +91,9 @@ class _Reversed(_Carried):
 
     def homs_to(self, b: Any) -> Row:
         return self.inner.homs_from(b)
+
+    def proof(self, axiom: Law) -> Screening | None:
+        return self.inner.proof(axiom)
 
     def generators(self) -> Collection[tuple[Any, Any]] | None:
         arrows = self.inner.generators()
@@ -182,6 +185,9 @@ class _Changed(_Carried):
 
     def is_lawful(self) -> bool:
         return is_strong(self.category.change) and self.inner.is_lawful()
+
+    def proof(self, axiom: Law) -> Screening | None:
+        return self.inner.proof(axiom) if is_strong(self.category.change) else None
 
     def generators(self) -> Collection[tuple[Any, Any]] | None:
         strong = is_strong(self.category.change) and self._keeps_bottom

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from ... import scalars
 from ...scalars.arrays import Array
 from ..graphs import Graph
+from ..laws import Law, Screening
 from ..structures.listing import Roster, as_key, listing
 from ..structures.variables import A, V
 from .shortcuts import Pin, is_lawful, vouched
@@ -62,6 +63,10 @@ class Accelerator(Generic[A, V]):
     def is_lawful(self) -> bool:
         """Is it a category by a theorem?"""
         return False
+
+    def proof(self, axiom: Law) -> Screening | None:
+        """An answer for one of a category's axioms, from an argument that shows all of them."""
+        return None
 
     def generators(self) -> Collection[tuple[A, A]] | None:
         """Arrows, if known, such that each hom but bottom is the product along a path of them."""

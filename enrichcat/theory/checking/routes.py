@@ -124,6 +124,8 @@ _SUSPECTS: dict[str, Callable[[Table, int], Positions | None]] = {
 @equip.register
 def _equip_category(C: EnrichedCategory, axiom: Law) -> Law:
     def route(objects: Objects, budget: int) -> Screening | None:
+        if objects is None and (answer := accelerator(C).proof(axiom)):
+            return answer
         table = table_for_proof(C, objects, budget)
         if table is None or (suspects := _SUSPECTS[axiom.name](table, budget)) is None:
             return None
