@@ -7,7 +7,7 @@ all of them have one sum, which is the magnitude. The Möbius function is Z⁻¹
 import math
 import reprlib
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -20,14 +20,15 @@ from ..theory.accelerators.homs import table_of
 from ..theory.accelerators.tables import Table
 from ..theory.categories import require_category
 from ..theory.structures.listing import as_key
-from .solving.forests import forest_magnitude
+from .solving.forests import Entries, forest_magnitude, forest_mobius, forest_weights
 from .solving.questions import Answer, Question
 from .solving.skeletons import skeleton
 from .solving.systems import MAX_POWER, solve
 
 A = TypeVar("A")
 
-MAX_OBJECTS = 2_000_000  # of a sparse category that is no forest
+MAX_OBJECTS = 2_000_000  # of a sparse category, but for the magnitude of a forest
+SMALL = 1_000  # objects, up to which a forest is solved as any category is
 
 
 def magnitude(category: EnrichedCategory, t: Scalar = 1) -> Scalar:
@@ -90,7 +91,9 @@ def mobius(category: EnrichedCategory[A], t: Scalar = 1) -> dict[tuple[A, A], Sc
     """
     require_numbers(category, "Möbius function")
     with scalars.only(category.domain):
-        t, table = _scale(t), homs_of(category)
+        if (edges := _edges(category, t := _scale(t))) is not None:
+            return forest_mobius(category.listed_objects(), edges, t)
+        table = homs_of(category)
         objects = list(map(as_key, table.objects))
         size = len(objects)
         if len(skeleton(table)[0].objects) < size:
@@ -110,11 +113,24 @@ def _solved(question: Question, table: Table, t: Scalar) -> Answer | None:
     return solve(question, table, t, partial(similarity, costs=table.base == COST))
 
 
+def _edges(category: EnrichedCategory[A], t: Scalar) -> Entries[A] | None:
+    """Z[a, b] along the generating arrows, if they form a large forest."""
+    fast = accelerator(category)
+    if _size(category) <= SMALL or (isinstance(t, float) and t > MAX_POWER):  # rounding grows
+        return None
+    if fast.branches() is None or not (arrows := fast.generators()):
+        return None
+    entry = lru_cache(None, typed=True)(partial(similarity, t=t, costs=category.base == COST))
+    return dict(zip(pairs := list(arrows), map(entry, fast.homs(pairs)), strict=True))
+
+
 def _weights(category: EnrichedCategory[A], t: Scalar, transposed: bool) -> dict[A, Scalar]:
     what = "coweighting" if transposed else "weighting"
     require_numbers(category, what)
     with scalars.only(category.domain):
-        t, table = _scale(t), homs_of(category)
+        if (edges := _edges(category, t := _scale(t))) is not None:
+            return forest_weights(category.listed_objects(), edges, t, end=int(transposed))
+        table = homs_of(category)
         objects = list(map(as_key, table.objects))
         merged, places = skeleton(table)
         if (w := _solved(Question.WEIGHTS, merged.transposed if transposed else merged, t)) is None:
@@ -151,10 +167,15 @@ def require_numbers(category: EnrichedCategory, what: str) -> None:
         )
 
 
-def homs_of(category: EnrichedCategory) -> Table:
-    """The table of homs, each of which lies in the base."""
+def _size(category: EnrichedCategory) -> int:
     if (size := len(category.listed_objects())) > MAX_OBJECTS:
         raise TooLarge(f"{size:,} objects pass the limit of {MAX_OBJECTS:,}: take fewer")
+    return size
+
+
+def homs_of(category: EnrichedCategory) -> Table:
+    """The table of homs, each of which lies in the base."""
+    _size(category)
     table = table_of(category)
     values, V = table.values, table.base
     for value in values.tolist() if values.dtype == object else (values.min(), values.max()):

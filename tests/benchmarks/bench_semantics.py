@@ -71,6 +71,17 @@ def read(path):
     return lambda: ec.Corpus.read(path, tokenize="whitespace").forest
 
 
+def weights(path):
+    import enrichcat as ec
+
+    text = _text(path)
+
+    def work():
+        assert sum(ec.weighting(text).values()) == ec.magnitude(text)
+
+    return work
+
+
 def meaning(path, word):
     import enrichcat as ec
 
@@ -117,6 +128,7 @@ def cases(folder):
     for t in (1, 2, 1.5):
         peer = ("Corpus.read", partial(read, kjv))
         yield Case(f"magnitude of kjv.tok, t = {t}", partial(book, kjv, t), (peer,), 1)
+    yield Case("exact weighting of kjv.tok", partial(weights, kjv))
     yield Case('meaning of "king" in kjv.tok', partial(meaning, kjv, "king"))
     yield Case("meet and join of two meanings in kjv.tok", partial(combine, kjv))
     yield Case("a model's tree and its magnitude, depth 5", partial(model, 5))

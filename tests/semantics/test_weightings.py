@@ -1,5 +1,6 @@
 import math
 from fractions import Fraction as F
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -15,6 +16,7 @@ from enrichcat.strategies import corpora, finite_categories
 
 from .test_magnitudes import bipartite, q, t, table, willerton
 
+QUESTIONS = (weighting, coweighting, mobius)
 matrices = st.integers(1, 4).flatmap(
     lambda n: st.lists(
         st.lists(st.sampled_from([0, F(1, 2), 1]), min_size=n, max_size=n), min_size=n, max_size=n
@@ -162,3 +164,18 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(substitution, "MAX_PRODUCTS", 10)
     with pytest.raises(ec.TooLarge, match="products"):
         mobius(divisors(30))
+
+
+@given(corpora(), st.sampled_from(["suffix", "prefix"]), st.sampled_from([1, 2, 1.5]), st.data())
+def test_a_forest_is_solved_along_its_edges(corpus, containment, scale, data):
+    text = ec.TextCategory(corpus, containment)
+    made = [text, text.op(), text.support(), text.change_base(ec.NEG_LOG)]
+    C, ask = data.draw(st.sampled_from(made)), data.draw(st.sampled_from(QUESTIONS))
+    expected = ask(C, scale)
+    with patch("enrichcat.semantics.magnitudes.SMALL", 0):
+        found = ask(C, scale)
+    if isinstance(scale, float):  # the general method may leave a rounding error for a 0
+        assert all(isinstance(x, float) for x in found.values())
+        assert dict.fromkeys(expected, 0) | found == close(expected)
+    else:
+        assert found == expected

@@ -1,8 +1,9 @@
-"""The magnitude of a forest: its size, less the sum of hom^t over its edges."""
+"""A forest has Z⁻¹ = 1 − E, where E is hom^t on its edges. Its magnitude is its size less Σ E."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -14,7 +15,10 @@ from ...theory.accelerators.homs import Branches
 from .floats import ROUNDING, is_accurate
 from .questions import Question
 
+A = TypeVar("A")
+
 Edges: TypeAlias = list[tuple[Array, Array]]
+Entries: TypeAlias = dict[tuple[A, A], Scalar]
 
 SHORT = 100  # terms of a formula, up to which it is put in lowest terms
 HALF = 32  # bits of a key, which packs a parent and a child
@@ -27,6 +31,28 @@ def forest_magnitude(branches: Branches, t: Scalar) -> Scalar:
         return tidy_if_short(size - scalars.total(_terms(edges, t)))
     value = _in_floats(size, edges, float(t))
     return _in_balls(size, edges, t) if value is None else value
+
+
+def forest_mobius(objects: Iterable[A], edges: Entries[A], t: Scalar) -> Entries[A]:
+    one = _one(edges, t)
+    return {(a, a): one for a in objects} | {edge: -one * z for edge, z in edges.items() if z != 0}
+
+
+def forest_weights(objects: Iterable[A], edges: Entries[A], t: Scalar, end: int) -> dict[A, Scalar]:
+    """The sums of the rows of Z⁻¹, for the end 0 of each edge, or of its columns, for the end 1."""
+    one, rows = _one(edges, t), defaultdict(list)
+    for edge, z in edges.items():
+        rows[edge[end]].append(z)
+
+    def weight(row: list[Scalar]) -> Scalar:
+        w = tidy_if_short(one - scalars.total(row))
+        return 0.0 if isinstance(w, float) and abs(w) < ROUNDING * (t + 8) else w
+
+    return {a: weight(rows[a]) if a in rows else one for a in objects}
+
+
+def _one(edges: Entries[A], t: Scalar) -> Scalar:
+    return 1.0 if any(isinstance(x, float) for x in (t, *edges.values())) else Fraction(1)
 
 
 def tidy_if_short(x: Scalar) -> Scalar:
