@@ -60,6 +60,8 @@ def leq(a: Scalar, b: Scalar) -> bool:
     if type(a) in _RATIONAL and type(b) in _RATIONAL:
         return bool(a <= b)
     note(a, b)
+    if type(a) is type(b) is float:
+        return a <= b or _close(a, b)
     if _stands_in(a, b):
         return bool(a <= b)
     if _is_nan(a) or _is_nan(b):

@@ -1,7 +1,7 @@
 """Maxima and minima of numbers. Where symbols leave one open, it is sympy's Max or Min."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import partial, reduce
 
 from ..errors import surely
 from .compare import leq as leq_of_numbers
@@ -69,11 +69,16 @@ def _extreme(a: Scalar, b: Scalar, greater: bool) -> Scalar:
     return kind(*parts, evaluate=not any(map(functions, parts)))  # or sympy would judge them
 
 
+def _extreme_of(values: list[Scalar], greater: bool) -> Scalar:
+    if all(isinstance(x, float) for x in values):
+        note(*(values := list(map(scalar, values))))
+        return (max if greater else min)(values)
+    return scalar(reduce(partial(_extreme, greater=greater), values))
+
+
 def greatest(values: Iterable[Scalar], default: Scalar = None) -> Scalar:
-    values = list(values)
-    return scalar(reduce(lambda a, b: _extreme(a, b, True), values)) if values else default
+    return _extreme_of(values, True) if (values := list(values)) else default
 
 
 def least(values: Iterable[Scalar], default: Scalar = None) -> Scalar:
-    values = list(values)
-    return scalar(reduce(lambda a, b: _extreme(a, b, False), values)) if values else default
+    return _extreme_of(values, False) if (values := list(values)) else default

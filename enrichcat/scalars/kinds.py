@@ -57,6 +57,8 @@ def scalar(x: Any) -> Scalar:
         return x
     if kind is int:
         return Fraction(x)
+    if isinstance(x, float) and x == x:
+        return at_precision(float(x), precision_of(x))
     if is_expression(x):
         return _from_sympy(x)
     if isinstance(x, StandIn):

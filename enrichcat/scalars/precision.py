@@ -31,6 +31,7 @@ class Precision(Enum):
 DOUBLE, SINGLE, HALF = Precision
 
 _OF_DTYPE = {"f": SINGLE, "F": SINGLE, "e": HALF}  # float32, complex64 and float16
+_PYTHONS = frozenset({float, complex, int, Fraction})
 
 
 def coarsest(precisions: Iterable[Precision]) -> Precision:
@@ -47,7 +48,7 @@ def precision_of(*values: Any) -> Precision:
     >>> precision_of(1, 0.5).tolerance, precision_of(0.5, np.float32(0.5)).tolerance
     (1e-09, 1e-05)
     """
-    return coarsest(map(_precision, values))
+    return DOUBLE if _PYTHONS.issuperset(map(type, values)) else coarsest(map(_precision, values))
 
 
 def _precision(x: Any) -> Precision:

@@ -51,7 +51,9 @@ class Scope:
         return domain
 
     def record(self, value: object) -> None:
-        if isinstance(value, Scope):
+        if isinstance(value, float):
+            self.exact &= is_exact(value)
+        elif isinstance(value, Scope):
             self.exact &= value.exact
             self.domains |= value.domains
             self.expressions |= value.expressions

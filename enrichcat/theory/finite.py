@@ -200,7 +200,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
         table, V, graph = table_of(self), self.base, require("networkx", "graphs").DiGraph()
         graph.add_nodes_from(table.objects)
         for i, a in enumerate(table.objects):
-            for j, hom in table.row(i).items():
+            for j, hom in zip(*table.row(i), strict=True):
                 if not (V.is_bottom(hom) or (i == j and alike(hom, V.unit))):
                     graph.add_edge(a, table.objects[j], **{weight: hom})
         return graph
@@ -241,11 +241,11 @@ class _Stored(Accelerator):
 
     def _row(self, table: Table, a: Any) -> dict[Any, Any]:
         objects = self.category._objects
-        row = table.row(objects.position(a))
-        ends = objects if len(row) == len(objects) else map(objects.__getitem__, row)
+        cols, homs = table.row(objects.position(a))
+        ends = objects if len(cols) == len(objects) else map(objects.__getitem__, cols.tolist())
         if is_lawful(table.base) and objects.is_hashable():  # then no bottom is stored
-            return dict(zip(ends, row.values(), strict=True))
-        return self.above_bottom(ends, row.values())
+            return dict(zip(ends, homs, strict=True))
+        return self.above_bottom(ends, homs)
 
     def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
         table, objects = self.category._table, self.category._objects

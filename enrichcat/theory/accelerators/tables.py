@@ -154,11 +154,10 @@ class Table:
         e = bisect_left(self.cols, b, self.starts.item(a), stop)
         return self.values.item(self.codes[e] if e < stop and self.cols[e] == b else 0)
 
-    def row(self, a: int) -> dict[int, Any]:
-        """{b: hom} for the arrows from a."""
+    def row(self, a: int) -> tuple[Array, list[Any]]:
+        """The ends of the arrows from a, and their homs."""
         span = slice(self.starts[a], self.starts[a + 1])
-        homs = self.values[self.codes[span]].tolist()
-        return dict(zip(self.cols[span].tolist(), homs, strict=True))
+        return self.cols[span], self.values[self.codes[span]].tolist()
 
     def lookup(self, rows: Any, cols: Any) -> Array:
         """The codes of the homs between these positions."""
