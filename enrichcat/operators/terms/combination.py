@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ... import scalars
 from ...errors import InvalidInput
+from ...numerics.blocks import groups
 from ...scalars import Scalar
 from ...scalars.arrays import Array, spans
 from ...scalars.precision import Precision, at_precision, coarsest, precision_of
@@ -32,10 +33,10 @@ class Combination:
     @staticmethod
     def net(terms: Iterable[Term]) -> "Combination":
         """The sum, in which each row of an amplitude matrix occurs at most once."""
-        groups: dict[Amplitudes | Part, list[Term]] = defaultdict(list)
+        alike: dict[Amplitudes | Part, list[Term]] = defaultdict(list)
         for c, part in terms:
-            groups[part.matrix if isinstance(part, Rows) else part].append((c, part))
-        merged = chain.from_iterable(map(_merge, groups.values()))
+            alike[part.matrix if isinstance(part, Rows) else part].append((c, part))
+        merged = chain.from_iterable(map(_merge, alike.values()))
         return Combination([term for term in merged if term[0] != 0])
 
     def __getstate__(self) -> dict[str, object]:
@@ -226,23 +227,19 @@ def _merge(terms: list[Term]) -> list[Term]:
     for c, selection in selections:
         alike[c, type(c)].append(selection)
     # Each coefficient, the rows that have it, and how often each does.
-    groups = [(c, *np.unique(_joined(rows), return_counts=True)) for (c, _), rows in alike.items()]
-    every = np.concatenate([numbers for _, numbers, _ in groups])
+    uses = [(c, *np.unique(_joined(rows), return_counts=True)) for (c, _), rows in alike.items()]
+    every = np.concatenate([numbers for _, numbers, _ in uses])
     rows, _ = np.unique(every, return_counts=True)  # with counts it sorts, which beats its hashing
     # Rows of one kind have had the same terms so far, and so share a coefficient.
     kinds, coefficients = np.zeros(len(rows), dtype=np.int64), [scalars.scalar(0)]
-    for c, numbers, counts in groups:
+    for c, numbers, counts in uses:
         places, base = np.searchsorted(rows, numbers), len(terms) + 1
-        pairs, new = np.unique(kinds[places] * base + counts, return_inverse=True)
-        kinds[places] = len(coefficients) + new
-        for pair in pairs.tolist():
+        for pair, at in groups(kinds[places] * base + counts):
             kind, count = divmod(pair, base)
+            kinds[places[at]] = len(coefficients)
             coefficients.append(coefficients[kind] + count * c)
-    order = np.argsort(kinds, kind="stable")
-    used, starts = np.unique(kinds[order], return_index=True)
     return [
-        (scalars.tidy(coefficients[kind]), Rows(first.matrix, rows[order[start:stop]]))
-        for kind, (start, stop) in zip(used, pairwise([*starts, len(rows)]), strict=True)
+        (scalars.tidy(coefficients[k]), Rows(first.matrix, rows[at])) for k, at in groups(kinds)
     ]
 
 
