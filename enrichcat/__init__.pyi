@@ -1,4 +1,5 @@
 from . import display as display
+from . import scalars as scalars
 from .errors import DamagedCorpus as DamagedCorpus
 from .errors import EnrichcatError as EnrichcatError
 from .errors import InvalidInput as InvalidInput

@@ -52,7 +52,7 @@ def test_the_reference_is_current(reference):
 def test_the_reference_has_every_name_and_no_example(reference):
     page = reference["page"]()
     headings = re.findall(r"^### (.+)", page, re.MULTILINE)
-    assert {*ec.__all__, *ec.display.__all__} - {*headings} == {"display"}
+    assert {*ec.__all__, *ec.display.__all__} - {*headings} == {"display", "scalars"}
     assert "- `classmethod from_text(text: " in page
     assert ">>>" not in page
     assert reference["undocumented"]() == []

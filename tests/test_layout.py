@@ -31,6 +31,11 @@ def test_no_import_is_hidden_in_a_string():
     assert [path for path, source in sources.items() if hidden.search(source)] == []
 
 
+def test_the_modules_that_the_manual_names_are_there_at_once():
+    script = "import enrichcat as ec; print(ec.scalars.equal(1, 1), ec.display.__name__)"
+    assert subprocess.check_output([sys.executable, "-c", script]).split()[0] == b"True"
+
+
 def test_drawing_loads_nothing_until_it_draws():
     script = "import sys, enrichcat.drawing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

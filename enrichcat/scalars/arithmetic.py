@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from ..errors import TooLarge
 from .kinds import (
     WILD,
     Scalar,
@@ -22,6 +23,8 @@ from .kinds import (
 from .precision import at_precision, precision_of
 from .rewriting import admitted, tidy
 from .scope import ambient
+
+MAX_RADICAND = 10_000  # bits, past which sympy takes many seconds to look for square factors
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
@@ -127,6 +130,8 @@ def power(a: Scalar, t: Scalar) -> Scalar:
     a, t = scalar(a), scalar(t)
     whole = type(t) is Fraction and t.denominator == 1
     if is_expression(a) or is_expression(t) or (is_exact((a, t)) and not whole):
+        if type(a) is type(t) is Fraction and max(map(abs, a.as_integer_ratio())) >> MAX_RADICAND:
+            raise TooLarge(f"an exact root is limited to numbers of {MAX_RADICAND:,} bits")
         return scalar(to_sympy(a) ** to_sympy(t))
     if type(a) is Fraction and isinstance(t, float) and a > 0 and not fits_float(a):
         return math.exp(t * (math.log(a.numerator) - math.log(a.denominator)))  # a is no float

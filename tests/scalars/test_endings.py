@@ -10,7 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Matrix, Rational, log, sqrt, zeros
 
-from enrichcat import GradedOperatorCategory, PositiveOperator, Undecided, loewner
+from enrichcat import (
+    GradedOperatorCategory,
+    PositiveOperator,
+    TooLarge,
+    Undecided,
+    loewner,
+    scalars,
+)
 from enrichcat.scalars import leq, sign
 from enrichcat.scalars.exact.constants import evident
 from enrichcat.scalars.exact.polynomials import Forms
@@ -28,6 +35,12 @@ def test_high_powers(n):
         answer = loewner([[power]], [[p + 3]])
         assert answer.holds is None
         assert power.evalf(subs=answer.values) > answer.values[p] + 3
+
+
+def test_the_root_of_a_huge_number_is_refused_unless_it_is_rational():
+    assert scalars.sqrt(10**5000) == 10**2500
+    with pytest.raises(TooLarge, match="10,000 bits"):
+        scalars.sqrt(10**5000 + 7)
 
 
 def test_large_multiples_of_logarithms():
