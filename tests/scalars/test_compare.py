@@ -17,6 +17,8 @@ from sympy import I, Rational, cbrt, exp, log, sqrt
 
 from enrichcat import InvalidInput, Undecided, scalars
 from enrichcat.scalars import Domain, equal, leq, scope, sign
+from enrichcat.scalars.exact.cells import cells
+from enrichcat.scalars.exact.constants import floor
 from enrichcat.scalars.exact.signs import possible
 
 p, q = sympy.symbols("p q", positive=True)
@@ -243,3 +245,12 @@ def test_only_a_whole_number_stands_for_an_integer():
     assert scalars.substitute(n - 1, {n: 2 * m}) == 2 * m - 1
     with pytest.raises(InvalidInput, match="outside the domain"):
         scalars.substitute(n - 1, {n: p})
+
+
+@pytest.mark.parametrize("n", [1, 10**20, 10**30 + 1, -(10**40) - 7])
+def test_roots_far_from_zero_cut_the_line_in_the_right_places(n):
+    t = sympy.Symbol("t", real=True)
+    quartic = (t - n) ** 4 - 2 * (t - n) ** 2 - 1  # 0 at n ± 1.55
+    assert [floor(root) for root in cells([quartic], t)[1::2]] == [n - 2, n + 1]
+    with pytest.raises(Undecided, match="depends on the symbols"):
+        leq(0, quartic)

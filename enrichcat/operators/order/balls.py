@@ -19,7 +19,7 @@ from ... import scalars
 from ...errors import Undecided
 from ...numerics.eigen import lowest
 from ...scalars import Scalar
-from ...scalars.exact.bits import working_precision
+from ...scalars.exact.bits import midpoint, working_precision
 from ...scalars.exact.constants import ball, degree, height
 
 MAX_STEPS = 40_000_000  # of work for one matrix, in multiplications of short balls
@@ -207,9 +207,8 @@ def rounded(
     largest, bits = max(abs(x).mid() for x in vector.values()), 1
     while bits <= flint.ctx.prec:
         unit = 2**bits / largest
-        whole = {
-            i: (_nearest((x * unit).real), _nearest((x * unit).imag)) for i, x in vector.items()
-        }
+        scaled = {i: x * unit for i, x in vector.items()}
+        whole = {i: (round(midpoint(z.real)), round(midpoint(z.imag))) for i, z in scaled.items()}
         whole = {i: pair for i, pair in sorted(whole.items()) if any(pair)}
         if form({i: flint.acb(a, b) if b else flint.arb(a) for i, (a, b) in whole.items()}) < 0:
             common = math.gcd(*(n for pair in whole.values() for n in pair))
@@ -219,11 +218,3 @@ def rounded(
             }
         bits *= 2
     return None
-
-
-def _nearest(x: Ball) -> int:
-    mantissa, exponent = map(int, x.mid().man_exp())
-    if exponent >= 0:
-        return int(mantissa << exponent)
-    halves = mantissa >> (-exponent - 1)
-    return int((halves + 1) // 2)

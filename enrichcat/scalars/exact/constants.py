@@ -10,7 +10,6 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache, reduce
 
 import flint
@@ -18,7 +17,7 @@ import sympy
 
 from ...errors import Undecided
 from ..kinds import WILD, Expr, traits
-from .bits import working_precision
+from .bits import midpoint, working_precision
 from .polynomials import MAX_WRITTEN, Ball, Forms, Poly, coprime_base, multiplicity, size
 from .rules import ANY, ELEMENTARY, Signs, declared, of_function, of_product, of_sum
 from .zeros import root_ball
@@ -234,7 +233,7 @@ def floor(x: Expr) -> int:
         with working_precision(bits):
             value = ball(x).real
             if value.rad() < 0.25:
-                nearest = int((value.mid() + 0.5).mid().floor().unique_fmpz())
+                nearest = round(midpoint(value))
                 return nearest - (constant_sign(x - nearest) < 0)
         if bits > 1 << 20:
             raise Undecided(f"{x} has no finite value")
@@ -248,8 +247,7 @@ def as_rational(x: Expr) -> Expr:
     with working_precision(256):
         if not (value := ball(x)).rad() < 2.0**-200:
             return None
-        mantissa, exponent = map(int, value.real.mid().man_exp())
-        guess = sympy.Rational((mantissa * Fraction(2) ** exponent).limit_denominator(1 << 64))
+        guess = sympy.Rational(midpoint(value.real).limit_denominator(1 << 64))
         near = value.overlaps(ball(guess))
     return guess if near and vanishes(x - guess) else None
 

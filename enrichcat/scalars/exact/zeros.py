@@ -11,7 +11,7 @@ from sympy.polys.rootoftools import _reals_cache
 
 from ...errors import Undecided
 from ..kinds import Expr
-from .bits import working_precision
+from .bits import midpoint, working_precision
 from .polynomials import MAX_DEGREE, Ball, Poly
 
 MAX_HEIGHT = 4000  # bits of a coefficient
@@ -67,8 +67,7 @@ def _interval(x: Ball, others: list[Ball]) -> tuple[Any, Any]:
 
 
 def _fraction(x: Ball) -> Any:
-    mantissa, exponent = map(int, x.mid().man_exp())
-    return mantissa * sympy.QQ(2) ** exponent
+    return sympy.QQ(*midpoint(x).as_integer_ratio())
 
 
 @lru_cache(maxsize=256)
