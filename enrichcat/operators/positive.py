@@ -12,7 +12,7 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.arrays import Array
-from ..scalars.cases.watching import is_watching
+from ..scalars.cases.frames import is_listening
 from ..scalars.kinds import StandIn, Stopped
 from . import inputs, spectra
 from .inputs import Basis
@@ -264,7 +264,7 @@ class PositiveOperator(Hermitian):
             domain = self._domain & other._domain
         except InvalidInput:
             return False
-        if is_watching() and (self._sum.symbolic or other._sum.symbolic):
+        if is_listening() and (self._sum.symbolic or other._sum.symbolic):
             return self <= other <= self  # case by case
         with scalars.only(domain):
             return self is other or deciding.equal(self._sum, other._sum)
@@ -274,7 +274,7 @@ class PositiveOperator(Hermitian):
         return self == other if self.exact and other.exact else self <= other <= self
 
     def __hash__(self) -> int:
-        if is_watching() and self._sum.symbolic:
+        if is_listening() and self._sum.symbolic:
             raise Stopped("a look-up needs the value of an operator")
         return self._hash
 

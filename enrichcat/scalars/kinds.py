@@ -155,6 +155,11 @@ class StandIn(Holder):
         raise Stopped("the root of this number cannot be followed")
 
 
+def stands_in(x: object) -> bool:
+    """Is it a stand-in, or a tuple with one?"""
+    return any(map(stands_in, x)) if isinstance(x, tuple) else isinstance(x, StandIn)
+
+
 class Stopped(BaseException):
     """A proof by cases cannot go on. This is no `Exception`, so that no handler swallows it."""
 

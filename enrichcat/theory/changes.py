@@ -12,6 +12,7 @@ from typing import Generic
 from .. import scalars
 from ..errors import InvalidInput
 from ..scalars import Scalar
+from ..scalars.cases.watching import standing_in
 from ..scalars.differences import ranged
 from ..scalars.precision import precision_of
 from .accelerators.shortcuts import is_lawful, shortcut
@@ -19,6 +20,7 @@ from .bases import MonoidalPreorder, Quantale, membership, require_base
 from .checking.rounding import despite_rounding
 from .laws import Checkable, Law, title
 from .quantales import COST, GODEL, TRUTH, UNIT_INTERVAL
+from .structures.listing import listing
 from .structures.variables import V, W
 
 
@@ -42,7 +44,7 @@ class BaseChange(Checkable, Generic[V, W]):
         self.source, self.target, self._function = source, target, function
 
     def __call__(self, value: V) -> W:
-        return self.target.canonical(self._function(value))
+        return self.target.canonical(self._function(standing_in(value)))
 
     def laws(self) -> Sequence[Law]:
         V, W, f = self.source, self.target, self
@@ -86,7 +88,7 @@ class NegLog(BaseChange[Scalar, Scalar]):
     def laws(self) -> Sequence[Law]:
         return [despite_rounding(law) for law in super().laws()]
 
-    @shortcut("__call__")
+    @shortcut("__init__", "__call__")
     def is_strong(self) -> bool:
         return is_lawful(self.source) and is_lawful(self.target)
 
@@ -103,7 +105,7 @@ class AtLeastUnit(BaseChange[V, bool]):
     def __init__(self, base: MonoidalPreorder[V]) -> None:
         super().__init__(base, TRUTH, partial(_reaches_unit, base))
 
-    @shortcut("__call__")
+    @shortcut("__init__", "__call__")
     def is_strong(self) -> bool:
         """Where the unit is the top, a ⊗ b reaches it only if both factors do."""
         V = self.source
@@ -121,9 +123,14 @@ class AboveBottom(BaseChange[V, bool]):
     """v ↦ whether v is not bottom. This is a change of base only where ⊗ has no zero divisors."""
 
     def __init__(self, base: MonoidalPreorder[V]) -> None:
+        is_told = isinstance(base, Quantale) or type(base).is_bottom != MonoidalPreorder.is_bottom
+        if not is_told and listing(base.values) is None:
+            raise InvalidInput(
+                f"support() needs the bottom of {title(base)}: define is_bottom, or list its values"
+            )
         super().__init__(base, TRUTH, partial(_exceeds_bottom, base))
 
-    @shortcut("__call__")
+    @shortcut("__init__", "__call__")
     def is_strong(self) -> bool:
         return is_lawful(self.source) and self.source in (UNIT_INTERVAL, COST, GODEL, TRUTH)
 

@@ -1,6 +1,7 @@
 """A conjecture, in one line."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from inspect import isroutine, signature
 from typing import Any
 
@@ -35,19 +36,20 @@ class ForAll(Checkable):
         if not callable(function):
             raise InvalidInput(f"ForAll needs a function first, not {type(function).__name__}")
         try:
-            signature(function).bind(*sets)
+            with suppress(ValueError):  # compiled functions may have no signature
+                signature(function).bind(*sets)
         except TypeError as error:
             raise InvalidInput(f"ForAll needs one set for each argument: {error}") from None
         self.function, self.sets, self.domain = function, tuple(map(_Elements, sets)), domain
 
     def laws(self) -> Sequence[Law]:
         """The function is true."""
-        is_watched = any(infinite(each.objects()) for each in self.sets)
+        is_infinite = any(infinite(each.objects()) for each in self.sets)
+        guarded = by_values(self.function)
 
         def sides(*elements: Any) -> tuple[bool, bool]:
-            if is_watched and scalars.current_path():
-                return _truth(self.function(*elements)), True
-            return _truth(by_values(self.function, *elements)), True
+            is_watched = is_infinite and scalars.current_path()  # a proof has guards of its own
+            return _truth((self.function if is_watched else guarded)(*elements)), True
 
         if not self.sets:
             return (Law("the claim", lambda: sides()),)

@@ -401,7 +401,8 @@ def coproduct(
     join._hold(table)
     if not (lazy := [(w, f) for w, f in terms if not f.is_tabulated()]):
         return join
-    return _pointwise(partial(_join, [(base.unit, join), *lazy]), [join], join.domain)
+    every = [(base.unit, join), *lazy] if join.support else lazy
+    return _pointwise(partial(_join, every), [join], join.domain)
 
 
 def _pointwise(

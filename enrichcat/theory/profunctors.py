@@ -15,6 +15,7 @@ from ..errors import EnrichcatError, InvalidInput
 from ..markers import spell
 from ..scalars import EVERYWHERE, Domain, Memo
 from ..scalars.arrays import Array
+from ..scalars.kinds import stands_in
 from .accelerators import matrices, wholes
 from .accelerators.coded import Matrix
 from .accelerators.tables import require_room
@@ -112,9 +113,7 @@ class Profunctor(Checkable, Generic[A, B, V]):
     def row(self, a: A) -> Copresheaf[B, V]:
         """Φ(a, −)."""
         a = member(self.source, a)
-        if scalars.current_path() and listing(self.source.objects) is None:
-            return self._rows.function(a)  # a stand-in can be no key
-        return self._rows(a)
+        return self._rows.function(a) if stands_in(a) else self._rows(a)  # which can be no key
 
     @property
     def matrix(self) -> Array:

@@ -354,3 +354,17 @@ def test_copresheaves_and_profunctors_on_the_line(slope, verdict):
     f = ec.Copresheaf(line(), lambda a: slope * abs(a), validate=False)
     P = ec.Profunctor(line(), line(), lambda a, b: slope * abs(a - b) + 1)
     assert (check(f).verdict, check(P).verdict) == (verdict, verdict)
+
+
+def test_what_is_made_of_them_is_proved_too():
+    R = line()
+    f, g = (ec.Copresheaf(R, function) for function in (abs, lambda a: 7))
+    shift, P = ec.Functor(R, R, lambda a: a + 1), ec.Profunctor(R, R, lambda a, b: abs(a - b) + 1)
+    made = [f | g, f & g, f.pullback(shift), P.op(), P.restrict(Integers), shift.conjoint()]
+    assert {check(thing).verdict for thing in made} == {"proved"}
+
+
+def test_a_support_needs_a_bottom():
+    space = Space(UNIT, lambda a, b: int(a == b), Norm(min))
+    with pytest.raises(ec.InvalidInput, match="define is_bottom"):
+        space.support()

@@ -13,6 +13,7 @@ from attrs import evolve
 
 import enrichcat as ec
 from enrichcat import COST, Copresheaf, FiniteCategory, Functor, InvalidInput, Law, check
+from enrichcat.theory.accelerators.carrying import is_strong
 
 HALF = Fraction(1, 2)
 PLACES = range(120)  # so many pairs that a sample will miss the one that fails
@@ -282,3 +283,11 @@ def test_copies_keep_their_value(clone):
 def test_constructions_on_an_identity():
     same = discrete().identity()
     assert verdict(same) == verdict(same.op()) == verdict(same >> same) == "proved"
+
+
+def test_a_subclass_with_another_function_is_no_strong_change():
+    class Steep(type(ec.NEG_LOG)):
+        def __init__(self):
+            ec.BaseChange.__init__(self, ec.UNIT_INTERVAL, ec.COST, lambda x: (1 - x) ** 2)
+
+    assert is_strong(ec.NEG_LOG) and not is_strong(Steep())

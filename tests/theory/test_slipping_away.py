@@ -198,6 +198,19 @@ def test_iterators_and_lists_that_a_call_makes_are_no_state():
     assert check(ForAll(claim, Integers)).verdict == "proved"
 
 
+key = iter(())  # no state of a function that has an attribute of this name
+
+
+def test_an_attribute_is_not_the_global_of_its_name():
+    class BySize(ec.Preorder):
+        key = abs
+
+        def leq(self, a, b):
+            return self.key(a) <= self.key(b)
+
+    assert check(BySize().restrict(Reals)).verdict == "proved"
+
+
 def test_identity_is_not_equality():
     def claim(a, b):
         return a is not b or a != RARE
@@ -289,6 +302,8 @@ def test_what_python_takes_for_true_is_no_claim(way, elements):
 
 
 ONE = (sympy.sqrt(2) + 1) * (sympy.sqrt(2) - 1)
+SHARE, POINT = p / (1 + p), ec.FiniteCategory([1], [[1]])
+FADING = ec.FiniteCategory([1, 2], [[1, (p - 1) ** 2 / (p + 1) ** 2], [0, 1]])
 FORMS = {
     "!= on a parameter": lambda n: p != n,
     "== on a parameter": lambda n: (p + n) ** 2 == p**2 + 2 * p * n + n**2,
@@ -296,6 +311,16 @@ FORMS = {
     "the truth of a parameter": lambda n: bool(p - n),
     "!= on roots": lambda n: n != ONE,
     "== on roots": lambda n: n == n * ONE,
+    "a set": lambda n: p not in {n},
+    "a set of roots": lambda n: ONE in {1, n},
+    "a matrix": lambda n: sympy.Matrix([p]) != sympy.Matrix([n]),
+    "a float": lambda n: p != 0.5,
+    "an assumption": lambda n: not (p - n).is_negative,
+    "a library's function": partial(operator.ne, p),
+    "copresheaves": lambda n: ec.Copresheaf(POINT, {1: SHARE}) != ec.Copresheaf(POINT, {1: 0.5}),
+    "a row of homs": lambda n: 2 in FADING.homs_from(n),
+    "the bottom": lambda n: not ec.UNIT_INTERVAL.is_bottom(ONE - 1),
+    "an object": lambda n: p not in POINT,
 }
 
 
@@ -303,6 +328,35 @@ FORMS = {
 def test_a_finite_claim_does_not_rest_on_the_form_of_a_number(way):
     report = check(ForAll(FORMS[way], [1, 2]))
     assert report.verdict == "undecided" and "ec.scalars.equal" in report.reason
+
+
+def test_symbolic_operators_are_compared_by_their_values():
+    A, unit = (ec.PositiveOperator([[x, 0], [0, 1]]) for x in ((p - 2) ** 2, 1))
+    [failure] = check(ForAll(lambda X: unit != X, [A])).counterexamples
+    assert A.subs(failure.values) == unit
+    assert check(ForAll(lambda X: X + X == 2 * X and unit + unit != X, [A])).verdict == "proved"
+    assert len(A.support) == 2
+    assert check(ForAll(lambda X: len(X.support) == 2, [A])).verdict == "undecided"
+    assert check(ForAll(lambda X: X.subs({p: 3}) == unit, [A])).verdict == "proved"
+
+
+def test_a_parameter_is_not_missing_from_a_category():
+    assert check(ForAll(lambda a: p not in POINT, Reals), budget=20).verdict != "proved"
+
+
+def test_compiled_code_gets_no_formula():
+    unit, truth = ec.PositiveOperator([[1]]), ec.BaseChange(ec.UNIT_INTERVAL, ec.TRUTH, bool)
+    S = ec.OperatorCategory().change_base(truth)
+    claim = ForAll(lambda t: S.hom(unit * (1 + (t - RARE) ** 2), unit * (t - RARE) ** 2), Reals)
+    assert check(claim).counterexamples[0].objects == (RARE,)
+    equality = ec.Preorder.from_function(operator.eq)
+    labels = ec.Functor(ec.LoewnerOrder(), equality, operator.attrgetter("support"))
+    claim = ForAll(lambda t: len(labels(unit * (t - RARE) ** 2)) == 1, Reals)
+    assert check(claim, budget=20).verdict != "proved"
+
+
+def test_a_claim_may_be_a_builtin():
+    assert check(ForAll(bool, [1, 2])).verdict == "proved"
 
 
 def test_forms_may_be_compared_where_they_tell_the_truth():

@@ -11,7 +11,9 @@ from ... import scalars
 from ...errors import InvalidInput, TooLarge, UnknownObject, surely
 from ...scalars import Domain, Scalar
 from ...scalars.arrays import Array
+from ...scalars.cases.frames import is_listening
 from ...scalars.cases.watching import followed
+from ...scalars.kinds import Stopped
 from .. import inputs
 from ..inputs import Basis
 from ..order.decision import Vector
@@ -51,9 +53,15 @@ class Hermitian(scalars.Holder):
 
     _exact_ = exact
 
-    @cached_property
+    @property
     def support(self) -> Basis:
         """The labels with a non-zero diagonal entry, in the order of the basis."""
+        if is_listening() and self._sum.symbolic:
+            raise Stopped("an operator's support may vary with its symbols")
+        return self._support
+
+    @cached_property
+    def _support(self) -> Basis:
         return tuple(self._weights()[1])
 
     def _weights(self) -> tuple[Scalar, Mapping[Label, Scalar]]:
@@ -103,8 +111,8 @@ class Hermitian(scalars.Holder):
         """A·x without its zeros: for a word's column in a density, its ambiance vector."""
         (x,) = self._known([x])
         with scalars.scope(self._domain):
-            entries = self._sum.entries(self.support, [x])
-        return {y: entries[y, x] for y in self.support if entries.get((y, x), 0) != 0}
+            entries = self._sum.entries(self._support, [x])
+        return {y: entries[y, x] for y in self._support if entries.get((y, x), 0) != 0}
 
     @followed
     def trace(self) -> Scalar:

@@ -1,19 +1,29 @@
-"""sympy's `==` compares forms, and Python takes any formula for true. This notices both."""
+"""Answers that rest on the form of a number, in code that runs on no stand-in.
 
+sympy's `==` and `hash` see forms, Python takes any formula for true, and much else treats a symbol
+as a name. Such an answer says nothing of the symbol's values.
+"""
+
+import dis
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from types import FrameType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from ...errors import Undecided, surely
 from ..compare import equal
-from ..kinds import is_exact, is_number
-from .frames import is_library, package_of, profiled
+from ..kinds import Stopped, is_exact, is_expression, is_number, is_symbolic
+from .entries import FOR_PARAMETERS, Clear, holds_symbols, is_among
+from .frames import Listener, is_library, profiled
 
 T = TypeVar("T")
-Pair: TypeAlias = tuple[Any, ...]
+
+_EQUATIONS = {"__eq__", "__ne__", "_is_true"}
+_LOOK_UPS = {*_EQUATIONS, "__hash__", "__contains__", "is_bottom"}  # which misjudge constants too
+_KEYING = {dis.opmap.get(name) for name in ("BUILD_MAP", "BUILD_CONST_KEY_MAP", "MAP_ADD")}
+_ADVICE = "ask ec.scalars.equal or ec.scalars.leq, or give the symbols values"
 
 
 class Misjudged(Undecided):
@@ -33,48 +43,84 @@ def _is_true(formula: object) -> bool:
     return True
 
 
-class _Equations(list[Pair]):
-    """A profile function. To ask for a formula's truth is to compare it with 0."""
+class Questions(Listener):
+    """What users' code asks of libraries: the `pairs` whose forms it compares, and `others`."""
 
-    def __call__(self, frame: FrameType, event: str, _: object) -> None:
-        if event != "call" or frame.f_code.co_name not in ("__eq__", "__ne__", "_is_true"):
-            return
-        code, caller = frame.f_code, frame.f_back
-        is_sympys = code is _is_true.__code__ or package_of(frame) == "sympy"
-        if is_sympys and caller and not is_library(caller):
-            given = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
-            self.append((*given, 0)[:2])
+    def __init__(self) -> None:
+        self.pairs: list[tuple[Any, ...]] = []
+        self.others: list[tuple[str, list[object]]] = []
+        self._is_library: dict[int, bool] = {}  # by the id of a module's globals
 
+    def __call__(self, frame: FrameType, event: str, subject: Any) -> None:
+        if event == "call" and self._is_users(frame.f_back) and not self._is_users(frame):
+            self._hear(frame)
 
-@contextmanager
-def equations() -> Iterator[list[Pair]]:
-    """The pairs whose forms users' code compares."""
-    reveal_truth()
-    with profiled(pairs := _Equations()):
-        yield pairs
+    def _is_users(self, frame: Any) -> bool:
+        if (key := id(frame.f_globals)) not in self._is_library:
+            self._is_library[key] = is_library(frame)
+        return not self._is_library[key] or frame.f_code is _calling.__code__
 
+    def _hear(self, frame: Any) -> None:
+        name, given, caller = frame.f_code.co_name, [*frame.f_locals.values()], frame.f_back
+        if name in _EQUATIONS and any(map(is_expression, given[:1])):
+            self.pairs.append((*given, 0)[:2])  # to ask for truth is to compare with 0
+        elif name == "__hash__" and caller.f_code.co_code[caller.f_lasti] in _KEYING:
+            return  # as in A.subs({p: 1})
+        elif not is_among(FOR_PARAMETERS, frame):
+            self.others.append((name, given))
 
-def unheard() -> AbstractContextManager[None]:
-    """For a check inside a claim, which answers for itself, and which listening would slow down."""
-    return profiled(None) if isinstance(sys.getprofile(), _Equations) else nullcontext()
+    def equates_forms(self) -> bool:
+        """May two numbers that were called unequal be equal, as (√2 + 1)(√2 − 1) and 1 are?"""
+        numbers = (pair for pair in self.pairs if all(map(is_number, pair)))
+        exact = (pair for pair in numbers if is_exact(pair) or any(map(is_symbolic, pair)))
+        return any(a != b and not surely(_differ, a, b) for a, b in exact)
 
-
-def misjudged(pairs: Iterable[Pair]) -> bool:
-    """Whether two numbers of different forms may be equal, as (√2 + 1)(√2 − 1) and 1 are."""
-    numbers = (pair for pair in pairs if all(map(is_number, pair)) and is_exact(pair))
-    return any(a != b and not surely(_differ, a, b) for a, b in numbers)
+    def doubt(self, clear: Clear) -> str:
+        """Why an answer may not be about values, or ""."""
+        if self.equates_forms():
+            return f"`==` and `if` see only the form of a number: {_ADVICE}"
+        for name, given in self.others:
+            is_sympys = any(type(x).__module__.startswith("sympy.") for x in given)
+            if holds_symbols(given, or_roots=is_sympys and name in _LOOK_UPS, clear=clear):
+                return f"`{name}` may see only the form of a number: {_ADVICE}"
+        return ""
 
 
 def _differ(a: Any, b: Any) -> bool:
     return not equal(a, b)
 
 
-def by_values(function: Callable[..., T], *arguments: Any) -> T:
-    """The function's result, unless that may rest on the form of a number."""
-    if "sympy" not in sys.modules:
-        return function(*arguments)
-    with equations() as asked:
-        result = function(*arguments)
-    if misjudged(asked):
-        raise Misjudged("`==` and `if` see only the form of a number: ask ec.scalars.equal")
-    return result
+@contextmanager
+def questions() -> Iterator[Questions]:
+    reveal_truth()
+    with profiled(asked := Questions()):
+        yield asked
+
+
+def unheard() -> AbstractContextManager[None]:
+    """For a check inside a claim, which answers for itself, and which listening would slow down."""
+    return profiled(None) if isinstance(sys.getprofile(), Questions) else nullcontext()
+
+
+def by_values(function: Callable[..., T]) -> Callable[..., T]:
+    """The function, but a result that may rest on the form of a number is refused."""
+    clear = Clear()
+
+    def guarded(*arguments: Any) -> T:
+        if "sympy" not in sys.modules:
+            return function(*arguments)
+        try:
+            with questions() as asked:
+                result = _calling(function, arguments)
+        except Stopped as stop:
+            raise Misjudged(str(stop)) from None
+        if doubt := asked.doubt(clear):
+            raise Misjudged(doubt)
+        return result
+
+    return guarded
+
+
+def _calling(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    """This counts as users' code, since their function may be a library's."""
+    return function(*arguments)

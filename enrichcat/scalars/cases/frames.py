@@ -2,7 +2,8 @@
 
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import contextmanager
 from types import CodeType, FrameType, TracebackType
 from typing import Any
@@ -40,8 +41,20 @@ def blamed(traceback: TracebackType | None) -> str:
     return place
 
 
+class Listener(ABC):
+    """A profile function, under which users' code runs on values that each stand for many."""
+
+    @abstractmethod
+    def __call__(self, frame: FrameType, event: str, subject: Any) -> None: ...
+
+
+def is_listening() -> bool:
+    """If so, an answer about a value with symbols has to hold for each of its values."""
+    return isinstance(sys.getprofile(), Listener)
+
+
 @contextmanager
-def profiled(watch: Callable[[FrameType, str, Any], None] | None) -> Iterator[None]:
+def profiled(watch: Listener | None) -> Iterator[None]:
     before: Any = sys.getprofile()
     sys.setprofile(watch)
     try:

@@ -23,7 +23,7 @@ class Outside:
     def enter(self, frame: FrameType, *, is_outermost: bool) -> None:
         """What one of users' calls hands to another, it has made itself or has reached already."""
         code, given = frame.f_code, frame.f_locals.values()
-        self._reach(map(frame.f_globals.get, code.co_names), code)
+        self._reach(map(frame.f_globals.get, _globals(code)), code)
         if is_outermost and not code.co_flags & CO_GENERATOR:
             self._reach(given, code)
         self._reach((x for each in given for x in _attributes(each, code)), code)
@@ -61,6 +61,12 @@ def _contents(x: object) -> Iterable[object]:
 
 def _attributes(x: object, code: CodeType) -> list[object]:
     return [] if _is_inert(x) else [getattr_static(x, name, None) for name in code.co_names]
+
+
+@lru_cache(maxsize=1 << 10)
+def _globals(code: CodeType) -> list[str]:
+    steps = dis.get_instructions(code)
+    return [step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
 
 
 @lru_cache(maxsize=1 << 10)

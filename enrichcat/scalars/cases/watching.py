@@ -14,11 +14,12 @@ from contextlib import contextmanager
 from functools import lru_cache, reduce, wraps
 from itertools import pairwise
 from types import CodeType, FrameType
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
-from ..kinds import StandIn, Stopped, is_symbolic
+from ..kinds import Stopped, is_symbolic, stands_in
+from .entries import ARITHMETIC, FOR_STAND_INS, ORDER, holds_symbols, is_among
 from .forms import reveal_truth
-from .frames import OURS, is_library, package_of, place_in, profiled
+from .frames import OURS, Listener, is_library, package_of, place_in, profiled
 from .outside import Outside
 
 P = ParamSpec("P")
@@ -42,19 +43,6 @@ _BUILTINS = {
     *(math.ceil, math.floor, math.prod),
 }
 _METHODS = {"get", "items", "keys", "values", "index", "count", "union", "intersection"}
-_ARITHMETIC = {"add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "neg", "pos", "abs"}
-_ORDER = {"le", "lt", "ge", "gt"}
-_OPERATORS = {f"__{side}{name}__" for name in _ARITHMETIC | _ORDER for side in ("", "r")}
-# The functions of this package and of sympy that treat symbols as all the values that they have.
-_ENTRIES = {
-    OURS: _OPERATORS
-    | {"leq", "tensor", "join", "meet", "implies", "equivalent", "contains", "__contains__"}
-    | {"noted", "following", "canonical", "image", "__getitem__"}
-    | {"sum", "sqrt", "divide", "equal", "is_zero", "sign"},
-    "sympy": _OPERATORS
-    | {"sqrt", "sympify", "__and__", "__or__", "__invert__", "__new__", "__call__"}
-    | {"_func", "__sympifyit_wrapper", "binary_op_wrapper", "wrapper"},
-}
 
 
 @lru_cache(maxsize=1 << 10)
@@ -87,7 +75,7 @@ def _fault(code: CodeType, before: dis.Instruction, step: dis.Instruction) -> st
     return _INSTRUCTIONS.get(step.opname)
 
 
-class _Watch:
+class _Watch(Listener):
     """A profile function. `users` has the running frames of users' code, and of what it calls.
 
     `stand_in` makes a stand-in of an expression in the unknowns, and leaves all else as it is.
@@ -127,7 +115,7 @@ class _Watch:
         if caller in self.users:
             if package == _LOADER:
                 return None
-            if package in _ENTRIES or package == "fractions":
+            if package in FOR_STAND_INS or package == "fractions":
                 return _admit(frame, package)
         elif is_library(frame):
             return self._libraries.add(id(frame.f_globals))
@@ -160,14 +148,14 @@ def _is_harmless(function: Any) -> bool:
     if type(owner) in (tuple, list, dict, frozenset, set):
         return function.__name__ in _METHODS
     if function.__module__ == "_operator":
-        return function.__name__ in {*_ARITHMETIC, *_ORDER, "eq", "ne"}
+        return function.__name__ in {*ARITHMETIC, *ORDER, "eq", "ne"}
     return function in _BUILTINS
 
 
 def _admit(frame: FrameType, package: str) -> None:
     """A call from users' code into a library. `Fraction` raises for what it cannot do."""
     code, module = frame.f_code, frame.f_globals["__name__"]
-    if (package, code.co_name) == ("fractions", "__new__") and _has(frame, _stands_in):
+    if (package, code.co_name) == ("fractions", "__new__") and _has(frame, stands_in):
         raise Stopped("`Fraction(a, b)` needs values: write `Fraction(1) * a / b`")
     if module == reveal_truth.__module__:
         if _has(frame, is_symbolic):
@@ -175,20 +163,16 @@ def _admit(frame: FrameType, package: str) -> None:
         return
     if package == "fractions" or module.startswith(__package__):
         return
-    if code.co_name in _ENTRIES[package]:
+    if is_among(FOR_STAND_INS, frame):
         return
     asks = package == "sympy" and code.co_name in ("__bool__", "__eq__", "__ne__")
-    if asks and not _has(frame, is_symbolic):
+    if (asks or code.co_name == "__contains__") and not _has(frame, holds_symbols):
         return
     raise Stopped(f"`{code.co_name}` is not known to treat a symbol as each of its values")
 
 
 def _has(frame: FrameType, kind: Callable[[object], bool]) -> bool:
     return any(map(kind, frame.f_locals.values()))
-
-
-def _stands_in(x: object) -> bool:
-    return isinstance(x, StandIn)
 
 
 @contextmanager
@@ -205,9 +189,10 @@ def watched(stand_in: Callable[[Any], Any]) -> Iterator[None]:
             gc.enable()
 
 
-def is_watching() -> bool:
-    """Is a law running on stand-ins? A value with symbols may then stand for many."""
-    return isinstance(sys.getprofile(), _Watch)
+def standing_in(x: T) -> T:
+    """In a proof, a stand-in for an expression in the unknowns. Anything else stays as it is."""
+    watch = sys.getprofile()
+    return cast(T, watch.stand_in(x)) if isinstance(watch, _Watch) else x
 
 
 def followed(function: Callable[P, T]) -> Callable[P, T]:
@@ -217,7 +202,7 @@ def followed(function: Callable[P, T]) -> Callable[P, T]:
     def following(*arguments: P.args, **options: P.kwargs) -> T:
         x, watch = function(*arguments, **options), sys.getprofile()
         is_for_users = isinstance(watch, _Watch) and sys._getframe(1) in watch.users
-        return watch.stand_in(x) if is_for_users else x  # type: ignore[union-attr]
+        return standing_in(x) if is_for_users else x
 
     return following
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ... import scalars
 from ...errors import EnrichcatError, Undecided
-from ...scalars.cases.forms import equations, misjudged
+from ...scalars.cases.forms import questions
 from ...scalars.cases.frames import blamed
 from ...scalars.cases.paths import Path, Pinned, explore
 from ...scalars.cases.unknowns import StandIns, Values, value_at
@@ -122,9 +122,9 @@ def _run_at(law: Law, regions: Sequence[Region], case: Case, pinned: Pinned) -> 
 def _misjudges(law: Law, case: Case, pinned: Pinned) -> bool:
     """Whether the plain law takes equal numbers for unequal, such as (√2 + 1)(√2 − 1) and 1."""
     with scalars.along(pinned):
-        with equations() as asked, suppress(TypeError):
+        with questions() as asked, suppress(TypeError):
             _run(law, case)
-        return misjudged(asked)
+        return asked.equates_forms()
 
 
 def _agree(general: _Run, particular: _Run, pinned: Pinned) -> bool:

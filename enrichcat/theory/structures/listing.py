@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ...errors import InvalidInput, TooLarge, UnknownObject
-from ...scalars import current_path
 from ...scalars.arrays import Array
 from ...scalars.coarse_arrays import doubles
+from ...scalars.kinds import stands_in
 from ...scalars.precision import precision_of
 from ..sets import Listed, infinite, is_described, region
 from .equality import alike
@@ -70,7 +70,7 @@ def as_key(a: A) -> A:
     try:
         hash(a)
     except TypeError:
-        if current_path():  # a stand-in, which stops the proof if it is ever looked up
+        if stands_in(a):  # which stops the proof if it is ever looked up
             return a
         raise InvalidInput(
             f"this needs hashable objects, and {reprlib.repr(a)} is not one: "
