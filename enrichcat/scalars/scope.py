@@ -70,12 +70,18 @@ class Scope:
             self.expressions.add(value)
         elif self.exact and id(value) not in self.examined:
             self.exact = is_exact(value)
-            if type(value).__module__ != "builtins" and len(self.examined) < MAX_EXAMINED:
+            if _is_worth_keeping(value) and len(self.examined) < MAX_EXAMINED:
                 self.examined[id(value)] = value
 
     def _meet(self, domain: object) -> None:
         if isinstance(domain, Domain) and domain.conditions:
             self.domains[domain] = None
+
+
+def _is_worth_keeping(value: object) -> bool:
+    """An array of machine numbers is examined at a glance, and would only fill the memory."""
+    has_objects = getattr(getattr(value, "dtype", None), "hasobject", True)
+    return has_objects and type(value).__module__ != "builtins"
 
 
 _SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)

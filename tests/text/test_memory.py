@@ -1,5 +1,6 @@
 """A job that memory cannot hold is refused before it starts."""
 
+import pickle
 import tracemalloc
 
 import pytest
@@ -59,3 +60,11 @@ def test_no_machine_has_an_exabyte():
     memory.require(memory.TRIFLE, "this", "wait")
     with pytest.raises(ec.TooLarge):
         memory.require(10**18, "this", "wait")
+
+
+def test_the_record_of_an_audit_keeps_no_array():
+    """A cluster's workers send their records back to the client."""
+    index = ec.TextCategory(ec.Corpus.from_text(prose())).index
+    with ec.scalars.scope() as seen:
+        assert index.audit().phrases > 10_000
+    assert len(pickle.dumps(seen)) < 1000
