@@ -261,6 +261,10 @@ def test_a_fraction_of_stand_ins_says_what_to_write():
     assert report.verdict == "tested" and "Fraction(1) * a / b" in report.reason
 
 
+def test_a_look_up_is_called_one():
+    assert "a look-up needs" in check(ForAll(WAYS["a set"], Integers), budget=20).reason
+
+
 def test_the_reason_names_the_line():
     def claim(a):
         square = a * a

@@ -156,6 +156,8 @@ def _explained(error: BaseException) -> str:
     place = error.place if isinstance(error, Stopped) else ""
     place = place or blamed(error.__traceback__)
     cause = str(error) if isinstance(error, Stopped | Undecided) else _named(error)
+    if "unhashable type: 'Unknown'" in cause:
+        cause = "a look-up needs the value of a number"
     return f"the proof stopped{f' at {place}' if place else ''}: {cause.replace('; ', ', ')}"
 
 
