@@ -64,11 +64,11 @@ def figure(value: Any) -> str:
     """
     from .. import scalars
 
-    exact = str(value)
+    exact, near = str(value), scalars.rounded(value)
     if not scalars.is_exact(value) or len(exact) > WIDEST:
         fits = isinstance(value, float) or scalars.fits_float(abs(value))
-        return f"~{float(value):.4g}" if fits else f"~{scalars.to_sympy(value).evalf(4)!s}"
-    return exact if exact.isdigit() else f"{exact} ({float(value):.4g})"
+        return f"~{float(near):.4g}" if fits else f"~{scalars.to_sympy(value).evalf(4)!s}"
+    return exact if exact.isdigit() else f"{exact} ({float(near):.4g})"
 
 
 def counted(count: int, noun: str) -> str:

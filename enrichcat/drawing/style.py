@@ -43,7 +43,7 @@ def value(x: Any) -> str:
         return f"{float(x):.3g}"
     if isinstance(x, Fraction | int) and max(map(abs, x.as_integer_ratio())) > 10**16:
         return f"≈{Decimal(x.numerator) / x.denominator:.3g}"  # it may be beyond every float
-    return str(x) if len(str(x)) <= 16 else f"≈{float(x):.3g}"
+    return str(x) if len(str(x)) <= 16 else f"≈{float(scalars.rounded(x)):.3g}"
 
 
 def checked_limit(limit: int, most: int) -> int:

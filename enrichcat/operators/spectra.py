@@ -74,7 +74,7 @@ def entropy(density: Combination) -> Scalar:
 
         return scalars.total(-x * scalars.log(x) for x in exact.eigenvalues(density))
     if pairs := diagonal.spectrum(density):
-        largest, *others = (float(x) for x, _ in pairs)
+        largest, *others = (float(scalars.rounded(x)) for x, _ in pairs)
         return floats.entropy_of(others, largest)
     found = matrices.entropy(density)
     return at_precision(floats.entropy(density) if found is None else found, density.precision)

@@ -4,11 +4,22 @@ Exact input is compared exactly; floats get a relative tolerance; symbols stand 
 and range over the ambient `Domain`. Work on fractions and floats never imports sympy.
 """
 
-from .arithmetic import conjugate, divide, exp, fingerprint, log, power, sqrt, substitute, total
+from .arithmetic import (
+    conjugate,
+    divide,
+    exp,
+    fingerprint,
+    log,
+    power,
+    sqrt,
+    substitute,
+    times,
+    total,
+)
 from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign, truth
 from .domain import EVERYWHERE, Domain
 from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
-from .rewriting import tidy
+from .rewriting import levelled, rounded, tidy
 from .scope import (
     Assumed,
     Memo,
@@ -49,17 +60,20 @@ __all__ = [
     "is_symbolic",
     "is_zero",
     "leq",
+    "levelled",
     "log",
     "note",
     "noting",
     "only",
     "power",
+    "rounded",
     "scalar",
     "scope",
     "sign",
     "sqrt",
     "substitute",
     "tidy",
+    "times",
     "to_sympy",
     "total",
     "truth",

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..errors import TooLarge
 from .kinds import (
     WILD,
     Scalar,
@@ -15,16 +14,13 @@ from .kinds import (
     is_exact,
     is_expression,
     is_symbolic,
-    replaced,
     scalar,
     to_sympy,
     traits,
 )
 from .precision import at_precision, precision_of
-from .rewriting import admitted, tidy
+from .rewriting import admitted, levelled, tidy
 from .scope import ambient
-
-MAX_RADICAND = 10_000  # bits, past which sympy takes many seconds to look for square factors
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
@@ -33,7 +29,7 @@ def total(values: Iterable[Scalar]) -> Scalar:
     if len(terms) > 1 and any(map(is_expression, terms)):
         import sympy
 
-        return scalar(sympy.Add(*map(to_sympy, terms)))
+        return scalar(sympy.Add(*map(to_sympy, levelled(*terms))))
     while len(terms) > 8:
         odd_one = [terms.pop()] if len(terms) % 2 else []
         terms = [*map(operator.add, terms[::2], terms[1::2]), *odd_one]
@@ -61,6 +57,11 @@ def conjugate(x: Scalar) -> Scalar:
     return scalar(signs.conjugate(x, ambient().conditions))
 
 
+def times(a: Scalar, b: Scalar) -> Scalar:
+    """a·b, as it comes."""
+    return a * b if type(a) is type(b) else operator.mul(*levelled(a, b))
+
+
 def divide(a: Scalar, b: Scalar) -> Scalar:
     """a / b.
 
@@ -69,7 +70,7 @@ def divide(a: Scalar, b: Scalar) -> Scalar:
     """
     if type(a) is int and type(b) is int:
         return Fraction(a, b)
-    a, b = scalar(a), scalar(b)
+    a, b = levelled(scalar(a), scalar(b))
     if b == 0:
         raise ZeroDivisionError(f"{a} / 0")
     return tidy(a / b)
@@ -104,7 +105,9 @@ def log(x: Scalar) -> Scalar:
         return Fraction(0)
     import sympy
 
-    return scalar(sympy.log(to_sympy(x)))
+    from .exact.building import believed
+
+    return scalar(sympy.log(believed(to_sympy(x))))
 
 
 def exp(x: Scalar) -> Scalar:
@@ -130,9 +133,9 @@ def power(a: Scalar, t: Scalar) -> Scalar:
     a, t = scalar(a), scalar(t)
     whole = type(t) is Fraction and t.denominator == 1
     if is_expression(a) or is_expression(t) or (is_exact((a, t)) and not whole):
-        if type(a) is type(t) is Fraction and max(map(abs, a.as_integer_ratio())) >> MAX_RADICAND:
-            raise TooLarge(f"an exact root is limited to numbers of {MAX_RADICAND:,} bits")
-        return scalar(to_sympy(a) ** to_sympy(t))
+        from .exact import building
+
+        return scalar(building.power(to_sympy(a), to_sympy(t)))
     if type(a) is Fraction and isinstance(t, float) and a > 0 and not fits_float(a):
         return math.exp(t * (math.log(a.numerator) - math.log(a.denominator)))  # a is no float
     return scalar(a**t)
@@ -149,4 +152,6 @@ def substitute(x: Any, values: Mapping[Any, Any]) -> Any:
     """
     if not is_symbolic(x):
         return x
+    from .exact.building import replaced
+
     return tidy(replaced(x, admitted(x, values, ambient().conditions)))

@@ -14,6 +14,7 @@ from .coarse_arrays import doubles
 from .compare import equal, sign
 from .kinds import Scalar, is_symbolic
 from .precision import common_precision
+from .rewriting import rounded
 from .scope import note
 
 Array: TypeAlias = NDArray[Any]
@@ -28,7 +29,7 @@ def pack(weights: Sequence[Scalar]) -> Array:
         return np.array(values, dtype=_integers(sum(values)))
     floats = any(isinstance(value, float) for value in values)
     if floats and not any(map(is_symbolic, values)):
-        return doubles(np.array(values, float), common_precision(values))
+        return doubles(np.array(list(map(rounded, values)), float), common_precision(values))
     return np.array(values, object)
 
 
@@ -71,7 +72,7 @@ def approximate(weights: Array, total: Scalar) -> Array:
     if is_symbolic(total) or has_symbols(weights):
         raise InvalidInput("this needs numbers for weights: give the symbols values with subs()")
     if weights.dtype == object:
-        shares = np.array([float(divide(weight, total)) for weight in weights.tolist()])
+        shares = np.array([float(rounded(divide(weight, total))) for weight in weights.tolist()])
     else:
         shares = weights / float(total)
     if shares.min() < SMALLEST:

@@ -30,6 +30,7 @@ from .kinds import (
     traits,
 )
 from .precision import DOUBLE, precision_of
+from .rewriting import rounded
 from .scope import along, ambient, current_path, note
 
 TOLERANCE = DOUBLE.tolerance  # allowed to doubles, relative to the size of the operands
@@ -203,7 +204,7 @@ def _real(x: Scalar) -> Scalar:
 
 
 def _close(a: Scalar, b: Scalar) -> bool:
-    precision = precision_of(a, b)
+    precision, a, b = precision_of(a, b), rounded(a), rounded(b)
     try:
         near = cmath.isclose(a, b, rel_tol=precision.tolerance, abs_tol=precision.floor)
         return near and (a == 0) == (b == 0)

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from ..errors import InvalidInput
-from .kinds import Conditions, Expr, Point, Scalar, is_expression, is_symbolic, replaced, scalar
+from .kinds import Conditions, Expr, Point, Scalar, is_expression, is_symbolic, scalar
 from .rewriting import admitted, assignment, tidy
 
 
@@ -69,9 +69,15 @@ class Domain:
 
     def subs(self, values: Mapping[Any, Any]) -> "Domain":
         """What is left once some symbols have values. Values outside the domain are an error."""
-        left = [tidy(replaced(c, assignment(c, values))) for c in self.conditions]
-        for condition, value in zip(self.conditions, left, strict=True):
-            if not is_symbolic(value) and not _is_positive(value):
+        if not self.conditions:
+            return self
+        from .exact.building import has_real_roots, replaced
+
+        points = [assignment(c, values) for c in self.conditions]
+        left = list(map(tidy, map(replaced, self.conditions, points)))
+        for condition, point, value in zip(self.conditions, points, left, strict=True):
+            is_met = is_symbolic(value) or _is_positive(value)
+            if not (is_met and has_real_roots(condition, point)):
                 raise InvalidInput(f"these values are outside the domain: {condition} > 0 fails")
         domain = Domain.where_positive(filter(is_symbolic, left))
         for symbol in self._point:

@@ -6,6 +6,7 @@ from functools import partial, reduce
 from ..errors import surely
 from .compare import leq as leq_of_numbers
 from .kinds import Expr, Scalar, is_exact, is_symbolic, scalar, to_sympy
+from .rewriting import levelled
 from .scope import ambient, note
 
 
@@ -53,7 +54,7 @@ def _is_real(x: Scalar) -> bool:
 
 
 def _extreme(a: Scalar, b: Scalar, greater: bool) -> Scalar:
-    a, b = scalar(a), scalar(b)
+    a, b = levelled(scalar(a), scalar(b))
     if (is_float(a) or is_float(b)) and not (is_symbolic(a) or is_symbolic(b)):
         note(a, b)
         return (max if greater else min)(a, b)  # no tolerance here
@@ -66,7 +67,9 @@ def _extreme(a: Scalar, b: Scalar, greater: bool) -> Scalar:
 
     kind = sympy.Max if greater else sympy.Min
     parts = [to_sympy(part) for x in (a, b) for part in branches(x, kind.__name__) or [x]]
-    return kind(*parts, evaluate=not any(map(functions, parts)))  # or sympy would judge them
+    roots = (power for x in parts for power in x.atoms(sympy.Pow) if not power.exp.is_Integer)
+    is_plain = not any(map(functions, parts)) and all(root.free_symbols for root in roots)
+    return kind(*parts, evaluate=is_plain)  # or sympy would judge them
 
 
 def _extreme_of(values: list[Scalar], greater: bool) -> Scalar:

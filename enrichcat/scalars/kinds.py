@@ -218,13 +218,6 @@ def _parts(x: Any) -> bool | Iterable[Any]:
     return [*getattr(x, "__dict__", {}).values(), *(getattr(x, name, None) for name in slots)]
 
 
-def replaced(x: Expr, values: Point) -> Expr:
-    """`xreplace`, but not of the bound variable of a polynomial's root."""
-    import sympy
-
-    return x.xreplace({**values, **{root: root for root in x.atoms(sympy.CRootOf)}})
-
-
 def rationalized(x: Expr) -> Expr:
     """x with each float replaced by the decimal that it prints as."""
     import sympy

@@ -1,10 +1,20 @@
-"""A number written anew: in lowest terms, or with values for its symbols."""
+"""A number written anew: in lowest terms, as a float, or with values for its symbols."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import InvalidInput
-from .kinds import Conditions, Expr, Point, Scalar, is_exact, is_expression, scalar, to_sympy
+from .kinds import (
+    Conditions,
+    Expr,
+    Point,
+    Scalar,
+    is_exact,
+    is_expression,
+    is_symbolic,
+    scalar,
+    to_sympy,
+)
 
 
 def tidy(x: Scalar) -> Scalar:
@@ -20,6 +30,26 @@ def tidy(x: Scalar) -> Scalar:
     from .exact.constants import lowest_terms
 
     return scalar(lowest_terms(x))
+
+
+def rounded(x: Scalar) -> Scalar:
+    """An exact constant of sympy's as a float or a complex number. Anything else stays as it is.
+
+    `float` gives up where a hundred digits cancel, and returns what it has.
+    """
+    if not is_expression(x) or x.is_Number or is_symbolic(x) or not is_exact(x):
+        return x
+    from .exact.constants import nearest
+
+    return nearest(x)
+
+
+def levelled(*values: Scalar) -> Sequence[Scalar]:
+    """Constants rounded, if one is a float. sympy would round each of their terms instead."""
+    is_float = (isinstance(x, float | complex) and not is_exact(x) for x in values)
+    if any(map(is_expression, values)) and any(is_float) and not any(map(is_symbolic, values)):
+        return list(map(rounded, values))
+    return values
 
 
 def assignment(x: Expr, values: Mapping[Any, Any]) -> Point:

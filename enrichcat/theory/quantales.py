@@ -15,6 +15,7 @@ from ..scalars.arrays import Array
 from ..scalars.differences import Difference, carried, difference, high, low
 from ..scalars.extremes import branches, greatest, is_float, least, leq
 from ..scalars.precision import precision_of
+from ..scalars.rewriting import levelled
 from .accelerators.array_bounds import (
     CONJUNCTION,
     MINIMUM,
@@ -66,7 +67,7 @@ class _Numbers(_Standard[Scalar]):
         for one, other in ((a, b), (b, a)):
             if parts := branches(one, self._JOIN):
                 return self.join(self.tensor(part, other) for part in parts)
-        return self._times(scalar(a), scalar(b))
+        return self._times(*levelled(scalar(a), scalar(b)))
 
     def canonical(self, value: Any) -> Any:
         return scalar(value) if scalars.is_number(value) else value
@@ -154,6 +155,7 @@ class Lukasiewicz(_Interval):
         return greatest([_like(ZERO, a, b), a + b - 1])
 
     def implies(self, a: Scalar, b: Scalar) -> Scalar:
+        a, b = levelled(a, b)
         return least([_like(ONE, a, b), 1 - a + b])
 
     @shortcut(*OPERATIONS)
@@ -212,6 +214,7 @@ class Cost(_Numbers):
             return zero if a == math.inf else math.inf
         if is_float(zero) and not any(map(scalars.is_symbolic, (a, b))):
             scalars.note(a, b)
+            a, b = levelled(a, b)
             return difference(self.canonical(b), self.canonical(a), precision_of(a, b))
         return greatest([zero, scalar(b) - scalar(a)])
 

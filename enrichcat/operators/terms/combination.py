@@ -13,7 +13,7 @@ import numpy as np
 from ... import scalars
 from ...errors import InvalidInput
 from ...numerics.blocks import groups
-from ...scalars import Scalar
+from ...scalars import Scalar, times
 from ...scalars.arrays import Array, spans
 from ...scalars.precision import Precision, at_precision, coarsest, precision_of
 from .amplitudes import Amplitudes, Rows
@@ -46,7 +46,8 @@ class Combination:
         return Combination.net([*self.terms, *((-c, part) for c, part in other.terms)])
 
     def times(self, factor: Scalar) -> "Combination":
-        return Combination([(scalars.tidy(factor * c), part) for c, part in self.terms if factor])
+        terms = self.terms if factor else ()
+        return Combination([(scalars.tidy(times(factor, c)), part) for c, part in terms])
 
     def over_trace(self, trace: Scalar) -> "Combination":
         """The quotient by its trace."""
@@ -64,7 +65,7 @@ class Combination:
     def trace(self) -> Scalar:
         if written := self.written:
             return at_precision(sum(written.matrix.diagonal().real.tolist()), self.precision)
-        traces = [c * part.trace() for c, part in self.terms]
+        traces = [times(c, part.trace()) for c, part in self.terms]
         return scalars.tidy(traces[0] if len(traces) == 1 else scalars.total(traces))
 
     @property
@@ -209,7 +210,7 @@ def _add(terms: Sequence[tuple[Scalar, Mapping[Any, Scalar]]]) -> dict[Any, Scal
     for c, values in terms:
         same = c == 1 and scalars.is_exact(c)
         for key, x in values.items():
-            sums[key].append(x if same else c * x)
+            sums[key].append(x if same else times(c, x))
     return {key: scalars.total(values) for key, values in sums.items()}
 
 

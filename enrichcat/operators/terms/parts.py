@@ -29,16 +29,20 @@ def as_array(values: Iterable[Scalar]) -> Array:
     array = np.fromiter(values, dtype=object)
     if scalars.is_exact(array) or any(map(scalars.is_symbolic, array)):
         return array
-    floats = array.astype(complex)
+    floats = _rounded(array)
     return doubles(real_if_possible(floats), precision_of(array))
 
 
 def as_floats(array: Array, scale: Scalar) -> Array:
     """scale · array, rounded once if the array is exact."""
     if array.dtype != object:
-        return np.asarray(np.asarray(array) * float(scale))
-    floats: Array = (array * scale).astype(complex)
+        return np.asarray(np.asarray(array) * float(scalars.rounded(scale)))
+    floats = _rounded(array) * scale if isinstance(scale, float) else _rounded(array * scale)
     return floats if floats.imag.any() else floats.real
+
+
+def _rounded(array: Array) -> Array:
+    return np.array(list(map(scalars.rounded, array.flat)), complex).reshape(array.shape)
 
 
 def real_if_possible(array: Array) -> Array:
@@ -259,7 +263,8 @@ class Vectors(Dense):
         return block
 
     def factor(self, scale: Scalar) -> tuple[Array | Sparse, Array]:
-        return as_floats(self.array, 1) * float(scale) ** 0.5, np.ones(len(self.array))
+        root = float(scalars.rounded(scale)) ** 0.5
+        return as_floats(self.array, 1) * root, np.ones(len(self.array))
 
     def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
         fibres = self._fibres(split, basis)

@@ -4,11 +4,12 @@ from functools import lru_cache
 
 import sympy
 
+from ..exact.building import replaced
 from ..exact.constants import constant_sign
 from ..exact.polynomials import Forms
 from ..exact.rules import ANY
 from ..exact.solver import Condition
-from ..kinds import Point, Stopped, replaced
+from ..kinds import Point, Stopped
 
 _SIGNS = {
     sympy.Eq: {0},

@@ -14,12 +14,13 @@ import sympy
 from ...errors import Undecided
 from ..arithmetic import sqrt
 from ..exact import solver
+from ..exact.building import replaced
 from ..exact.constants import floor
 from ..exact.questions import small
 from ..exact.rules import divisors
 from ..exact.signs import possible, related
 from ..exact.solver import Condition, Solution
-from ..kinds import Expr, Point, Stopped, replaced, to_sympy
+from ..kinds import Expr, Point, Stopped, to_sympy
 from ..scope import Scope, ambient
 from .conditions import as_answered, holds_at, without_quotients
 from .watching import unwatched

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 import sympy
 
 from ..arithmetic import log
+from ..exact.building import replaced
 from ..kinds import (
     Expr,
     Holder,
@@ -22,7 +23,6 @@ from ..kinds import (
     is_exact,
     is_expression,
     is_symbolic,
-    replaced,
     scalar,
     to_sympy,
 )

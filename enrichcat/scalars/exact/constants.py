@@ -198,7 +198,18 @@ def is_real_constant(x: Expr) -> bool:
     imaginary = finite_ball(x).imag
     if imaginary.is_zero() or not imaginary.contains(0):
         return bool(imaginary.is_zero())
-    return _has_real_parts(x) or vanishes(x - sympy.conjugate(x))
+    return _has_real_parts(x) or vanishes(x - conjugate(x))
+
+
+def conjugate(x: Expr) -> Expr:
+    """Of a constant. sympy's own would go by its idea of the sign of each radicand."""
+    if x.is_Add or x.is_Mul or (x.is_Pow and x.exp.is_Integer):
+        return x.func(*map(conjugate, x.args))
+    if finite_ball(x).imag.is_zero():
+        return x
+    if x.is_Pow and x.exp.is_Rational and is_real_constant(x.base):
+        return x if constant_sign(x.base) >= 0 else x * sympy.S.NegativeOne ** (-2 * x.exp)
+    return sympy.conjugate(x)
 
 
 def _has_real_parts(x: Expr) -> bool:
@@ -238,6 +249,20 @@ def floor(x: Expr) -> int:
         if bits > 1 << 20:
             raise Undecided(f"{x} has no finite value")
         bits *= 4
+
+
+@lru_cache(maxsize=4096)
+def nearest(x: Expr) -> float | complex:
+    """A constant, right to the last bits of a float."""
+    bits = 128
+    while bits <= MAX_BITS:
+        with working_precision(bits):
+            if (z := ball(x)).is_finite() and z.rel_accuracy_bits() >= 60:
+                return float(z.real) if is_real_constant(x) else complex(z)
+        if bits == 512 and vanishes(x):
+            return 0.0
+        bits *= 2
+    raise Undecided(f"cannot round a number with {MAX_BITS:,} bits")
 
 
 def as_rational(x: Expr) -> Expr:

@@ -14,7 +14,9 @@ import sympy
 
 from ...errors import InvalidInput, Undecided
 from ..kinds import Conditions, Expr, rationalized
+from . import constants
 from .bits import working_precision
+from .building import believed
 from .cells import signs_on_line
 from .constants import ball, constant_sign, is_real_constant, is_real_valued
 from .polynomials import MAX_DEGREE, Forms, Poly, factored
@@ -48,7 +50,7 @@ def conjugate(x: Expr, conditions: Conditions) -> Expr:
     if not x.free_symbols:
         with working_precision(64):
             is_real = ball(x).imag.is_zero()
-        return x if is_real else sympy.conjugate(x)
+        return x if is_real else constants.conjugate(believed(x))
     if (part := unreal_part(x, conditions)) is not None:
         raise InvalidInput(f"{part} may not be real: write a complex entry as x + I*y")
     return x.xreplace({sympy.I: -sympy.I})

@@ -9,6 +9,7 @@ import sympy
 from ...errors import Undecided
 from ..kinds import Conditions, Expr, to_sympy
 from ..rewriting import tidy
+from . import building
 from .bits import working_precision
 from .cells import Line, line_for
 from .constants import ball
@@ -110,7 +111,7 @@ def _roots_of_factor(forms: Forms, poly: Poly, i: int, limit: int) -> list[Expr]
     discriminant = forms.times(slope, slope) - 2 * forms.times(poly, slope.derivative(i))
     if any(c.height_bits() > 2 * MAX_HEIGHT for c in discriminant.coeffs()):  # sympy factors it
         raise Undecided(f"a quadratic has coefficients past {MAX_HEIGHT:,} bits")
-    gap = sympy.sqrt(forms.expression(forms.reduce(discriminant)))
+    gap = building.power(forms.expression(forms.reduce(discriminant)), sympy.S.Half)
     return [to_sympy(tidy((-b + side * gap) / (2 * a))) for side in (-1, 1)]
 
 

@@ -8,8 +8,9 @@ from itertools import islice, product
 import sympy
 
 from ...errors import Undecided
-from ..kinds import Conditions, Expr, Point, rationalized, replaced
+from ..kinds import Conditions, Expr, Point, rationalized
 from .bits import working_precision
+from .building import replaced
 from .constants import ball, constant_sign, evident, is_real_constant, vanishes
 from .polynomials import MAX_POWER, Ball
 from .rules import declared, divisors

@@ -16,6 +16,7 @@ from .polynomials import MAX_DEGREE, Ball, Poly
 
 MAX_HEIGHT = 4000  # bits of a coefficient
 MAX_BITS = 40_000  # the degree times those bits
+LOW = 1200  # bits of a coefficient, up to which roots are isolated quickly wherever they lie
 
 Coefficients = tuple[int, ...]  # from the constant term up
 
@@ -36,8 +37,15 @@ def real_zeros(poly: Poly) -> Iterator[Expr]:
         elif len(c) > 3:
             yield from _named(c)
         elif (discriminant := c[1] ** 2 - 4 * c[0] * c[2]) > 0:
-            for side in (-1, 1):
-                yield (-c[1] + side * sympy.sqrt(discriminant)) / (2 * c[2])
+            yield from _of_quadratic(c, discriminant)
+
+
+def _of_quadratic(c: Coefficients, discriminant: int) -> list[Expr]:
+    try:
+        root = sympy.sqrt(discriminant)
+    except (ValueError, OverflowError):  # sympy 1.14 fails to factor some large numbers
+        return _named(c)
+    return [(-c[1] + side * root) / (2 * c[2]) for side in (-1, 1)]
 
 
 def _named(coefficients: Coefficients) -> list[Expr]:
@@ -73,10 +81,31 @@ def _fraction(x: Ball) -> Any:
 @lru_cache(maxsize=256)
 def _isolated(coefficients: Coefficients) -> tuple[list[Ball], list[Ball]]:
     """Disjoint balls around a square-free polynomial's real roots, in order, and its others."""
+    centre, poly = _centred(coefficients)
     with working_precision(_safe_bits(coefficients)):
-        roots: Any = flint.fmpz_poly(list(coefficients)).complex_roots()
-        real = sorted((z.real for z, _ in roots if z.imag.is_zero()), key=lambda x: x.mid())
-    return real, [z for z, _ in roots if not z.imag.is_zero()]
+        if poly.height_bits() > LOW and not _separates(poly):
+            raise Undecided("the roots of a polynomial are too close together")
+        found = [z for z, _ in poly.complex_roots()]
+    with working_precision(2 * max(z.bits() for z in found) + 4 * MAX_BITS):  # they stay apart
+        roots = [z + centre for z in found]
+        real = sorted((z.real for z in roots if z.imag.is_zero()), key=lambda x: x.mid())
+    return real, [z for z in roots if not z.imag.is_zero()]
+
+
+def _centred(coefficients: Coefficients) -> tuple[int, Any]:
+    """c and p(x + c), with c the mean of the roots if that makes the coefficients shorter."""
+    poly: Any = flint.fmpz_poly(list(coefficients))
+    mean = -coefficients[-2] // (coefficients[-1] * poly.degree())
+    moved = poly(flint.fmpz_poly([mean, 1]))
+    return (mean, moved) if moved.height_bits() < poly.height_bits() else (0, poly)
+
+
+def _separates(poly: Any) -> bool:
+    """Within a bounded search. `complex_roots` has no bound, and a far cluster takes it minutes."""
+    try:
+        return bool(flint.acb_poly(poly).roots(maxprec=4 * MAX_HEIGHT))
+    except ValueError:
+        return False
 
 
 def _safe_bits(coefficients: Coefficients) -> int:

@@ -17,11 +17,12 @@ from ... import scalars
 from ...errors import TooLarge, Undecided, surely
 from ...scalars import Scalar
 from ...scalars.exact.bits import working_precision
+from ...scalars.exact.building import replaced
 from ...scalars.exact.constants import ball, evident
 from ...scalars.exact.elimination import eliminated
 from ...scalars.exact.points import samples
 from ...scalars.exact.polynomials import Ball, Forms, Poly, content, coprime_base, on_balls
-from ...scalars.kinds import Expr, replaced
+from ...scalars.kinds import Expr
 from ...theory.accelerators.tables import Table
 from ...theory.structures.listing import object_array
 from .forests import tidy_if_short

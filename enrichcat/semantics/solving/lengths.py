@@ -84,9 +84,10 @@ class Lengths:
             return 0 if scalars.is_zero(hom) else math.inf
         if self.costs:
             share = scalars.divide(hom, self.total)
-            return float(np.rint(WHOLE * float(share))) if scalars.leq(share, 2) else math.inf
+            is_near = scalars.leq(share, 2)
+            return float(np.rint(WHOLE * float(scalars.rounded(share)))) if is_near else math.inf
         if is_expression(hom):
-            return round(-WHOLE * float(scalars.log(hom)))
+            return round(-WHOLE * float(scalars.rounded(scalars.log(hom))))
         top, bottom = Fraction(hom).as_integer_ratio()  # it may be beyond every float
         return round(WHOLE * (math.log(bottom) - math.log(top)))
 
