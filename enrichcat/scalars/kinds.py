@@ -196,8 +196,8 @@ def _parts(x: Any) -> bool | Iterable[Any]:
     """Whether x is exact, or else the parts on which that depends."""
     if isinstance(x, tuple | list | set | frozenset):
         return x
-    if isinstance(x, Holder):
-        return bool(x._exact_)
+    if isinstance(x, Holder | Enum):
+        return isinstance(x, Enum) or bool(x._exact_)
     if is_expression(x):
         return not traits(x) & (FLOAT | NAN)
     if isinstance(x, numbers.Complex):
@@ -212,7 +212,7 @@ def _parts(x: Any) -> bool | Iterable[Any]:
         return [getattr(x, field.name, None) for field in attrs.fields(type(x))]
     if dataclasses.is_dataclass(type(x)):
         return [getattr(x, field.name, None) for field in dataclasses.fields(x)]
-    if callable(x) or isinstance(x, Enum | ModuleType):
+    if callable(x) or isinstance(x, ModuleType):
         return True
     slots = (name for kind in type(x).__mro__ for name in getattr(kind, "__slots__", ()))
     return [*getattr(x, "__dict__", {}).values(), *(getattr(x, name, None) for name in slots)]

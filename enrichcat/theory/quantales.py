@@ -64,6 +64,8 @@ class _Numbers(_Standard[Scalar]):
 
     def tensor(self, a: Scalar, b: Scalar) -> Scalar:
         """a ⊗ b. An open join stays outermost, where it can be compared."""
+        if type(a) is type(b) is Fraction:
+            return self._times(a, b)
         for one, other in ((a, b), (b, a)):
             if parts := branches(one, self._JOIN):
                 return self.join(self.tensor(part, other) for part in parts)

@@ -15,7 +15,7 @@ FEW = 10  # breaks: so few may all be full by chance
 SLACK = 4  # columns by which an edited line may pass the margin
 NARROWEST, NARROW = 30, 50  # columns: between them, verse is nearly as even as wrapped prose
 
-_WIDE = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60]")  # characters of two columns
+_WIDE = "[\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60]"  # characters of two columns
 _STOP = re.compile(r"""[.!?…。！？؟।॥][\s"'’”»«“)\]」』_*]*$""")
 _OPENING = "\"'‘“„«»([¿¡_*—-"
 
@@ -29,7 +29,7 @@ class Break(NamedTuple):
     @classmethod
     def between(cls, line: str, following: str) -> "Break":
         word = nfc(following).split(None, 1)[0]
-        return cls(nfc(line).rstrip(), word[0] if _WIDE.match(word) else word)
+        return cls(nfc(line).rstrip(), word[0] if _columns(word[0]) > 1 else word)
 
     def is_meant(self) -> bool:
         """It comes after a sentence or before a capital, as in a list of sentences or in verse."""
@@ -92,4 +92,4 @@ def _stops(line: str) -> bool:
 
 
 def _columns(text: str) -> int:
-    return len(text) if text.isascii() else len(text) + len(_WIDE.findall(text))
+    return len(text) if text.isascii() else len(text) + len(re.findall(_WIDE, text))
