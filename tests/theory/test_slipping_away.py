@@ -3,6 +3,8 @@
 import math
 import operator
 import random
+import subprocess
+import sys
 from contextlib import contextmanager, suppress
 from fractions import Fraction as Q
 from functools import cache, partial, singledispatch
@@ -357,6 +359,21 @@ def test_compiled_code_gets_no_formula():
     labels = ec.Functor(ec.LoewnerOrder(), equality, operator.attrgetter("support"))
     claim = ForAll(lambda t: len(labels(unit * (t - RARE) ** 2)) == 1, Reals)
     assert check(claim, budget=20).verdict != "proved"
+
+
+def test_a_claim_may_go_through_the_objects_of_a_symbolic_category():
+    text = ec.TextCategory(ec.Corpus.generic("ab", 3))
+
+    def claim(s):
+        return s in text and all(ec.scalars.leq(text.hom(s, t), 1) for t in text.objects())
+
+    assert check(ForAll(claim, text.objects(), domain=text.domain)).verdict == "proved"
+
+
+def test_a_claim_that_is_the_first_to_load_sympy_is_heard():
+    claim = "lambda n: (ec.scalars.sqrt(n) + 1) * (ec.scalars.sqrt(n) - 1) != n - 1"
+    script = f"import enrichcat as ec; print(ec.check(ec.ForAll({claim}, [2])).verdict)"
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"undecided"
 
 
 def test_a_claim_may_be_a_builtin():

@@ -34,10 +34,12 @@ FOR_PARAMETERS = {
     | {"op", "restrict", "change_base", "underlying", "identity", "objects", "domain", "basis"}
     | {"subs", "substitute", "normalized", "partial_trace", "rank", "entropy", "fidelity"}
     | {"pure", "diagonal", "from_vectors", "to_sympy", "log", "exp", "power", "total", "tidy"}
-    | {"weight", "probability", "operator", "extensions", "contexts", "hom_at_least"},
+    | {"weight", "probability", "operator", "extensions", "contexts", "hom_at_least"}
+    | {"__iter__", "__len__", "TextCategory.__contains__"},
     "sympy": FOR_STAND_INS["sympy"]
     | {"__bool__", "__getitem__", "subs", "expand", "factor", "simplify", "cancel", "together"}
     | {"diff", "det", "trace", "T", "__matmul__"},
+    "collections": {"__iter__"},
     "fractions": {"forward", "reverse", "__eq__", *_OPERATORS},
 }
 

@@ -108,7 +108,9 @@ def by_values(function: Callable[..., T]) -> Callable[..., T]:
 
     def guarded(*arguments: Any) -> T:
         if "sympy" not in sys.modules:
-            return function(*arguments)
+            result = function(*arguments)
+            if "sympy" not in sys.modules:  # so it met no formula
+                return result
         try:
             with questions() as asked:
                 result = _calling(function, arguments)
