@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike
 from ..errors import Undecided
 from ..scalars.arrays import Array
 
-Random: TypeAlias = "np.random.Generator"  # in quotes, so that it is loaded on first use
+Generator: TypeAlias = "np.random.Generator"  # in quotes, so that it is loaded on first use
 Linear: TypeAlias = Callable[[Array], Array]
 
 DIRECT = 1_000  # the side up to which LAPACK is as quick as Lanczos's method
@@ -71,7 +71,7 @@ def _room(count: int) -> int:
 
 
 def _lanczos(
-    apply: Linear, count: int, known: Array, known_rows: Array, random: Random
+    apply: Linear, count: int, known: Array, known_rows: Array, random: Generator
 ) -> tuple[Array, Array]:
     """Up to `count` eigenpairs, at right angles to those known, that beat the least of those."""
     bar = known[-1] + PRECISION * known[-1] + 10 * ROUNDING * known[0] if len(known) else -np.inf
@@ -102,7 +102,7 @@ class _Krylov:
     `projected` is A in that basis. Restarts are those of Wu and Simon.
     """
 
-    def __init__(self, apply: Linear, known: Array, room: int, random: Random) -> None:
+    def __init__(self, apply: Linear, known: Array, room: int, random: Generator) -> None:
         self.apply, self.room, self.random = apply, room, random
         self.rows = np.empty((len(known) + room + 1, known.shape[1]), known.dtype)
         self.rows[: len(known)] = known

@@ -12,19 +12,16 @@ import numpy as np
 from ..errors import InvalidInput
 from ..scalars.arrays import Array
 from ..scalars.coarse_arrays import doubles
+from ..scalars.kinds import is_a
 from ..scalars.precision import precision_of
 
 
-def _is_pandas(x: object, kind: str) -> bool:
-    return isinstance(x, getattr(sys.modules.get("pandas"), kind, ()))
-
-
 def is_frame(x: object) -> bool:
-    return _is_pandas(x, "DataFrame")
+    return is_a(x, "pandas", "DataFrame")
 
 
 def is_series(x: object) -> bool:
-    return _is_pandas(x, "Series")
+    return is_a(x, "pandas", "Series")
 
 
 def is_sparse(x: object) -> bool:

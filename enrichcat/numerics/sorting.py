@@ -86,3 +86,12 @@ def ranks(columns: Sequence[Array]) -> tuple[Array, Array]:
     rank = np.empty(len(order), dtype=np.int32)
     rank[order] = np.cumsum(changed[:-1]) - 1
     return rank, order[changed[:-1]]
+
+
+def row_ranks(rows: Array) -> tuple[Array, Array]:
+    """The same for a matrix, which may have no columns.
+
+    >>> row_ranks(np.array([[5, 1], [2, 7], [5, 1]]))[0].tolist()
+    [1, 0, 1]
+    """
+    return ranks(list(rows.T) or [np.zeros(len(rows), int)])

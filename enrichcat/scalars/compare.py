@@ -7,7 +7,6 @@ answers.
 
 import cmath
 import math
-import sys
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -20,6 +19,7 @@ from .kinds import (
     Point,
     Scalar,
     StandIn,
+    is_a,
     is_exact,
     is_expression,
     is_number,
@@ -147,7 +147,7 @@ def sign(x: Scalar) -> int:
 
 def truth(claim: Any) -> bool:
     """`bool`, but a relation of sympy's is decided as the comparisons here are."""
-    if isinstance(claim, getattr(sys.modules.get("sympy.logic.boolalg"), "Boolean", ())):
+    if is_a(claim, "sympy.logic.boolalg", "Boolean"):
         claim = _plain(claim)
     if claim is None or is_expression(claim):
         raise InvalidInput(f"a claim must be true or false, not {claim}")

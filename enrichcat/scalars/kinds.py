@@ -29,7 +29,7 @@ Conditions: TypeAlias = tuple[Expr, ...]  # each is positive on a domain
 Point: TypeAlias = dict[Expr, Expr]  # a value for each of some symbols
 
 
-def _is_a(x: object, module: str, name: str) -> bool:
+def is_a(x: object, module: str, name: str) -> bool:
     """`isinstance`, without importing the module: if it is not loaded, it has no instances."""
     return isinstance(x, getattr(sys.modules.get(module), name, ()))
 
@@ -65,7 +65,7 @@ def scalar(x: Any) -> Scalar:
         return x.as_real()
     if isinstance(x, numbers.Rational):
         return Fraction(int(x.numerator), int(x.denominator))
-    if _is_a(x, "numpy", "bool_"):
+    if is_a(x, "numpy", "bool_"):
         return Fraction(int(x))
     if isinstance(x, Decimal) and not x.is_nan():
         return Fraction(x) if x.is_finite() else float(x)
@@ -196,15 +196,17 @@ def _parts(x: Any) -> bool | Iterable[Any]:
     """Whether x is exact, or else the parts on which that depends."""
     if isinstance(x, tuple | list | set | frozenset):
         return x
-    if isinstance(x, Holder | Enum):
-        return isinstance(x, Enum) or bool(x._exact_)
+    if isinstance(x, Enum):
+        return True
+    if isinstance(x, Holder):
+        return bool(x._exact_)
     if is_expression(x):
         return not traits(x) & (FLOAT | NAN)
     if isinstance(x, numbers.Complex):
         return isinstance(x, numbers.Rational) or x in (math.inf, -math.inf)
-    if _is_a(x, "sympy", "Basic") or _is_a(x, "sympy", "MatrixBase"):
+    if is_a(x, "sympy", "Basic") or is_a(x, "sympy", "MatrixBase"):
         return not x.has(sys.modules["sympy"].Float, sys.modules["sympy"].nan)
-    if _is_a(x, "numpy", "ndarray"):
+    if is_a(x, "numpy", "ndarray"):
         return x.dtype.kind not in "Ofc" or all(map(is_exact, x.flat))
     if isinstance(x, Mapping):
         return [*x, *x.values()]

@@ -39,9 +39,9 @@ def rounded(x: Scalar) -> Scalar:
     """
     if not is_expression(x) or x.is_Number or is_symbolic(x) or not is_exact(x):
         return x
-    from .exact.constants import nearest
+    from .exact.constants import to_float
 
-    return nearest(x)
+    return to_float(x)
 
 
 def levelled(*values: Scalar) -> Sequence[Scalar]:

@@ -16,6 +16,7 @@ import numpy as np
 
 from .. import scalars
 from ..errors import InvalidInput, TooLarge
+from ..numerics.sorting import row_ranks
 from ..scalars import Scalar
 from ..scalars.arrays import Array, has_symbols
 from ..theory import COST, UNIT_INTERVAL, EnrichedCategory, accelerator
@@ -26,7 +27,7 @@ from ..theory.laws import GaveUp
 from .magnitudes import homs_of, require_numbers
 from .solving.chains import Steps, chains
 from .solving.lengths import Lengths
-from .solving.ranks import basis, numbered
+from .solving.ranks import basis
 from .solving.skeletons import skeleton
 
 MAX_DEGREE = 30
@@ -66,7 +67,7 @@ def _boundary(x: Array, lengths: Lengths, without: Array) -> tuple[Array, Array,
     keeping = [np.flatnonzero(_may_omit(x, i, lengths)) for i in places]
     faces = [np.delete(x[keeping[i]], i, axis=1) for i in places]
     signs = np.repeat([(-1) ** i for i in places], list(map(len, keeping)))
-    unwanted, rows = np.split(numbered(np.concatenate([without, *faces]))[0], [len(without)])
+    unwanted, rows = np.split(row_ranks(np.concatenate([without, *faces]))[0], [len(without)])
     wanted = ~np.isin(rows, unwanted)
     return rows[wanted], np.concatenate(keeping)[wanted], signs[wanted]
 

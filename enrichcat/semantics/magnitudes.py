@@ -20,7 +20,7 @@ from ..theory.accelerators.homs import table_of
 from ..theory.accelerators.tables import Table
 from ..theory.categories import require_category
 from ..theory.structures.listing import as_key
-from .solving.forests import Entries, forest_magnitude, forest_mobius, forest_weights
+from .solving.forests import OnEdges, forest_magnitude, forest_mobius, forest_weights
 from .solving.questions import Answer, Question
 from .solving.skeletons import skeleton
 from .solving.systems import MAX_POWER, solve
@@ -113,7 +113,7 @@ def _solved(question: Question, table: Table, t: Scalar) -> Answer | None:
     return solve(question, table, t, partial(similarity, costs=table.base == COST))
 
 
-def _edges(category: EnrichedCategory[A], t: Scalar) -> Entries[A] | None:
+def _edges(category: EnrichedCategory[A], t: Scalar) -> OnEdges[A] | None:
     """Z[a, b] along the generating arrows, if they form a large forest."""
     fast = accelerator(category)
     if _size(category) <= SMALL or (isinstance(t, float) and t > MAX_POWER):  # rounding grows

@@ -6,7 +6,6 @@ of the integers is an `int`, and one of a product is a tuple.
 
 import math
 import reprlib
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -20,7 +19,7 @@ from attrs import frozen
 from .. import scalars
 from ..errors import InvalidInput
 from ..scalars import Scalar
-from ..scalars.kinds import Expr
+from ..scalars.kinds import Expr, is_a
 
 
 class Picker(Protocol):
@@ -145,8 +144,7 @@ class Tuples(Region):
 
 def is_described(given: object) -> bool:
     """Is it a set of sympy's, or a region?"""
-    described = getattr(sys.modules.get("sympy.sets.sets"), "Set", Region)
-    return isinstance(given, described | Region)
+    return isinstance(given, Region) or is_a(given, "sympy.sets.sets", "Set")
 
 
 def region(given: Any) -> Region:

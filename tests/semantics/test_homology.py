@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat import COST, FiniteCategory, magnitude_homology
+from enrichcat.numerics.sorting import row_ranks
 from enrichcat.semantics.solving import ranks
 from enrichcat.strategies import corpora, preorders
 
@@ -139,7 +140,7 @@ def test_ranks(rows):
 
 def test_rows_too_wide_for_one_key_are_still_told_apart():
     rows = np.array([[1, 0, 2**32 - 1, 2**32 - 1], [0, 0, 2**32 - 1, 2**32 - 1]] * 2)
-    assert ranks.numbered(rows)[0].tolist() == [1, 0, 1, 0]
+    assert row_ranks(rows)[0].tolist() == [1, 0, 1, 0]
 
 
 def test_irrational_lengths_are_compared_exactly():

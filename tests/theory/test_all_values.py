@@ -17,19 +17,15 @@ import enrichcat as ec
 from enrichcat import COST, UNIT_INTERVAL, ForAll, Operators, check
 from enrichcat.testing import assert_laws
 
+from .models import Given
+
 PLANE, UNIT = Reals * Reals, Interval(0, 1)
 gamma, p = sympy.symbols("gamma p", positive=True)
 
 
-class Space(ec.EnrichedCategory):
+class Space(Given):
     def __init__(self, points, distance, base=COST):
-        self.points, self.distance, self.base = points, distance, base
-
-    def objects(self):
-        return self.points
-
-    def hom(self, a, b):
-        return self.distance(a, b)
+        super().__init__(points, distance, base)
 
 
 class Norm(ec.MonoidalPreorder):

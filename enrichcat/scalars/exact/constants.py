@@ -252,7 +252,7 @@ def floor(x: Expr) -> int:
 
 
 @lru_cache(maxsize=4096)
-def nearest(x: Expr) -> float | complex:
+def to_float(x: Expr) -> float | complex:
     """A constant, right to the last bits of a float."""
     bits = 128
     while bits <= MAX_BITS:

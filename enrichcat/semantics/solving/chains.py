@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import TooLarge
+from ...numerics.sorting import ranks
 from ...scalars.arrays import Array
 from .lengths import SLACK, Lengths
-from .ranks import numbered
 
 MAX_CHAINS = 2_000_000  # of one degree
 MAX_MOVES = 4_000_000  # from state to state, in the search for them
@@ -34,8 +34,8 @@ class Steps:
         homs = lengths.kinds[table.codes]
         short = lengths.sizes[homs] <= lengths.size + SLACK
         arrows = np.flatnonzero(short & (table.rows != table.cols))
-        self._distinct, ranks = np.unique(lengths.sizes[homs[arrows]], return_inverse=True)
-        keys = table.rows[arrows].astype(np.int64) * len(self._distinct) + ranks
+        self._distinct, places = np.unique(lengths.sizes[homs[arrows]], return_inverse=True)
+        keys = table.rows[arrows].astype(np.int64) * len(self._distinct) + places
         order = np.argsort(keys, kind="stable")
         self._keys, self.ends, self.homs = (
             keys[order],
@@ -82,7 +82,7 @@ def _moves(steps: Steps, k: int) -> list[Moves]:
         sources, taken = _spread(starts, stops)
         ends, homs = steps.ends[taken], steps.homs[taken].astype(np.int32)
         left = left[sources] - lengths.sizes[homs]
-        targets, examples = numbered(np.column_stack([left - left.min(initial=0), ends]))
+        targets, examples = ranks([left, ends])
         layers.append(Moves(sources, targets, ends, homs))
         objects, left = ends[examples], left[examples]
     return layers

@@ -18,7 +18,7 @@ from .questions import Question
 A = TypeVar("A")
 
 Edges: TypeAlias = list[tuple[Array, Array]]
-Entries: TypeAlias = dict[tuple[A, A], Scalar]
+OnEdges: TypeAlias = dict[tuple[A, A], Scalar]
 
 SHORT = 100  # terms of a formula, up to which it is put in lowest terms
 HALF = 32  # bits of a key, which packs a parent and a child
@@ -33,12 +33,12 @@ def forest_magnitude(branches: Branches, t: Scalar) -> Scalar:
     return _in_balls(size, edges, t) if value is None else value
 
 
-def forest_mobius(objects: Iterable[A], edges: Entries[A], t: Scalar) -> Entries[A]:
+def forest_mobius(objects: Iterable[A], edges: OnEdges[A], t: Scalar) -> OnEdges[A]:
     one = _one(edges, t)
     return {(a, a): one for a in objects} | {edge: -one * z for edge, z in edges.items() if z != 0}
 
 
-def forest_weights(objects: Iterable[A], edges: Entries[A], t: Scalar, end: int) -> dict[A, Scalar]:
+def forest_weights(objects: Iterable[A], edges: OnEdges[A], t: Scalar, end: int) -> dict[A, Scalar]:
     """The sums of the rows of Z⁻¹, for the end 0 of each edge, or of its columns, for the end 1."""
     one, rows = _one(edges, t), defaultdict(list)
     for edge, z in edges.items():
@@ -46,17 +46,22 @@ def forest_weights(objects: Iterable[A], edges: Entries[A], t: Scalar, end: int)
 
     def weight(row: list[Scalar]) -> Scalar:
         w = tidy_if_short(one - scalars.total(row))
-        return 0.0 if isinstance(w, float) and abs(w) < ROUNDING * (t + 8) else w
+        return 0.0 if isinstance(w, float) and abs(w) < _error(t) else w
 
     return {a: weight(rows[a]) if a in rows else one for a in objects}
 
 
-def _one(edges: Entries[A], t: Scalar) -> Scalar:
+def _one(edges: OnEdges[A], t: Scalar) -> Scalar:
     return 1.0 if any(isinstance(x, float) for x in (t, *edges.values())) else Fraction(1)
 
 
 def tidy_if_short(x: Scalar) -> Scalar:
     return x if is_expression(x) and len(x.args) > SHORT else scalars.tidy(x)
+
+
+def _error(t: Scalar) -> Scalar:
+    """Of a sum of hom^t in floats, relative to it. The power magnifies the rounding of a hom."""
+    return ROUNDING * (t + 8)
 
 
 def _in_floats(size: int, edges: Edges, t: float) -> float | None:
@@ -66,7 +71,7 @@ def _in_floats(size: int, edges: Edges, t: float) -> float | None:
         if children.dtype.kind != "i" and not fits_float(homs.min(initial=1)):
             return None
         total += float(np.sum(homs**t))
-    error = ROUNDING * (t + 8) * total  # the power magnifies the rounding of a hom
+    error = _error(t) * total
     return size - total if t < 1 / TOLERANCE and is_accurate(size - total, error) else None
 
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from ... import scalars
 from ...errors import Undecided
+from ...numerics.sorting import row_ranks
 from ...scalars import TOLERANCE, Scalar
 from ...scalars.arrays import Array
 from ...scalars.kinds import is_expression
 from ...theory import COST
 from ...theory.accelerators.tables import Table
-from .ranks import numbered
 
 WHOLE = 2**38  # the size that stands for a total cost, or for a factor of e
 SLACK = math.ceil(2 * TOLERANCE * WHOLE)  # sizes that differ by more are of different lengths
@@ -56,7 +56,7 @@ class Lengths:
 
     def _decided(self, rows: Array, decide: Callable[[list[Scalar]], bool]) -> Array:
         """Each distinct row is decided once."""
-        numbers, examples = numbered(rows)
+        numbers, examples = row_ranks(rows)
         homs = self.homs[rows[examples]].tolist()
         return np.array([decide(list(map(scalars.scalar, row))) for row in homs], bool)[numbers]
 

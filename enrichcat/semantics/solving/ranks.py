@@ -15,26 +15,6 @@ WORTHWHILE = 50  # peeling goes on while it removes at least one entry in so man
 Row: TypeAlias = dict[int, int | Fraction]
 
 
-def numbered(rows: Array) -> tuple[Array, Array]:
-    """Each row's place among the distinct rows in order, and where one of each is to be found.
-
-    The entries are whole numbers from 0.
-
-    >>> numbered(np.array([[5, 1], [2, 7], [5, 1]]))[0]
-    array([1, 0, 1])
-    """
-    keys, bound = np.zeros(len(rows), np.int64), 1
-    for column in rows.T:
-        radix = int(column.max(initial=0)) + 1
-        if bound * radix >= 2**63:
-            keys, bound = np.unique(keys, return_inverse=True)[1], len(rows)
-        keys, bound = keys * radix + column, bound * radix
-    distinct, numbers = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), np.intp)
-    examples[numbers] = np.arange(len(rows))
-    return numbers, examples
-
-
 def basis(rows: Array, columns: Array, entries: Array) -> Array:
     """Columns that form a basis of all, in the matrix with these non-zero entries."""
     found = []
