@@ -1,7 +1,5 @@
 """From arguments to a command, and from its answer or its error to an exit code."""
 
-import atexit
-import gc
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -77,9 +75,6 @@ for _command in (demo, check, show, compare, search, similar, senses, draw, buil
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit code."""
-    if arguments is None:  # the process is ours, and collecting at its imports and exit is in vain
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
     digits = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)  # a sum of many fractions can pass Python's limit on printing
     try:

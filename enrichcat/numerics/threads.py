@@ -4,10 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from itertools import chain, islice
+from threading import Lock
 from typing import Any, TypeVar
 
 from ..progress import track
@@ -46,10 +47,19 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS)
 
 
+_LIMITING = Lock()
+
+
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """For many small factorisations and solves: on a busy machine, BLAS's threads mostly wait."""
-    with _libraries().limit(limits=1, user_api="blas"):
+    """For many small factorisations and solves: on a busy machine, BLAS's threads mostly wait.
+
+    The limit is the whole process's, so only one thread at a time sets it and puts it back.
+    """
+    with ExitStack() as stack:
+        if _LIMITING.acquire(blocking=False):
+            stack.callback(_LIMITING.release)
+            stack.enter_context(_libraries().limit(limits=1, user_api="blas"))
         yield
 
 

@@ -4,7 +4,9 @@ from fractions import Fraction
 
 from .. import scalars
 from ..errors import InvalidInput
+from ..prover import symbolic
 from ..scalars import Scalar
+from ..scalars.extremes import is_float
 from ..theory import EnrichedCategory, Preorder, shortcut
 from ..theory.structures.variables import V
 from . import spectra
@@ -13,6 +15,7 @@ from .order.deciding import may_vanish
 from .positive import PositiveOperator, loewner
 
 
+@symbolic
 class _OfOperators(EnrichedCategory[PositiveOperator, V]):
     """A category whose objects are all the positive operators."""
 
@@ -23,6 +26,7 @@ class _OfOperators(EnrichedCategory[PositiveOperator, V]):
         return f"{type(self).__name__}()"
 
 
+@symbolic
 def require_operators(*things: object) -> None:
     for thing in things:
         if not isinstance(thing, PositiveOperator):
@@ -32,6 +36,7 @@ def require_operators(*things: object) -> None:
 class LoewnerOrder(_OfOperators[bool], Preorder[PositiveOperator]):
     """B ≤ A when A − B is positive semidefinite."""
 
+    @symbolic
     def leq(self, a: PositiveOperator, b: PositiveOperator) -> bool:
         require_operators(a, b)
         return bool(loewner(a, b))
@@ -50,6 +55,7 @@ class OperatorCategory(_OfOperators[Scalar]):
     (Fraction(2, 3), Fraction(0, 1))
     """
 
+    @symbolic
     def hom(self, a: PositiveOperator, b: PositiveOperator) -> Scalar:
         """tr B / tr A if B ≤ A, and 0 otherwise."""
         require_operators(a, b)
@@ -63,7 +69,7 @@ class OperatorCategory(_OfOperators[Scalar]):
             with scalars.scope(a.domain & b.domain):
                 if may_vanish(a._sum) and scalars.is_zero(trace):
                     return one
-        return min(ratio, one) if isinstance(ratio, float) else ratio
+        return min(ratio, one) if is_float(ratio) else ratio
 
     @shortcut("hom", "base")
     def is_lawful(self) -> bool:

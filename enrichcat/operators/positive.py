@@ -10,10 +10,9 @@ import numpy as np
 
 from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided
+from ..prover import by_value, modelled
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.arrays import Array
-from ..scalars.cases.frames import is_listening
-from ..scalars.kinds import StandIn, Stopped
 from . import inputs, spectra
 from .inputs import Basis
 from .order import deciding
@@ -102,6 +101,7 @@ class PositiveOperator(Hermitian):
         return PositiveOperator.from_rows(part.matrix, part.rows, ONE, domain)
 
     @staticmethod
+    @modelled(lambda operators: sum(map(_unknown, operators)))
     def sum(operators: Iterable["PositiveOperator"]) -> "PositiveOperator":
         """The sum of any number of operators, in linear time."""
         operators, domain = list(operators), EVERYWHERE
@@ -135,6 +135,7 @@ class PositiveOperator(Hermitian):
             raise InvalidInput("the zero operator cannot be normalised")
         return trace
 
+    @by_value
     def rank(self) -> int:
         """Exact for exact entries. Raises `Undecided` if it varies with the symbols."""
         with scalars.scope(self._domain):
@@ -226,11 +227,11 @@ class PositiveOperator(Hermitian):
     def __radd__(self, zero: int) -> "PositiveOperator":
         return self if type(zero) is int and zero == 0 else NotImplemented
 
+    @modelled(lambda A, factor: _unknown(A) * factor)
     def __mul__(self, factor: Scalar) -> "PositiveOperator":
         if not (type(factor) is Fraction and factor.numerator >= 0):
             if isinstance(factor, PositiveOperator):
                 return NotImplemented
-            factor = factor.as_symbolic() if isinstance(factor, StandIn) else factor
             with scalars.scope(self._domain):
                 if not inputs.is_nonnegative(factor := scalars.scalar(factor)):
                     raise InvalidInput(
@@ -247,15 +248,19 @@ class PositiveOperator(Hermitian):
 
     __rmul__ = __mul__
 
+    @modelled(lambda A, divisor: _unknown(A) / divisor)
     def __truediv__(self, divisor: Scalar) -> "PositiveOperator":
         return self.__mul__(scalars.divide(1, divisor))
 
+    @by_value
     def __le__(self, other: "PositiveOperator") -> bool:
         return bool(loewner(self, other)) if isinstance(other, PositiveOperator) else NotImplemented
 
+    @by_value
     def __ge__(self, other: "PositiveOperator") -> bool:
         return bool(loewner(other, self)) if isinstance(other, PositiveOperator) else NotImplemented
 
+    @by_value
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PositiveOperator):
             return NotImplemented
@@ -264,18 +269,21 @@ class PositiveOperator(Hermitian):
             domain = self._domain & other._domain
         except InvalidInput:
             return False
-        if is_listening() and (self._sum.symbolic or other._sum.symbolic):
+        if (
+            self is not other
+            and scalars.current_path()
+            and (self._sum.symbolic or other._sum.symbolic)
+        ):
             return self <= other <= self  # case by case
         with scalars.only(domain):
             return self is other or deciding.equal(self._sum, other._sum)
 
+    @by_value
     def isclose(self, other: "PositiveOperator") -> bool:
         """`==` for exact operators; with floats, equality within the tolerance of `<=`."""
         return self == other if self.exact and other.exact else self <= other <= self
 
     def __hash__(self) -> int:
-        if is_listening() and self._sum.symbolic:
-            raise Stopped("a look-up needs the value of an operator")
         return self._hash
 
     @cached_property
@@ -291,6 +299,7 @@ class PositiveOperator(Hermitian):
         return {name: vars(self)[name] for name in ("_basis", "_sum", "_domain")}
 
 
+@modelled(lambda B, A: _unknown(B) <= A)
 def loewner(B: Any, A: Any) -> Decision:
     """The Loewner order: B ≤ A when A − B is positive, that is, v*Bv ≤ v*Av for every v.
 
@@ -307,6 +316,13 @@ def loewner(B: Any, A: Any) -> Decision:
         return deciding.decide(B._sum, A._sum)
     with scalars.scope(A._domain & B._domain):
         return deciding.decide(B._sum, A._sum)
+
+
+def _unknown(A: Any) -> Any:
+    """In a proof for all values, the operator with symbolic entries."""
+    from .unknown import UnknownOperator
+
+    return UnknownOperator.of(A)
 
 
 def _operand(x: Any) -> Hermitian:

@@ -1,16 +1,16 @@
 """The set of all real positive matrices of one size."""
 
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 from random import Random
+from typing import Any
 
 from attrs import field, frozen
 
 from .. import scalars
 from ..errors import InvalidInput, TooLarge
-from ..scalars import EVERYWHERE
+from ..prover import symbolic
 from ..theory.sets import Picker, Region
-from . import inputs
 from .positive import PositiveOperator
 
 MAX_SIZE = 6
@@ -35,17 +35,13 @@ class Operators(Region):
 
     n: int = field(converter=_size)
 
-    def element(self, picker: Picker) -> PositiveOperator:
-        """A symmetric matrix of unknowns, of which no principal minor is negative."""
-        import sympy
+    def element(self, picker: Picker) -> Any:
+        """A symmetric matrix of unknowns that is positive."""
+        from .unknown import UnknownOperator, is_positive
 
-        span = range(self.n)
-        upper = {place: picker.symbol() for place in combinations_with_replacement(span, 2)}
-        matrix = sympy.Matrix([[upper[min(i, j), max(i, j)] for j in span] for i in span])
-        for rows in (list(kept) for k in span for kept in combinations(span, k + 1)):
-            picker.assume_positive(matrix[rows, rows].det().expand(), strictly=False)
-        part = inputs.hermitian(matrix, None)
-        return PositiveOperator.from_squares(part, 1, EVERYWHERE)
+        entries = tuple(picker.number("real") for _ in range(self.n * (self.n + 1) // 2))
+        picker.assume(is_positive(entries))
+        return UnknownOperator(entries, None)
 
     def draw(self, random: Random) -> PositiveOperator:
         """A sum of a few v vᵀ, and so often singular."""
@@ -53,6 +49,7 @@ class Operators(Region):
         rows = [random.choices(entries, k=self.n) for _ in range(random.randint(1, self.n + 1))]
         return PositiveOperator.from_vectors(rows)
 
+    @symbolic
     def __contains__(self, x: object) -> bool:
         if not isinstance(x, PositiveOperator) or x.basis != tuple(range(self.n)):
             return False

@@ -9,7 +9,6 @@ from typing import Any
 from .kinds import (
     WILD,
     Scalar,
-    StandIn,
     fits_float,
     is_exact,
     is_expression,
@@ -83,8 +82,6 @@ def sqrt(x: Scalar) -> Scalar:
     (Fraction(2, 3), 2*sqrt(2))
     """
     x = scalar(x)
-    if isinstance(x, StandIn):
-        return x.sqrt()
     if type(x) is Fraction and x >= 0:
         root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
         if root * root == x:
@@ -97,8 +94,6 @@ def log(x: Scalar) -> Scalar:
     x = scalar(x)
     if x == 0:
         return -math.inf
-    if isinstance(x, StandIn):
-        return x.log()
     if isinstance(x, float) and x > 0:
         return at_precision(math.log(x), precision_of(x))
     if x == 1:

@@ -18,7 +18,6 @@ from .kinds import (
     Expr,
     Point,
     Scalar,
-    StandIn,
     is_a,
     is_exact,
     is_expression,
@@ -63,8 +62,6 @@ def leq(a: Scalar, b: Scalar) -> bool:
     note(a, b)
     if type(a) is type(b) is float:
         return a <= b or _close(a, b)
-    if _stands_in(a, b):
-        return bool(a <= b)
     if _is_nan(a) or _is_nan(b):
         return False
     a, b = _real(a), _real(b)
@@ -93,8 +90,6 @@ def equal(a: Scalar, b: Scalar) -> bool:
     if type(a) in _RATIONAL and type(b) in _RATIONAL:
         return bool(a == b)
     note(a, b)
-    if _stands_in(a, b):
-        return bool(a == b)
     if _is_nan(a) or _is_nan(b):
         return False
     a, b = scalar(a), scalar(b)
@@ -180,10 +175,6 @@ def _plain(formula: Any) -> Any:
     raise InvalidInput(f"a claim is made of comparisons, not of {plain}")
 
 
-def _stands_in(a: Scalar, b: Scalar) -> bool:
-    return isinstance(a, StandIn) or isinstance(b, StandIn)
-
-
 def _is_nan(x: object) -> bool:
     return bool(traits(x) & NAN) if is_expression(x) else x != x
 
@@ -230,8 +221,10 @@ def _settle(x: Expr, wanted: set[int]) -> bool | Point | None:
 def _holds(x: Expr, wanted: set[int], claim: tuple[Scalar, str, Scalar]) -> bool:
     if isinstance(answer := _settle(x, wanted), bool):
         return answer
-    if path := current_path():
-        return bool(path.decide_sign(x, is_zero=wanted == {0}))
+    if branch := current_path():
+        from .exact.questions import has_sign
+
+        return bool(branch(has_sign(x, wanted)))
     said = " ".join(map(str, claim))
     if answer is None:
         raise Undecided(f"could neither prove nor refute {said}")

@@ -9,7 +9,7 @@ import math
 import numbers
 import reprlib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -61,8 +61,6 @@ def scalar(x: Any) -> Scalar:
         return at_precision(float(x), precision_of(x))
     if is_expression(x):
         return _from_sympy(x)
-    if isinstance(x, StandIn):
-        return x.as_real()
     if isinstance(x, numbers.Rational):
         return Fraction(int(x.numerator), int(x.denominator))
     if is_a(x, "numpy", "bool_"):
@@ -135,39 +133,6 @@ class Holder:
     _exact_: Any = True
 
 
-class StandIn(Holder):
-    """One value that stands for all the numbers of a set. Comparing it splits a proof in cases."""
-
-    __slots__ = ()
-
-    def as_real(self) -> "StandIn":
-        """What `scalar` makes of it: an `int` becomes a `Fraction`."""
-        return self
-
-    def as_symbolic(self) -> Expr:
-        """As an expression, for code that treats a symbol as each of its values."""
-        raise Stopped("this number has no algebraic form")
-
-    def log(self) -> "StandIn":
-        raise Stopped("the logarithm of this number cannot be followed")
-
-    def sqrt(self) -> "StandIn":
-        raise Stopped("the root of this number cannot be followed")
-
-
-def stands_in(x: object) -> bool:
-    """Is it a stand-in, or a tuple with one?"""
-    return any(map(stands_in, x)) if isinstance(x, tuple) else isinstance(x, StandIn)
-
-
-class Stopped(BaseException):
-    """A proof by cases cannot go on. This is no `Exception`, so that no handler swallows it."""
-
-    def __init__(self, why: str, place: str = "") -> None:
-        super().__init__(why)
-        self.place = place
-
-
 def is_exact(x: Any) -> bool:
     """Whether a value of any type is free of rounding. Infinity is exact.
 
@@ -178,50 +143,64 @@ def is_exact(x: Any) -> bool:
         return True
     if isinstance(x, float):
         return math.isinf(x)
-    waiting, seen = [x], {}
-    while waiting:
-        part = waiting.pop()
-        if type(part) in PLAIN or id(part) in seen:
-            continue
-        seen[id(part)] = part
-        if isinstance(inside := _parts(part), bool):
-            if not inside:
-                return False
-        else:
-            waiting += inside
-    return True
+    return all(map(_is_exact_leaf, leaves(x, _says_if_exact)))
 
 
-def _parts(x: Any) -> bool | Iterable[Any]:
-    """Whether x is exact, or else the parts on which that depends."""
-    if isinstance(x, tuple | list | set | frozenset):
-        return x
-    if isinstance(x, Enum):
-        return True
+def _says_if_exact(x: object) -> bool:
+    return isinstance(x, Holder) or callable(x)
+
+
+def _is_exact_leaf(x: Any) -> bool:
     if isinstance(x, Holder):
         return bool(x._exact_)
     if is_expression(x):
         return not traits(x) & (FLOAT | NAN)
     if isinstance(x, numbers.Complex):
         return isinstance(x, numbers.Rational) or x in (math.inf, -math.inf)
-    if is_a(x, "sympy", "Basic") or is_a(x, "sympy", "MatrixBase"):
-        return not x.has(sys.modules["sympy"].Float, sys.modules["sympy"].nan)
     if is_a(x, "numpy", "ndarray"):
-        return x.dtype.kind not in "Ofc" or all(map(is_exact, x.flat))
+        return x.dtype.kind not in "fc" or all(map(_is_exact_leaf, x.flat))
+    return True
+
+
+def leaves(x: object, is_leaf: Callable[[Any], bool] = lambda _: False) -> Iterator[Any]:
+    """What is inside a value of any type, but for integers, fractions and strings."""
+    waiting, seen = [x], {}
+    while waiting:
+        part = waiting.pop()
+        if type(part) not in PLAIN and id(part) not in seen:
+            seen[id(part)] = part
+            if is_leaf(part) or (inside := _parts(part)) is None:
+                yield part
+            else:
+                waiting += inside
+
+
+def _parts(x: Any) -> Any:
+    """What is directly inside it, or None if it is a leaf."""
+    if isinstance(x, tuple | list | set | frozenset):
+        return x
+    if isinstance(x, numbers.Number | Enum | type | ModuleType) or is_expression(x):
+        return None
+    if is_a(x, "sympy", "MatrixBase"):
+        return x.todok().values()
+    if is_a(x, "sympy", "Basic"):
+        return x.args
+    if is_a(x, "numpy", "ndarray"):
+        return x.flat if x.dtype.kind == "O" else None
     if isinstance(x, Mapping):
         return [*x, *x.values()]
     if attrs.has(type(x)):
         return [getattr(x, field.name, None) for field in attrs.fields(type(x))]
     if dataclasses.is_dataclass(type(x)):
         return [getattr(x, field.name, None) for field in dataclasses.fields(x)]
-    if callable(x) or isinstance(x, ModuleType):
-        return True
     slots = (name for kind in type(x).__mro__ for name in getattr(kind, "__slots__", ()))
     return [*getattr(x, "__dict__", {}).values(), *(getattr(x, name, None) for name in slots)]
 
 
 def rationalized(x: Expr) -> Expr:
     """x with each float replaced by the decimal that it prints as."""
+    if is_expression(x) and not traits(x) & FLOAT:
+        return x
     import sympy
 
     return x.xreplace({f: sympy.Rational(repr(float(f))) for f in x.atoms(sympy.Float)})

@@ -32,7 +32,7 @@ class Scope:
     """The ambient `domain`, and a record of the values and the domains that were met on it."""
 
     domain: Domain
-    path: Any = None  # where comparisons split a proof into cases, the case in hand
+    path: Any = None  # in a proof by cases, what says whether a condition holds in the case in hand
     exact: bool = True
     domains: dict[Domain, None] = field(factory=dict)
     expressions: set[Any] = field(factory=set)  # those with symbols

@@ -14,6 +14,7 @@ from .. import scalars
 from ..errors import InvalidInput
 from ..markers import Phrase, spell
 from ..operators import PositiveOperator
+from ..prover import by_value
 from ..scalars import Scalar, divide
 from ..theory import EnrichedCategory, Preorder
 from .containment import built_in, named
@@ -73,26 +74,31 @@ class TextCategory(EnrichedCategory[Phrase, Scalar]):
         whole = self.weight(s) if normalized else self.index.total
         return PositiveOperator.from_squares(rows, divide(1, whole), self.domain)
 
+    @by_value
     def contexts(self, s: Wording) -> list[Phrase]:
         """E(s), the contexts that contain s."""
         self._seen_weight(s := self.canonical(s))
         return sorted(self.index.contexts(s))
 
+    @by_value
     def extensions(self, s: Wording) -> list[Phrase]:
         """The phrases that contain s and are one word longer."""
         self._seen_weight(s := self.canonical(s))
         return self.index.extensions(s)
 
+    @by_value
     def objects(self) -> Sequence[Phrase] | None:
         """The phrases with π(s) > 0, shortest first."""
         return self.index.objects()
 
+    @by_value
     def __contains__(self, a: Any) -> bool:
         try:
             return bool(self.weight(a) != 0)
         except InvalidInput:
             return False
 
+    @by_value
     def canonical(self, a: Wording) -> Phrase:
         """The phrase as a tuple of words. A string is split as the corpus was."""
         s = self.state.splitter.phrase(a)
@@ -142,11 +148,14 @@ class PhraseOrder(Preorder[Phrase]):
     def leq(self, a: Wording, b: Wording) -> bool:
         return bool(self.text.containment.leq(self.canonical(a), self.canonical(b)))
 
+    @by_value
     def canonical(self, a: Wording) -> Phrase:
         return self.text.canonical(a)
 
+    @by_value
     def objects(self) -> Sequence[Phrase] | None:
         return self.text.objects()
 
+    @by_value
     def __contains__(self, a: Any) -> bool:
         return a in self.text

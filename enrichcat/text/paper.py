@@ -10,6 +10,7 @@ from attrs import evolve
 from .. import scalars
 from ..markers import Phrase
 from ..operators import OperatorCategory, Operators, PositiveOperator
+from ..operators.sets import MAX_SIZE
 from ..progress import track
 from ..scalars import Memo, Scalar
 from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, accelerator, check
@@ -111,12 +112,12 @@ def corollary_3_1(text: TextCategory) -> Statement:
 
 
 def proposition_5_2(text: TextCategory) -> Statement:
-    """The operators ρ̂_s form a category. With symbols and two labels, all such operators do."""
+    """The operators ρ̂_s form a category. With symbols and a few labels, all such operators do."""
     objects = text.objects()
     if not (text.domain and objects and isinstance(text.state, Corpus)):
         return _Operators(text)
     size = len(text.operator(objects[0]).basis)
-    return OperatorCategory().restrict(Operators(size)) if size <= 2 else _Operators(text)
+    return OperatorCategory().restrict(Operators(size)) if size <= MAX_SIZE else _Operators(text)
 
 
 STATEMENTS: dict[str, Callable[[TextCategory], Statement]] = {

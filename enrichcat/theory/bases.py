@@ -14,13 +14,15 @@ from typing import Any, Generic
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
+from ..prover import symbolic
 from ..scalars.arrays import Array
 from .laws import Checkable, Law, title
-from .sets import infinite
+from .sets import Region, infinite
 from .structures.listing import factors, listing, object_array
 from .structures.variables import V
 
 
+@symbolic
 class MonoidalPreorder(Checkable, Generic[V]):
     """A base. Give it ``unit``, ``leq`` and ``tensor``; its values may be of any type.
 
@@ -51,7 +53,7 @@ class MonoidalPreorder(Checkable, Generic[V]):
     def contains(self, value: object) -> bool:
         """Is this one of the values?"""
         if (values := listing(self.values)) is None:
-            return (whole := infinite(self.values())) is None or value in whole
+            return (whole := _infinite(self.values)) is None or value in whole
         return value in values
 
     def canonical(self, value: V) -> V:
@@ -113,6 +115,11 @@ class MonoidalPreorder(Checkable, Generic[V]):
         )
 
 
+def _infinite(values: Callable[[], Any]) -> Region | None:
+    return infinite(values())
+
+
+@symbolic
 def membership(
     name: str, base: MonoidalPreorder, sides: Callable[..., tuple[Any, Any]], **options: Any
 ) -> Law:
@@ -120,6 +127,7 @@ def membership(
     return Law(name, sides, lambda value, _: base.contains(value), prerequisite=True, **options)
 
 
+@symbolic
 class Quantale(MonoidalPreorder[V]):
     """A base with joins, meets and an implication: a ⊗ b ≤ c iff a ≤ [b, c].
 

@@ -14,6 +14,7 @@ from typing import Any, cast
 from .. import drawing, scalars
 from ..errors import InvalidInput, NoLimit, UnknownObject
 from ..escape import plain
+from ..prover import symbolic
 from .accelerators.agreement import agreements
 from .accelerators.homs import inherited
 from .bases import MonoidalPreorder, Quantale, membership, require_base
@@ -45,6 +46,7 @@ class EnrichedCategory(Graph[A, V]):
 
     base: MonoidalPreorder[V] = UNIT_INTERVAL
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         """Each hom lies in the base, 1 ≤ C(a, a), and C(a, b) ⊗ C(b, c) ≤ C(a, c)."""
         V, C = self.base, self.hom
@@ -155,9 +157,11 @@ class Preorder(EnrichedCategory[A, bool]):
     base: MonoidalPreorder[bool] = TRUTH
 
     @abstractmethod
+    @symbolic
     def leq(self, a: A, b: A) -> bool:
         """Is a ≤ b?"""
 
+    @symbolic
     def hom(self, a: A, b: A) -> bool:
         return bool(self.leq(a, b))
 
@@ -185,6 +189,7 @@ class Preorder(EnrichedCategory[A, bool]):
 class PreorderOfHoms(Preorder[A]):
     """The preorder of a class that defines ``hom`` instead."""
 
+    @symbolic
     def leq(self, a: A, b: A) -> bool:
         return bool(self.hom(a, b))
 
@@ -240,6 +245,7 @@ def quantale(category: EnrichedCategory[A, V]) -> Quantale[V]:
     return cast(Quantale[V], category.base)
 
 
+@symbolic
 def member(category: EnrichedCategory[A, V], a: Any) -> A:
     """An object as the category lists it. Anything else is an error."""
     if (found := as_key(category.canonical(a))) not in category:

@@ -11,8 +11,8 @@ from typing import Generic
 
 from .. import scalars
 from ..errors import InvalidInput
+from ..prover import symbolic
 from ..scalars import Scalar
-from ..scalars.cases.watching import standing_in
 from ..scalars.differences import ranged
 from ..scalars.precision import precision_of
 from .accelerators.shortcuts import is_lawful, shortcut
@@ -24,6 +24,7 @@ from .structures.listing import listing
 from .structures.variables import V, W
 
 
+@symbolic
 class BaseChange(Checkable, Generic[V, W]):
     """A lax monoidal monotone map from one base to another.
 
@@ -44,7 +45,7 @@ class BaseChange(Checkable, Generic[V, W]):
         self.source, self.target, self._function = source, target, function
 
     def __call__(self, value: V) -> W:
-        return self.target.canonical(self._function(standing_in(value)))
+        return self.target.canonical(self._function(value))
 
     def laws(self) -> Sequence[Law]:
         V, W, f = self.source, self.target, self
@@ -66,6 +67,7 @@ class BaseChange(Checkable, Generic[V, W]):
         return f"change_base(to {title(self.target)})"
 
 
+@symbolic
 def _neg_log(p: Scalar) -> Scalar:
     if p == 0:
         return math.inf
@@ -115,6 +117,7 @@ class AtLeastUnit(BaseChange[V, bool]):
         return "underlying()"
 
 
+@symbolic
 def _reaches_unit(base: MonoidalPreorder[V], value: V) -> bool:
     return bool(base.leq(base.unit, value))
 
@@ -138,6 +141,7 @@ class AboveBottom(BaseChange[V, bool]):
         return "support()"
 
 
+@symbolic
 def _exceeds_bottom(base: MonoidalPreorder[V], value: V) -> bool:
     if isinstance(base, Quantale):
         return not base.leq(value, base.bottom)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..prover import symbolic
 from .accelerators.homs import accelerator
 from .bases import MonoidalPreorder
 from .functors import EnrichedFunctor, require_functors, require_meeting
@@ -26,6 +27,7 @@ class NaturalTransformation(_AboutFunctors):
         require_meeting(F.source, G.source, "F ⇒ G needs them to share a source")
         require_meeting(F.target, G.target, "F ⇒ G needs them to share a target")
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         F, G, D, V = self.F.image, self.G.image, self.F.target, self.F.target.base
         at_least = accelerator(D).hom_at_least
@@ -56,6 +58,7 @@ class Adjunction(_AboutFunctors):
         require_meeting(F.target, G.source, "F ⊣ G needs G to start where F ends")
         require_meeting(G.target, F.source, "F ⊣ G needs G to end where F starts")
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         F, G, C, D = self.F.image, self.G.image, self.F.source, self.F.target
         law = _equivalence(
@@ -70,6 +73,7 @@ class FullyFaithful(_AboutFunctors):
     def __init__(self, F: EnrichedFunctor) -> None:
         super().__init__(F, F)
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         F, C, D = self.F.image, self.F.source, self.F.target
 
@@ -79,6 +83,7 @@ class FullyFaithful(_AboutFunctors):
         return (_equivalence("full faithfulness", C.base, sides, (C, C), of=self),)
 
 
+@symbolic
 def _equivalence(
     name: str,
     V: MonoidalPreorder,

@@ -7,10 +7,10 @@ from typing import Any
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
-from ..scalars.cases.forms import by_values
+from ..prover import by_value, modelled, symbolic
 from .checking.reports import Report, Verdict
-from .laws import Checkable, Law, title
-from .sets import infinite, is_described
+from .laws import Checkable, Conjecture, Law, title
+from .sets import is_described
 from .structures.listing import listed
 
 
@@ -42,18 +42,16 @@ class ForAll(Checkable):
             raise InvalidInput(f"ForAll needs one set for each argument: {error}") from None
         self.function, self.sets, self.domain = function, tuple(map(_Elements, sets)), domain
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         """The function is true."""
-        is_infinite = any(infinite(each.objects()) for each in self.sets)
-        guarded = by_values(self.function)
+        function = self.function
 
-        def sides(*elements: Any) -> tuple[bool, bool]:
-            is_watched = is_infinite and scalars.current_path()  # a proof has guards of its own
-            return _truth((self.function if is_watched else guarded)(*elements)), True
+        def sides(*elements: Any) -> tuple[object, bool]:
+            answer = function(*elements)
+            return answer if isinstance(answer, bool | Report) else _truth(answer), True
 
-        if not self.sets:
-            return (Law("the claim", lambda: sides()),)
-        return (Law("the claim", sides, over=self.sets),)
+        return (Conjecture("the claim", sides, lambda answer, _: _truth(answer), over=self.sets),)
 
     def _carrier_(self) -> Checkable:
         return self.sets[0] if self.sets else self
@@ -73,6 +71,8 @@ class _Elements(Checkable):
         return "a set"
 
 
+@by_value
+@modelled(lambda answer: answer + 0 != 0)  # only a number can do that
 def _truth(answer: object) -> bool:
     """What a claim's function returned. A report is true only if it is a proof."""
     if isinstance(answer, Report) and answer.verdict is Verdict.TESTED:

@@ -10,6 +10,7 @@ from typing import Any, Generic, cast
 
 from .. import scalars
 from ..errors import InvalidInput, UnknownObject
+from ..prover import symbolic
 from .bases import require_same
 from .changes import BaseChange
 from .graphs import Graph
@@ -31,9 +32,11 @@ class Derived(Graph[A, V]):
     def objects(self) -> Iterable[A] | None:
         return self.category.objects()
 
+    @symbolic
     def canonical(self, a: Any) -> A:
         return self.category.canonical(a)
 
+    @symbolic
     def __contains__(self, a: object) -> bool:
         return a in self.category
 
@@ -47,6 +50,7 @@ class Opposite(Derived[A, V]):
         super().__init__(category)
         self.base = category.base
 
+    @symbolic
     def hom(self, a: A, b: A) -> V:
         return self.category.hom(b, a)
 
@@ -64,12 +68,14 @@ class Restriction(Derived[A, V]):
         self.base = category.base
         self._objects = objects if infinite(objects) else Roster(map(self._known, listed(objects)))
 
+    @symbolic
     def hom(self, a: A, b: A) -> V:
         return self.category.hom(self.member(a), self.member(b))
 
     def objects(self) -> Iterable[A]:
         return self._objects
 
+    @symbolic
     def member(self, a: A) -> A:
         """The object as it is listed here. Any other is an error."""
         if isinstance(self._objects, Roster):
@@ -78,11 +84,13 @@ class Restriction(Derived[A, V]):
             raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(self)}")
         return self._known(a)
 
+    @symbolic
     def _known(self, a: A) -> A:
         if (a := self.canonical(a)) not in self.category:
             raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(self.category)}")
         return a
 
+    @symbolic
     def __contains__(self, a: object) -> bool:
         return a in self.category and Graph.__contains__(self, a)
 
@@ -106,6 +114,7 @@ class Changed(Derived[A, W], Generic[A, V, W]):
         super().__init__(category)
         self.change, self.base = change, change.target
 
+    @symbolic
     def hom(self, a: A, b: A) -> W:
         with scalars.scope(self.domain):
             return self.change(self.category.hom(a, b))
@@ -126,6 +135,7 @@ class Product(Graph[tuple[A, B], V], Generic[A, B, V]):
         self.category, self.other = category, other
         self.base, self.domain = category.base, category.domain & other.domain
 
+    @symbolic
     def hom(self, a: tuple[A, B], b: tuple[A, B]) -> V:
         (c, x), (d, y) = pair(a), pair(b)
         with scalars.scope(self.domain):
@@ -141,10 +151,12 @@ class Product(Graph[tuple[A, B], V], Generic[A, B, V]):
         )
         return first and second and tuples(first, second)
 
+    @symbolic
     def canonical(self, a: Any) -> tuple[A, B]:
         first, second = pair(a)
         return self.category.canonical(first), self.other.canonical(second)
 
+    @symbolic
     def __contains__(self, a: object) -> bool:
         return isinstance(a, tuple) and len(a) == 2 and a[0] in self.category and a[1] in self.other
 
@@ -156,6 +168,7 @@ def _nth_pair(firsts: Sequence[A], seconds: Sequence[B], n: int) -> tuple[A, B]:
     return firsts[n // len(seconds)], seconds[n % len(seconds)]
 
 
+@symbolic
 def pair(a: tuple[A, B]) -> tuple[A, B]:
     if not (isinstance(a, tuple) and len(a) == 2):
         raise UnknownObject(f"the objects of a product are pairs, and {reprlib.repr(a)} is not one")

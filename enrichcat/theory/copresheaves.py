@@ -16,6 +16,7 @@ from .. import scalars
 from ..errors import EnrichcatError, InvalidInput, surely
 from ..escape import plain
 from ..markers import spell
+from ..prover import symbolic
 from ..scalars import EVERYWHERE, Domain, Memo
 from .accelerators.homs import accelerator
 from .accelerators.supports import arrows_from, respects
@@ -63,6 +64,7 @@ class Copresheaf(Checkable, Generic[A, V]):
 
     _fixed_ = ("category", "base")
 
+    @symbolic
     def __init__(
         self,
         category: EnrichedCategory[A, V],
@@ -87,6 +89,7 @@ class Copresheaf(Checkable, Generic[A, V]):
         if validate:
             self._validate()
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         """Each value lies in the base, and C(a, b) ⊗ f(a) ≤ f(b)."""
         C, V, f = self.category, self.base, self
@@ -101,6 +104,7 @@ class Copresheaf(Checkable, Generic[A, V]):
             ),
         )
 
+    @symbolic
     def __call__(self, a: Any) -> V:
         C = self.category
         a = as_key(C.canonical(a))
@@ -110,6 +114,7 @@ class Copresheaf(Checkable, Generic[A, V]):
             return self.base.bottom  # such as an unseen phrase, to which every hom is 0
         return self.at(member(C, a))
 
+    @symbolic
     def at(self, a: A) -> V:
         """f(a), for an object as the category lists it."""
         if isinstance(self._values, dict):
@@ -252,6 +257,7 @@ class Copresheaf(Checkable, Generic[A, V]):
         """Was it validated, or made by a construction that gives only copresheaves?"""
         return False
 
+    @symbolic
     def _vouched_by(self, *parts: "Copresheaf[Any, V]") -> Self:
         """Mark it as a copresheaf by a theorem, if these are."""
         self._is_vouched = all(f._is_vouched for f in parts)
@@ -365,6 +371,7 @@ def braced(entries: Iterable[str], count: int | None = None, *, is_partial: bool
 Terms: TypeAlias = Sequence[tuple[V, Copresheaf[A, V]]]  # copresheaves, each with a weight
 
 
+@symbolic
 def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     """hᵃ = C(a, −)."""
     if listing(category.objects) is None:
@@ -419,15 +426,18 @@ def _pointwise(
     return f._vouched_by(*parts)
 
 
+@symbolic
 def _meet(parts: Sequence[Copresheaf[A, V]], c: A) -> V:
     return parts[0].base.meet([f.at(c) for f in parts])
 
 
+@symbolic
 def _join(terms: Terms[V, A], c: A) -> V:
     V = terms[0][1].base
     return V.join([V.tensor(w, f.at(c)) for w, f in terms])
 
 
+@symbolic
 def _power(w: V, f: Copresheaf[A, V], c: A) -> V:
     return f.base.implies(w, f.at(c))
 
@@ -436,6 +446,7 @@ def _implies(f: Copresheaf[A, V], g: Copresheaf[A, V], c: A) -> V:
     return (representable(f.category, c) & f).hom(g)
 
 
+@symbolic
 def _pullback(f: Copresheaf[B, V], F: ObjectMap[A, B, V], c: A) -> V:
     return f(F.image(c))
 

@@ -13,6 +13,7 @@ from typing import Any, Generic
 from .. import scalars
 from ..errors import InvalidInput, NoAdjoint, UnknownObject
 from ..escape import plain
+from ..prover import symbolic
 from .accelerators.homs import accelerator
 from .accelerators.shortcuts import is_lawful, shortcut
 from .accelerators.tables import require_room
@@ -42,6 +43,7 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
     target: EnrichedCategory[B, V]
 
     @abstractmethod
+    @symbolic
     def __call__(self, a: A) -> B:
         """The image of an object."""
 
@@ -49,6 +51,7 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
         """C(a, b) ≤ D(Fa, Fb)."""
         return (functoriality(self),)
 
+    @symbolic
     def image(self, a: A) -> B:
         """F(a). It is an error if the target has no such object."""
         if (image := self(a)) not in self.target:
@@ -135,6 +138,7 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
         return f"<{type(self).__name__}: {title(self.source)} → {title(self.target)}>"
 
 
+@symbolic
 def functoriality(functor: EnrichedFunctor) -> Law:
     """C(a, b) ≤ D(Fa, Fb). No value is below the bottom of a lawful base, so that needs no D."""
     require_ends(functor)
@@ -202,6 +206,7 @@ class Functor(EnrichedFunctor[A, B, V]):
             )
         self._images = function
 
+    @symbolic
     def __call__(self, a: A) -> B:
         a = self.source.canonical(a)
         if not isinstance(self._images, Mapping):
@@ -233,6 +238,7 @@ class _Derived(EnrichedFunctor):
 
     functor: EnrichedFunctor
 
+    @symbolic
     def __call__(self, a: object) -> object:
         return self.functor(self.source.canonical(a))
 
@@ -273,6 +279,7 @@ class Composite(_Derived):
         require_meeting(F.target, G.source, "F >> G needs G to start where F ends")
         self.functor, self.other, self.source, self.target = F, G, F.source, G.target
 
+    @symbolic
     def __call__(self, a: object) -> object:
         image = self.functor.image(self.source.canonical(a))
         return self.other(self.other.source.canonical(image))
@@ -286,6 +293,7 @@ class Identity(EnrichedFunctor):
     def __init__(self, category: EnrichedCategory) -> None:
         self.source = self.target = category
 
+    @symbolic
     def __call__(self, a: object) -> object:
         return self.source.canonical(a)
 

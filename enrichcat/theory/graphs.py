@@ -1,13 +1,15 @@
 """Graphs over a base: a value for each two objects. A category is one that obeys two laws."""
 
 from abc import abstractmethod
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Generic, cast
 
 import numpy as np
+from attrs import frozen
 
 from ..errors import InvalidInput
+from ..prover import by_value, symbolic
 from .bases import MonoidalPreorder
 from .laws import Checkable, title
 from .sets import is_described, region
@@ -43,27 +45,50 @@ class Graph(Checkable, Generic[A, V]):
             )
         return objects
 
+    @symbolic
     def canonical(self, a: Any) -> A:
         """An object as ``objects()`` lists it, where it may be written in several ways."""
         itself: A = a
         return itself
 
+    @symbolic
     def __contains__(self, a: object) -> bool:
-        objects, a = self.objects(), self.canonical(a)
-        if objects is None:
-            return True
-        if is_described(objects):
-            return a in region(objects)
-        if isinstance(objects, np.ndarray):  # whose `in` would settle for one coordinate
-            return any(np.array_equal(cast(Any, a), b) for b in objects)
-        if isinstance(objects, Container) and not isinstance(objects, str):
-            return a in objects
-        if isinstance(objects, Iterator) and objects is self.objects():
-            objects = self.listed_objects()  # which refuses it
-        return a in islice(objects, MAX_LISTED)
+        return self.canonical(a) in _members(self.objects)
 
+    @symbolic
     def _linked_(self, a: A, b: A) -> bool:
         return not self.base.is_bottom(self.hom(a, b))
 
     def __repr__(self) -> str:
         return f"<{title(self)} over {title(self.base)}>"
+
+
+@by_value
+def _members(method: Callable[[], Any]) -> Container[Any]:
+    """What `objects` gives, in a form that answers `in` rightly."""
+    objects = method()
+    if objects is None:
+        return _Everything()
+    if is_described(objects):
+        return region(objects)
+    if isinstance(objects, np.ndarray):  # whose `in` would settle for one coordinate
+        return _Rows(objects)
+    if isinstance(objects, Container) and not isinstance(objects, str):
+        return objects
+    if isinstance(objects, Iterator) and objects is method():
+        listing(method)  # which refuses it
+    return cast(Container[Any], islice(objects, MAX_LISTED))
+
+
+@symbolic
+class _Everything:
+    def __contains__(self, a: object) -> bool:
+        return True
+
+
+@frozen
+class _Rows:
+    array: Any
+
+    def __contains__(self, a: Any) -> bool:
+        return any(np.array_equal(a, row) for row in self.array)

@@ -17,6 +17,7 @@ from attrs import field, frozen
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
+from ..prover import symbolic
 from .accelerators.shortcuts import Shortcut
 from .checking.reports import Counterexample, Report
 from .checking.witnesses import completed
@@ -25,12 +26,14 @@ from .structures.equality import Value, alike
 Case: TypeAlias = tuple[Any, ...]  # the objects at which a law is tried
 
 
+@symbolic
 def same(left: object, right: object) -> bool:
     """Equality: of value for numbers, with a tolerance for floats, and ``==`` for the rest."""
     if scalars.is_number(left) and scalars.is_number(right):
         return scalars.equal(left, right)
     if isinstance(left, tuple | list) and isinstance(right, tuple | list):
-        return type(left) is type(right) and len(left) == len(right) and all(map(same, left, right))
+        is_alike = isinstance(left, tuple) == isinstance(right, tuple) and len(left) == len(right)
+        return is_alike and all(map(same, left, right))
     return alike(left, right)
 
 
@@ -136,6 +139,15 @@ class Law:
             if self.holds(*(scalars.substitute(side, values) for side in sides)):
                 raise
         return Counterexample(self.name, objects, sides[0], sides[1], values)
+
+
+@frozen
+class Conjecture(Law):
+    """A law that is Python's own answer. Each case is read exactly too, as that may round."""
+
+    @property
+    def arity(self) -> int:
+        return len(self.over)
 
 
 class Checkable(Value, scalars.Holder, ABC):

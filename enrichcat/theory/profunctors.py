@@ -13,9 +13,9 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from .. import drawing, scalars
 from ..errors import EnrichcatError, InvalidInput
 from ..markers import spell
+from ..prover import symbolic
 from ..scalars import EVERYWHERE, Domain, Memo
 from ..scalars.arrays import Array
-from ..scalars.kinds import stands_in
 from .accelerators import matrices, wholes
 from .accelerators.coded import Matrix
 from .accelerators.tables import require_room
@@ -83,6 +83,7 @@ class Profunctor(Checkable, Generic[A, B, V]):
                 f"not {type(function).__name__}"
             )
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         """Each value lies in the base, and both categories act on them."""
         C, V, P = self.source, self.base, self
@@ -107,13 +108,14 @@ class Profunctor(Checkable, Generic[A, B, V]):
             ),
         )
 
+    @symbolic
     def __call__(self, a: A, b: B) -> V:
         return self.row(a)(b)
 
+    @symbolic
     def row(self, a: A) -> Copresheaf[B, V]:
         """Φ(a, −)."""
-        a = member(self.source, a)
-        return self._rows.function(a) if stands_in(a) else self._rows(a)  # which can be no key
+        return self._rows(member(self.source, a))
 
     @property
     def matrix(self) -> Array:
@@ -306,15 +308,18 @@ def _composite_row(P: Profunctor[A, B, V], Q: Profunctor[B, X, V], a: A) -> Copr
     return coproduct(Q.target, terms, P.domain & Q.domain)
 
 
+@symbolic
 def _tensor(P: Profunctor, Q: Profunctor, first: tuple[Any, Any], second: tuple[Any, Any]) -> Any:
     (a, x), (b, y) = first, second
     return P.base.tensor(P(a, b), Q(x, y))
 
 
+@symbolic
 def _swapped(P: Profunctor[A, B, V], b: B, a: A) -> V:
     return P(a, b)
 
 
+@symbolic
 def _image_row(F: ObjectMap[A, B, V], a: A) -> Copresheaf[B, V]:
     return representable(F.target, member(F.target, F.image(a)))
 
@@ -325,6 +330,7 @@ def _given_row(
     return Copresheaf._of(D, rows.get(a, {}), made)
 
 
+@symbolic
 def _computed_row(
     D: EnrichedCategory[B, V], function: Callable[[A, B], V], domain: Domain, a: A
 ) -> Copresheaf[B, V]:

@@ -6,10 +6,11 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from fractions import Fraction
-from functools import partial
-from typing import Any, cast
+from functools import cache, partial
+from typing import Any
 
 from .. import scalars
+from ..prover import modelled, symbolic
 from ..scalars import Scalar, scalar
 from ..scalars.arrays import Array
 from ..scalars.differences import Difference, carried, difference, high, low
@@ -42,9 +43,25 @@ OPERATIONS = (  # what the shortcuts of a base stand for
 )
 
 
+@symbolic
 def _like(constant: Scalar, *operands: Scalar) -> Scalar:
     """Floats in give floats out."""
     return constant if scalars.is_exact(operands) else float(constant)
+
+
+@cache
+def _between(low: Scalar, high: Scalar) -> Iterable[Scalar]:
+    """The closed interval, as a set of sympy's."""
+    import sympy
+
+    ends = [sympy.FiniteSet(high)] if high == math.inf else []  # which an interval leaves out
+    closed: Iterable[Scalar] = sympy.Union(sympy.Interval(low, high), *ends)
+    return closed
+
+
+@modelled(lambda a, b: False)
+def _are_fractions(a: Scalar, b: Scalar) -> bool:
+    return type(a) is type(b) is Fraction
 
 
 class _Standard(Quantale[V]):
@@ -56,6 +73,7 @@ class _Standard(Quantale[V]):
         return _NAMES.get(type(self)) or super()._title_()
 
 
+@symbolic
 class _Numbers(_Standard[Scalar]):
     _JOIN = "Max"  # what sympy calls a join that symbols leave open
 
@@ -64,7 +82,7 @@ class _Numbers(_Standard[Scalar]):
 
     def tensor(self, a: Scalar, b: Scalar) -> Scalar:
         """a ⊗ b. An open join stays outermost, where it can be compared."""
-        if type(a) is type(b) is Fraction:
+        if _are_fractions(a, b):
             return self._times(a, b)
         for one, other in ((a, b), (b, a)):
             if parts := branches(one, self._JOIN):
@@ -78,15 +96,14 @@ class _Numbers(_Standard[Scalar]):
         return [despite_rounding(law) for law in super().laws()]
 
 
+@symbolic
 class _Interval(_Numbers):
     """The numbers from 0 to 1, in their usual order."""
 
     bottom, unit, top = ZERO, ONE, ONE
 
     def values(self) -> Iterable[Scalar]:
-        import sympy
-
-        return cast(Iterable[Scalar], sympy.Interval(0, 1))
+        return _between(0, 1)
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
         return leq(a, b)
@@ -104,6 +121,7 @@ class _Interval(_Numbers):
         return least(values, ONE)
 
 
+@symbolic
 class UnitInterval(_Interval):
     """Probabilities: ([0, 1], ≤, ×, 1), with [a, b] = min(1, b/a).
 
@@ -129,6 +147,7 @@ class UnitInterval(_Interval):
         return PRODUCT
 
 
+@symbolic
 class Godel(_Interval):
     """Bottlenecks: ([0, 1], ≤, min, 1), with [a, b] = 1 if a ≤ b, and b otherwise."""
 
@@ -147,6 +166,7 @@ class Godel(_Interval):
         return MINIMUM
 
 
+@symbolic
 class Lukasiewicz(_Interval):
     """Shortfalls that add up: a ⊗ b = max(0, a + b − 1), with [a, b] = min(1, 1 − a + b)."""
 
@@ -169,6 +189,7 @@ class Lukasiewicz(_Interval):
         return SHORTFALL
 
 
+@symbolic
 class Cost(_Numbers):
     """Distances: ([0, ∞], ≥, +, 0). Cheaper is greater, so a join is a minimum.
 
@@ -179,9 +200,7 @@ class Cost(_Numbers):
     bottom, unit, top, _JOIN = math.inf, ZERO, ZERO, "Min"
 
     def values(self) -> Iterable[Scalar]:
-        import sympy
-
-        return cast(Iterable[Scalar], sympy.Interval(0, sympy.oo) | sympy.FiniteSet(sympy.oo))
+        return _between(0, math.inf)
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
         return leq(low(b), high(a))
@@ -229,6 +248,7 @@ class Cost(_Numbers):
         return SUM
 
 
+@symbolic
 class Truth(_Standard[bool]):
     """({False, True}, ⇒, and, True). Its categories are the preorders."""
 

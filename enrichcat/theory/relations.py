@@ -7,6 +7,7 @@ from typing import Any
 
 from .. import scalars
 from ..errors import InvalidInput
+from ..prover import symbolic
 from .accelerators.homs import Accelerator, accelerates
 from .accelerators.paths import closure
 from .accelerators.tables import Table
@@ -17,6 +18,7 @@ from .structures.listing import Roster, as_key
 from .structures.variables import A
 
 
+@symbolic
 class Decided(Graph[A, bool]):
     """a ≤ b when a function says so."""
 

@@ -18,17 +18,20 @@ from attrs import frozen
 
 from .. import scalars
 from ..errors import InvalidInput
+from ..prover import modelled, symbolic
 from ..scalars import Scalar
-from ..scalars.kinds import Expr, is_a
+from ..scalars.kinds import is_a
 
 
 class Picker(Protocol):
-    """Where an element gets its numbers: stand-ins for all of them, or their values at a point."""
+    """Where an element that stands for all of them gets its parts."""
 
-    def number(self, *, whole: bool) -> Any: ...
-    def symbol(self) -> Expr: ...
+    def number(self, assumption: str) -> Any:
+        """Any "integer", "rational" or "real" number."""
+
+    def known(self, x: Any) -> Any: ...
     def choose(self, count: int) -> int: ...
-    def assume_positive(self, x: Any, *, strictly: bool) -> None: ...
+    def assume(self, holds: bool) -> None: ...
 
 
 class Region(ABC):
@@ -43,6 +46,7 @@ class Region(ABC):
         """One at random. Simple ones are likely."""
 
     @abstractmethod
+    @symbolic
     def __contains__(self, x: object) -> bool: ...
 
     def __iter__(self) -> Iterator[Any]:
@@ -58,13 +62,14 @@ class Numbers(Region):
     excluded: tuple[Scalar, ...] = ()  # the bounds that it lacks
     origin: int = 0
     step: int = 0
+    rational: bool = False
 
     def element(self, picker: Picker) -> Any:
-        x = picker.number(whole=bool(self.step))
-        x = self.origin + self.step * x if self.step else x
-        for side, bound in ((1, self.low), (-1, self.high)):
-            if bound not in (math.inf, -math.inf):
-                picker.assume_positive(side * (x - bound), strictly=bound in self.excluded)
+        x = picker.number("integer" if self.step else "rational" if self.rational else "real")
+        x = self.origin + self.step * x if self.step > 1 else x
+        low, high = picker.known(self.low), picker.known(self.high)
+        picker.assume(low < x if self.low in self.excluded else low <= x)
+        picker.assume(x < high if self.high in self.excluded else x <= high)
         return x
 
     def draw(self, random: Random) -> Any:
@@ -85,14 +90,29 @@ class Numbers(Region):
             return int(x)
         return self.draw(random) if x in self.excluded else scalars.scalar(x)
 
+    @symbolic
     def __contains__(self, x: object) -> bool:
-        if type(x) is bool or not scalars.is_real(x) or x in (math.inf, -math.inf):
+        if isinstance(x, bool) or not scalars.is_real(x) or x in (math.inf, -math.inf):
             return False
         if not (scalars.leq(self.low, x) and scalars.leq(x, self.high)):
             return False
         if any(scalars.equal(x, bound) for bound in self.excluded):
             return False
+        if self.rational and not _is_rational(x):
+            return False
         return not self.step or scalars.is_zero((scalars.scalar(x) - self.origin) % self.step)
+
+
+def _is_surely_rational(x: Any) -> bool:
+    from ..prover.numbers import is_rational, term
+    from ..prover.paths import stop
+
+    return is_rational(term(x)) or stop("a number may be irrational")
+
+
+@modelled(_is_surely_rational)
+def _is_rational(x: Scalar) -> bool:
+    return isinstance(scalars.tidy(x), Fraction)
 
 
 @frozen
@@ -102,11 +122,12 @@ class Listed(Region):
     items: Sequence[Any]
 
     def element(self, picker: Picker) -> Any:
-        return self.items[picker.choose(len(self.items))]
+        return picker.known(self.items[picker.choose(len(self.items))])
 
     def draw(self, random: Random) -> Any:
         return random.choice(self.items)
 
+    @symbolic
     def __contains__(self, x: object) -> bool:
         return x in self.items
 
@@ -122,6 +143,7 @@ class Union(Region):
         weights = [1 if isinstance(part, Listed) else 6 for part in self.parts]
         return random.choices(self.parts, weights)[0].draw(random)
 
+    @symbolic
     def __contains__(self, x: object) -> bool:
         return any(x in part for part in self.parts)
 
@@ -136,6 +158,7 @@ class Tuples(Region):
     def draw(self, random: Random) -> Any:
         return tuple(part.draw(random) for part in self.parts)
 
+    @symbolic
     def __contains__(self, x: object) -> bool:
         if not isinstance(x, tuple) or len(x) != len(self.parts):
             return False
@@ -176,11 +199,13 @@ def _of_sympy(given: Any) -> Region:
             return Numbers(ends[0], ends[1], origin=origin, step=abs(int(step)))
     if given.is_FiniteSet or given is sympy.EmptySet:
         return Listed(list(map(_native, given.args)))
+    if given is sympy.Rationals:
+        return Numbers(rational=True)
     lowest = {sympy.Integers: -math.inf, sympy.Naturals0: 0, sympy.Naturals: 1}
     if given not in lowest:
         raise InvalidInput(
-            f"the set {reprlib.repr(given)} is none of Reals, Integers, Naturals, Naturals0, "
-            "an Interval, a Range or a FiniteSet, nor a union or a product of those"
+            f"the set {reprlib.repr(given)} is none of Reals, Rationals, Integers, Naturals, "
+            "Naturals0, an Interval, a Range or a FiniteSet, nor a union or a product of those"
         )
     return Numbers(lowest[given], step=1)
 

@@ -3,6 +3,7 @@
 Hypothesis only samples. CrossHair follows paths too, and its remark says if it reached the end.
 """
 
+import math
 from fractions import Fraction
 from functools import partial
 from inspect import Parameter, Signature
@@ -45,6 +46,16 @@ BASES = ("UNIT_INTERVAL", "COST", "GODEL", "LUKASIEWICZ")
 OTHERS = ("Hamacher, for all γ", "min(1, b/a)", "3n ⊣ ⌊m/3⌋", "𝓓 on Operators(2)")
 
 
+EVERYDAY = {  # name: (the points, a distance between them), as people write them
+    "0.5 · abs(a − b)": ("Reals", lambda a, b: 0.5 * abs(a - b)),
+    "math.dist in 3": ("Reals**3", math.dist),
+    "taxicab in 6": ("Reals**6", lambda a, b: sum(abs(x - y) for x, y in zip(a, b, strict=True))),
+    "Hausdorff on triples": ("Reals**3", lambda A, B: max(min(abs(a - b) for b in B) for a in A)),
+    "abs(log(a/b))": ("Interval.open(0, oo)", lambda a, b: abs(math.log(a / b))),
+    "abs(1/a − 1/b)": ("Naturals", lambda a, b: abs(Fraction(1, a) - Fraction(1, b))),
+}
+
+
 def structure(name):
     import sympy
     from sympy import Integers, Interval, Reals
@@ -68,6 +79,9 @@ def structure(name):
         return space(Reals, DISTANCES[name])
     if name in ON_THE_PLANE:
         return space(Reals * Reals, ON_THE_PLANE[name])
+    if name in EVERYDAY:
+        points, distance = EVERYDAY[name]
+        return space(sympy.sympify(points), distance)
     if name in BASES:
         return getattr(ec, name)
     gamma = sympy.Symbol("gamma", positive=True)
@@ -172,7 +186,7 @@ def by_crosshair(name):
 
 def cases(corpora):
     with_peers = [*NORMS, *DISTANCES, *ON_THE_PLANE, *OTHERS[1:3]]
-    for name in [*with_peers, OTHERS[0], OTHERS[3], *BASES]:
+    for name in [*with_peers, OTHERS[0], OTHERS[3], *BASES, *EVERYDAY]:
         yield Case(f"all the laws: {name}", partial(ours, name), seconds=1e-9)  # one cold run
         if name in with_peers:
             yield Case("  its chief law, by Hypothesis", partial(by_hypothesis, name), seconds=1e-9)

@@ -4,7 +4,8 @@ from sympy import Abs, Eq, Max, Ne, Rational, sqrt
 
 from enrichcat import Undecided
 from enrichcat.scalars.exact import solver
-from enrichcat.scalars.exact.solver import find, solve
+from enrichcat.scalars.exact.solver import find, simplest, solve
+from enrichcat.scalars.exact.terms import from_sympy
 
 x, y = sympy.symbols("x y", real=True)
 p, q = sympy.symbols("p q", positive=True)
@@ -51,13 +52,16 @@ def test_symbols_of_one_name_are_distinct():
 
 
 def test_the_simplest_point_is_in_small_integers_and_then_fractions():
-    assert solve((x * y > 3, x > y)).point([x, y], simplest=True) == {x: 3, y: 2}
-    assert solve((x > 0, x < 1)).point([x], simplest=True) == {x: Rational(1, 2)}
+    def point(condition):
+        return simplest(term := from_sympy(condition), solve(term))
+
+    assert point((x * y > 3) & (x > y)) == {x: 3, y: 2}
+    assert point((x > 0) & (x < 1)) == {x: Rational(1, 2)}
 
 
 def test_limits(monkeypatch):
-    with pytest.raises(Undecided, match="no arithmetic for sin"):
-        find([sympy.sin(x) > y])
-    monkeypatch.setattr(solver, "RESOURCES", 10)
+    with pytest.raises(Undecided, match="no arithmetic for gamma"):
+        find([sympy.gamma(x) > y])
+    monkeypatch.setattr(solver, "QUESTION", 1e-7)
     with pytest.raises(Undecided, match="limit"):
         find([p * q > p**6 + q**6 + 1])

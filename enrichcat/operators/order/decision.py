@@ -11,6 +11,7 @@ import attrs
 from ... import scalars
 from ...errors import Undecided
 from ...escape import plain
+from ...prover import by_value
 from ...scalars import Domain, Scalar
 from ..terms.amplitudes import Rows
 from ..terms.parts import Label
@@ -107,13 +108,14 @@ class Decision:
 
         return self._condition if self.holds is None else sympy.sympify(self.holds)
 
+    @by_value
     def __bool__(self) -> bool:
         if self.holds is not None:
             return self.holds
         if (path := scalars.current_path()) is None or self._condition is None:
             raise Undecided(self.reason, values=self.values)
         with scalars.scope(self.domain):
-            return bool(path.decide(self._condition))
+            return bool(path(self._condition))
 
     def _answer(self) -> dict[str, object]:
         """All but the evidence, which takes work to find."""

@@ -9,11 +9,9 @@ import numpy as np
 
 from ... import scalars
 from ...errors import InvalidInput, TooLarge, UnknownObject, surely
+from ...prover import by_value
 from ...scalars import Domain, Scalar
 from ...scalars.arrays import Array
-from ...scalars.cases.frames import is_listening
-from ...scalars.cases.watching import followed
-from ...scalars.kinds import Stopped
 from .. import inputs
 from ..inputs import Basis
 from ..order.decision import Vector
@@ -37,6 +35,7 @@ class Hermitian(scalars.Holder):
         self._sum = terms if isinstance(terms, Combination) else Combination(terms)
 
     @property
+    @by_value
     def basis(self) -> Basis:
         """The labels of the rows and columns."""
         return self._basis
@@ -47,6 +46,7 @@ class Hermitian(scalars.Holder):
         return self._domain
 
     @property
+    @by_value
     def exact(self) -> bool:
         """Whether it holds no float."""
         return self._sum.exact
@@ -56,8 +56,6 @@ class Hermitian(scalars.Holder):
     @property
     def support(self) -> Basis:
         """The labels with a non-zero diagonal entry, in the order of the basis."""
-        if is_listening() and self._sum.symbolic:
-            raise Stopped("an operator's support may vary with its symbols")
         return self._support
 
     @cached_property
@@ -93,7 +91,6 @@ class Hermitian(scalars.Holder):
                     raise UnknownObject(f"{x!r} is not in the operator's basis")
         return labels
 
-    @followed
     def __getitem__(self, at: tuple[Label, Label]) -> Scalar:
         if not isinstance(at, tuple) or len(at) != 2:
             raise InvalidInput("an entry has two labels: write A[x, y], or A.column(x)")
@@ -114,7 +111,6 @@ class Hermitian(scalars.Holder):
             entries = self._sum.entries(self._support, [x])
         return {y: entries[y, x] for y in self._support if entries.get((y, x), 0) != 0}
 
-    @followed
     def trace(self) -> Scalar:
         """The sum of the diagonal."""
         return self._sum.trace()

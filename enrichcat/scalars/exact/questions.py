@@ -62,9 +62,9 @@ def small(conditions: Sequence[Expr]) -> tuple[Expr, ...]:
 def is_impossible(conditions: Sequence[Expr]) -> bool:
     """Whether no point meets them all. Raises `Undecided` past a limit."""
     question = small(conditions)
-    from .solver import solve
+    from . import solver
 
-    return solve(question) is None
+    return solver.is_impossible(question)
 
 
 def solution(conditions: Sequence[Expr]) -> Point | None:

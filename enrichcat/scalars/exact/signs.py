@@ -8,7 +8,7 @@ coefficients and factors, the rules for functions, and the roots on a line. The 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import product
+from itertools import islice, product
 
 import sympy
 
@@ -19,7 +19,7 @@ from .bits import working_precision
 from .building import believed
 from .cells import signs_on_line
 from .constants import ball, constant_sign, is_real_constant, is_real_valued
-from .polynomials import MAX_DEGREE, Forms, Poly, factored
+from .polynomials import MAX_DEGREE, Forms, Poly, factored, size
 from .questions import has_sign, is_algebraic, is_impossible
 from .rules import (
     ANY,
@@ -36,6 +36,7 @@ from .rules import (
 )
 from .values import ball_at, clear_sign, is_plainly_inside, simple_points, symbols_of
 
+MAX_GLANCES = 5_000  # parts of expressions that are evaluated, to spare the solver a question
 MAX_ROOTS = 8  # square roots that are squared away from one polynomial
 
 
@@ -130,7 +131,8 @@ def _possible(x: Expr, conditions: Conditions) -> Signs:
 def _narrowed(x: Expr, conditions: Conditions, signs: Signs) -> Signs:
     """Without the signs that the solver rules out. It is not asked about one that is seen."""
     seen: set[int | None] = set()
-    for point in simple_points(symbols_of([x, *conditions]), {}):
+    points = simple_points(symbols_of([x, *conditions]), {})
+    for point in islice(points, 1 + MAX_GLANCES // sum(map(size, (x, *conditions)))):
         with suppress(Undecided):
             if is_plainly_inside(point, conditions):
                 seen.add(clear_sign(ball_at(x, point)))

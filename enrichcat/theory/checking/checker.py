@@ -7,26 +7,33 @@ accelerator may answer for it instead, and `_Trial.accept` is the one place that
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from functools import partial, singledispatch
-from itertools import chain
+from itertools import chain, islice, takewhile
 from math import inf
 from random import Random
-from typing import Any, TypeVar
+from time import monotonic
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import evolve, frozen
 
 from ... import scalars
-from ...errors import EnrichcatError, InvalidInput, TooLarge, Undecided
-from ...scalars.cases.forms import Misjudged, unheard
-from ..laws import Case, Checkable, GaveUp, Law, Screening, require_members, title
-from ..sets import Region
+from ...errors import InvalidInput, TooLarge, Undecided
+from ...progress import track
+from ...scalars.allowance import OutOfWork, allowing
+from ..laws import Case, Checkable, Conjecture, GaveUp, Law, Screening, require_members, title
+from ..sets import Region, infinite
 from ..structures.equality import alike
 from ..structures.listing import listed, listing
 from .cases import Cases, ranges
-from .reports import MAX_COUNTEREXAMPLES, Counterexample, Report, Verdict
+from .reports import MAX_COUNTEREXAMPLES, Counterexample, Deferred, Report, Verdict
+
+if TYPE_CHECKING:
+    from .universal import Prover
 
 BUDGET = 250_000  # the most cases of one law that are tried one by one
 SAMPLES = 2_000  # the cases of one law that are drawn past the budget
 FEW = 2_000  # up to this many cases, an accelerator's answer is checked on every one
+SAMPLING_TIME, LEAST_SAMPLE = 3, 20  # seconds for one check to sample infinite sets; cases anyway
+LEAST_WORK = 0.2  # the share of its default allowance that the solver has under any budget
 PATIENCE = 3  # cases whose sides are undecided, after which a decider is left to answer
 
 EVERY_CASE, SAMPLE = "every case", "a seeded sample of chains"
@@ -60,12 +67,13 @@ def check(
         raise InvalidInput(f"the budget must be at least 1, not {budget}")
     objects = listed(objects) if isinstance(objects, Iterator) else objects
     domain = thing.domain
-    while True:  # a failure counts only on all the domains that the check meets
-        with scalars.scope(domain) as seen, unheard():
-            report = _all_laws(thing, objects, plain, partial(_Trial, budget, seed, seen))
-        domain = seen.footing()
-        if domain == seen.domain or report.verdict in (Verdict.PROVED, Verdict.TESTED):
-            break
+    with allowing(max(budget / BUDGET, LEAST_WORK)):
+        while True:  # a failure counts only on all the domains that the check meets
+            with scalars.only(scalars.ambient() & domain) as seen:
+                report = _all_laws(thing, objects, plain, partial(_Trial, budget, seed, seen))
+            domain = seen.footing()
+            if domain == seen.domain or report.verdict in (Verdict.PROVED, Verdict.TESTED):
+                break
     doubts = {
         "only the given objects were tried": objects is not None,
         "floats took part": not seen.exact,
@@ -89,16 +97,33 @@ def _all_laws(
         carrier, laws = thing._carrier_(), thing.laws()
         chosen = {key: listed(x) for key, x in by_owner(carrier, laws, objects).items()}
         trial = terms(carrier, chosen)
-        for law in laws:
-            reports.append(trial.plainly(law) if plain else trial.settle(equipped(law)))
+        for law in track(laws, f"Checking {title(thing)}", len(laws)):
+            try:
+                reports.append(trial.plainly(law) if plain else trial.settle(equipped(law)))
+            except OutOfWork as error:
+                reports.append(Report(Verdict.UNDECIDED, "", 0, reason=str(error)))
             if law.prerequisite and reports[-1].verdict is Verdict.REFUTED:
                 break
+        formulas = Deferred(prover().formulas) if prover in _shared.get() else {}
     finally:
         _shared.reset(token)
-    return Report.merge(reports)
+    return evolve(Report.merge(reports), formulas=formulas)
 
 
-def run(law: Law, cases: Iterable[Case], method: str, patience: float = inf) -> Report:
+def prover() -> "Prover":
+    """That of the present check."""
+    from .universal import Prover
+
+    return once(prover, Prover)
+
+
+def run(
+    law: Law,
+    cases: Iterable[Case],
+    method: str,
+    patience: float = inf,
+    examine: Callable[[Law, Case], Counterexample | None] | None = None,
+) -> Report:
     """Try the plain law on each case, or else quickly, until so many have been undecided."""
     count, doubts = 0, list[str]()
     failures: list[Counterexample] = []
@@ -106,15 +131,10 @@ def run(law: Law, cases: Iterable[Case], method: str, patience: float = inf) -> 
         count += 1
         try:
             is_worth_cases = patience == inf and len(doubts) < PATIENCE
-            failure = failure_at(law, case) if is_worth_cases else law.failure(*case)
+            failure = (examine or partial(failure_at, quickly=not is_worth_cases))(law, case)
         except Undecided as doubt:
             failure = None
             doubts.append(f"{law.name}: {doubt}")
-        except TypeError as error:
-            if "truth value of Relational" not in str(error):
-                raise
-            failure = None
-            doubts.append(f"{law.name}: Python cannot branch on symbols: use scalars.leq")
         if failure and not any(alike(failure.objects, seen.objects) for seen in failures):
             failures.append(failure)
         if len(failures) == MAX_COUNTEREXAMPLES or len(doubts) >= patience:
@@ -126,17 +146,19 @@ def run(law: Law, cases: Iterable[Case], method: str, patience: float = inf) -> 
     return Report(Verdict.PROVED, method, count)
 
 
-def failure_at(law: Law, case: Case) -> Counterexample | None:
+def failure_at(law: Law, case: Case, *, quickly: bool = False) -> Counterexample | None:
     """How the plain law fails, if it does. What varies with the symbols is split into cases."""
+    if isinstance(law, Conjecture):
+        return prover().failure(law, case)
     try:
         return law.failure(*case)
     except Undecided as doubt:
-        if scalars.current_path() or isinstance(doubt, Misjudged):
+        if quickly or scalars.current_path():
             raise
-        hint = doubt.values
-    from .universal import by_cases
-
-    return by_cases(law, case, hint)
+        hint = doubt
+    except TypeError:  # which Python raises if it is to branch on a symbol
+        hint = None
+    return prover().by_cases(law, case, hint) if hint else prover().failure(law, case)
 
 
 @frozen
@@ -152,26 +174,27 @@ class _Trial:
     def plainly(self, law: Law) -> Report:
         if regions := self._cases(law).regions():
             return self._for_all(law, regions)
+        if not law.arity and infinite(self.carrier.objects()):  # to be read as its fellows are
+            proof, _ = prover().for_all(law, ())
+            if proof.verdict is Verdict.PROVED:
+                return proof
         cases, best = self._affordable(law)
         found = run(law, cases, best.method)
         return best if found.verdict is Verdict.PROVED else found
 
     def _for_all(self, law: Law, regions: Sequence[Region]) -> Report:
-        """By cases, and where that proof stops, on a sample too."""
-        from .universal import CRASHES, crashed, for_all
-
-        if (proof := for_all(law, regions)).verdict is not Verdict.TESTED:
+        """By formulas. Where that proof stops, on the cases in its way, and then on a sample."""
+        proof, suspects = prover().for_all(law, regions)
+        if proof.verdict is Verdict.PROVED:
             return proof
-        sample = list(self._cases(law).sample(min(SAMPLES, self.budget), Random(self.seed)))
-        rest = iter(sample)
-        try:
-            found = run(law, rest, SAMPLE)
-        except EnrichcatError:
-            raise
-        except CRASHES as error:
-            case = sample[-1 - len(list(rest))]
-            return Report(Verdict.UNDECIDED, SAMPLE, len(sample), reason=crashed(law, case, error))
-        return Report.merge([proof, found])
+        found = run(law, suspects, proof.method, 1, prover().failure_or_crash)
+        if found.verdict is Verdict.REFUTED:
+            return evolve(found, cases=proof.cases)
+        sample = self._cases(law).sample(min(SAMPLES, self.budget), Random(self.seed))
+        end = once(SAMPLE, lambda: monotonic() + SAMPLING_TIME * max(1, self.budget / BUDGET))
+        timely = chain(islice(sample, LEAST_SAMPLE), takewhile(lambda _: monotonic() < end, sample))
+        examine = partial(prover().failure_or_crash, is_sample=True)
+        return Report.merge([proof, found, run(law, timely, SAMPLE, examine=examine)])
 
     def _cases(self, law: Law) -> Cases:
         return Cases(law, self.carrier, self.chosen, self.budget)

@@ -1,7 +1,8 @@
 """What a check found. A verdict is never more than what was shown."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
+from functools import cache
 from html import escape
 from typing import Any
 
@@ -11,6 +12,7 @@ from ... import scalars
 from ...errors import Undecided
 from ...escape import plain
 from ...markers import Word, spell
+from ...prover import by_value
 
 MAX_COUNTEREXAMPLES = 10  # kept for each law
 
@@ -54,6 +56,28 @@ class Counterexample:
         return plain(f"{self.law} fails at ({at}): {sides}{where}")
 
 
+class Deferred(Mapping[str, Any]):
+    """A dictionary that is made when it is first read."""
+
+    def __init__(self, make: Callable[[], dict[str, Any]]) -> None:
+        self._made = cache(make)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._made()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made())
+
+    def __len__(self) -> int:
+        return len(self._made())
+
+    def __repr__(self) -> str:
+        return repr(self._made())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._made(),)
+
+
 @frozen(repr=False)
 class Report:
     """True when proved or tested, false when refuted. ``bool`` of an undecided one raises."""
@@ -65,6 +89,7 @@ class Report:
     reason: str = ""  # why the verdict is no stronger
     domain: str = ""  # the values of the symbols that it covers
     claim: str = ""
+    formulas: Mapping[str, Any] = field(factory=dict, hash=False)  # of the functions translated
 
     @classmethod
     def merge(cls, reports: Iterable["Report"]) -> "Report":
@@ -79,6 +104,7 @@ class Report:
             _distinct(r.reason for r in parts if r.verdict is verdict),
             _distinct(r.domain for r in parts),
             _distinct(r.claim for r in parts),
+            {name: formula for r in parts for name, formula in r.formulas.items()},
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -90,9 +116,11 @@ class Report:
             "cases": self.cases,
             "reason": self.reason,
             "domain": self.domain,
+            "formulas": {name: _written(formula) for name, formula in self.formulas.items()},
             "counterexamples": [each.to_dict() for each in self.counterexamples],
         }
 
+    @by_value
     def __bool__(self) -> bool:
         if self.verdict is Verdict.UNDECIDED:
             raise Undecided(self.reason)
@@ -105,6 +133,7 @@ class Report:
             ("cases", f"{self.cases:,}"),
             ("reason", self.reason),
             ("domain", self.domain),
+            *(("formula", f"{name}: {_written(each)}") for name, each in self.formulas.items()),
             *(("counterexample", str(each)) for each in self.counterexamples),
         ]
         return [(plain(key), plain(value)) for key, value in rows if value]
@@ -118,6 +147,10 @@ class Report:
         return f'<table class="tex2jax_ignore mathjax_ignore">{rows}</table>'
 
 
+def _written(formula: Any) -> str:
+    return f"{', '.join(map(str, formula.signature))} ↦ {formula.expr}"
+
+
 def _distinct(texts: Iterable[str]) -> str:
     return "; ".join(dict.fromkeys(part for text in texts for part in text.split("; ") if part))
 
@@ -126,6 +159,8 @@ def show(thing: object) -> str:
     """An object or a value, as people write it."""
     if isinstance(thing, set | frozenset):
         return "{" + ", ".join(sorted(map(show, thing))) + "}"
+    if isinstance(thing, Report):
+        return str(thing.verdict)
     if isinstance(thing, list):
         return "[" + ", ".join(map(show, thing)) + "]"
     if type(thing) is tuple and not all(isinstance(word, Word) for word in thing):

@@ -1,30 +1,36 @@
 """Laws for all values: of the elements of infinite sets, and of symbols.
 
-The law runs on stand-ins, once for each path through it. Each path is then run again on one of
-its real points, through the plain law. Only that run may refute, and the two must agree.
+A law is translated into the condition under which it fails, and is proved if that has no solution.
+A solution refutes nothing by itself. It is a case, which is tried like any other.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple
+
+import sympy
 
 from ... import scalars
 from ...errors import EnrichcatError, Undecided
-from ...scalars.cases.forms import questions
-from ...scalars.cases.frames import blamed
-from ...scalars.cases.paths import Path, Pinned, explore
-from ...scalars.cases.unknowns import StandIns, Values, value_at
-from ...scalars.cases.watching import watched
+from ...prover.formulas import as_lambda
+from ...prover.numbers import Number, has_unknowns, unknown
+from ...prover.paths import Ambiguous, Outcome, Stop, current
+from ...prover.translator import Translator, is_users
+from ...prover.validation import disagreement
+from ...scalars.allowance import OutOfWork
+from ...scalars.exact import solver, terms
 from ...scalars.exact.points import inhabitant, inside
-from ...scalars.kinds import Stopped, to_sympy
-from ..laws import Case, Law, same
-from ..sets import Picker, Region
+from ...scalars.exact.signs import related
+from ...scalars.exact.terms import Term
+from ...scalars.kinds import Conditions, Point, rationalized, to_sympy
+from ..laws import Case, Law
+from ..sets import Region
 from .reports import Counterexample, Report, Verdict, show
 from .witnesses import completed
 
-BY_CASES = "all values, by cases"
-MAX_STOPS = 50  # paths that cannot be followed to their end, each of which still gives a point
+BY_FORMULAS = "all values, by formulas"
 MAX_SHOWN = 32  # symbols of a domain to which a counterexample gives values, needed or not
 CRASHES = (ArithmeticError, ValueError, LookupError, TypeError, AssertionError, RuntimeError)
 
@@ -32,138 +38,277 @@ CRASHES = (ArithmeticError, ValueError, LookupError, TypeError, AssertionError, 
 class _Run(NamedTuple):
     """One run of a law. It has no sides where it claims nothing."""
 
-    sides: Sequence[Any] = ()
     holds: bool = True
-
-
-class _Finding(NamedTuple):
-    failure: Counterexample | None = None
-    crash: str = ""  # what the plain law raised
-    stop: str = ""  # why the path shows nothing
-
-
-def for_all(law: Law, regions: Sequence[Region]) -> Report:
-    """Prove or refute a law on infinite sets. If it is only tested, the reason says why."""
-    count, stops, crashes = 0, list[str](), list[str]()
-    try:
-        for finding in explore(partial(_along, law, regions)):
-            count += 1
-            if finding.failure:
-                return Report(Verdict.REFUTED, BY_CASES, count, (finding.failure,))
-            crashes += [finding.crash] if finding.crash else []
-            stops += [finding.stop] if finding.stop else []
-            if len(stops) + len(crashes) > MAX_STOPS:
-                break
-    except Stopped as stop:
-        stops.append(_explained(stop))
-    if crashes:
-        return Report(Verdict.UNDECIDED, BY_CASES, count, reason=crashes[0])
-    if stops:
-        return Report(Verdict.TESTED, BY_CASES, count, reason=stops[0])
-    return Report(Verdict.PROVED, BY_CASES, count)
-
-
-def _along(law: Law, regions: Sequence[Region], path: Path) -> _Finding:
-    general, stop = _Run(), ""
-    with scalars.along(path) as seen:
-        case = _elements(regions, picker := StandIns(path))
-        try:
-            with watched(picker.stand_in):
-                general = _run(law, case)
-            path.require_footing(seen)
-        except (Stopped, Exception) as error:  # the real point will tell whose fault it is
-            stop = _explained(error)
-    pinned = path.pinned(simplest=bool(stop) or not general.holds)
-    case = _elements(regions, Values(pinned.afresh()))
-    try:
-        particular = _run_at(law, regions, case, pinned)
-    except (Stopped, Undecided) as error:
-        return _Finding(stop=stop or _explained(error))
-    except EnrichcatError:
-        raise
-    except CRASHES as error:
-        return _Finding(crash=crashed(law, case, error))
-    if general.holds != particular.holds and _misjudges(law, case, pinned):
-        if stop:
-            return _Finding(stop=stop)
-        with scalars.along(pinned):
-            particular = _run(law, _elements(regions, StandIns(pinned.afresh())))
-    if not particular.holds:
-        return _Finding(_counterexample(law, case, particular, pinned))
-    if not stop and not _agree(general, particular, pinned):
-        stop = f"the proof stopped: {law.name} differs on stand-ins and at {_shown(case)}"
-    if not stop:
-        scalars.note(seen)
-    return _Finding(stop=stop)
-
-
-def _elements(regions: Sequence[Region], picker: Picker) -> Case:
-    return tuple(region.element(picker) for region in regions)
+    sides: Sequence[Any] = ()
 
 
 def _run(law: Law, case: Case) -> _Run:
     sides = law.sides_at(*case)
-    return _Run() if sides is None else _Run(sides, bool(law.holds(*sides)))
+    return _Run() if sides is None else _Run(bool(law.holds(*sides)), sides)
 
 
-def _run_at(law: Law, regions: Sequence[Region], case: Case, pinned: Pinned) -> _Run:
-    """The plain law at a point."""
-    with scalars.along(pinned) as seen:
+def _run_copy(translator: Translator, law: Law, case: Case) -> _Run:
+    given, sides_at, holds = map(translator.lift, (law.given, law.sides, law.holds))
+    if given is not None and not given(*case):
+        return _Run()
+    left, right = sides_at(*case)
+    return _Run(bool(holds(left, right)), (left, right))
+
+
+def _fails(outcome: Outcome) -> bool:
+    return isinstance(outcome.value, _Run) and not outcome.value.holds
+
+
+def _ends(outcome: Outcome) -> bool:
+    return isinstance(outcome.value, BaseException)
+
+
+class _Unknowns:
+    """Gives the elements of sets their numbers."""
+
+    def __init__(self, translator: Translator) -> None:
+        self._translator, self._indices = translator, count()
+        self.choose, self.assume = current().choose, lambda holds: current().assume(holds)
+
+    def number(self, assumption: str) -> Number:
+        return Number(terms.symbol(unknown(next(self._indices), assumption)))
+
+    def known(self, x: Any) -> Any:
+        scalars.note(x)
+        return self._translator.lift(x, computed=True)
+
+
+class Prover:
+    """The translations of one check."""
+
+    def __init__(self) -> None:
+        self._strict, self._lenient = Translator(strict=True), Translator(strict=False)
+        self._validated: dict[object, str] = {}
+
+    def for_all(self, law: Law, regions: Sequence[Region]) -> tuple[Report, list[Case]]:
+        """A proof on infinite sets, or else why there is none, and the cases in its way."""
+        with scalars.scope() as seen:
+            outcomes, cases = self._translate(law, regions)
+        question = partial(_witness, outcomes, conditions=seen.footing().conditions)
+        suspects, reason = [], "the solver's counterexample is none"
         try:
-            run = _run(law, case)
-        except TypeError:  # Python cannot compare a parameter, unless with a number that knows it
-            if not pinned.parameters:
-                raise
-            run = _run(law, _elements(regions, StandIns(pinned.afresh())))
-    scalars.note(seen)
-    return run
+            if (found := question(lambda x: _fails(x) or _ends(x))) is None:
+                if not (reason := self._disagreement()):
+                    return Report(Verdict.PROVED, BY_FORMULAS, len(outcomes)), []
+            elif found[0] is not None:
+                suspects.append(self._at(cases[id(found[0])], found[1]))
+                if _ends(found[0]):
+                    reason = _explained(found[0].value)
+                    if (found := question(_fails)) and found[0] is not None:
+                        suspects.append(self._at(cases[id(found[0])], found[1]))
+        except (Undecided, OutOfWork) as doubt:
+            reason = str(doubt)
+        reason = f"the proof stopped: {reason.replace('; ', ', ')}"
+        report = Report(Verdict.TESTED, BY_FORMULAS, len(outcomes), reason=reason)
+        return report, [case for case in suspects if isinstance(case, tuple)]
+
+    def _translate(
+        self, law: Law, regions: Sequence[Region]
+    ) -> tuple[list[Outcome], dict[int, Any]]:
+        """What comes of the law on each path, and by the id of each outcome, its case."""
+        translator, outcomes, cases = self._strict, list[Outcome](), {}
+
+        def elements() -> Case:
+            unknowns = _Unknowns(translator)
+            return tuple(region.element(unknowns) for region in regions)
+
+        def attempt(is_inside: Term, case: Any) -> _Run:
+            current().assume(is_inside)
+            if isinstance(case, BaseException):
+                raise case
+            return _run_copy(translator, law, case)
+
+        for is_inside, case in translator.run(elements):
+            for outcome in translator.run(partial(attempt, is_inside, case)):
+                outcomes.append(outcome)
+                cases[id(outcome)] = case
+        return outcomes, cases
+
+    def _at(self, case: Any, point: Point) -> Any:
+        at = terms.at(point)
+
+        def evaluate(x: Term) -> Term:
+            return terms.at(dict.fromkeys(filter(_is_unknown, terms.symbols(x)), sympy.S.Zero))(x)
+
+        return self._strict.run(lambda: self._strict.lower(case, lambda x: evaluate(at(x))))[
+            0
+        ].value
+
+    def _users_formulas(self) -> list[tuple[Any, Any]]:
+        made = self._strict.formulas.items()
+        return [(key, formula) for key, formula in made if formula and is_users(key[0])]
+
+    def _disagreement(self) -> str:
+        for key, formula in self._users_formulas():
+            if key not in self._validated:
+                self._validated[key] = disagreement(self._strict, key[0], formula)
+        return next(filter(None, self._validated.values()), "")
+
+    def formulas(self) -> dict[str, Any]:
+        """Those of users' functions, by name. One that has several says what sets them apart."""
+        found: dict[str, Any] = {}
+        for (function, _), formula in self._users_formulas():
+            code, given = function.__code__, formula.arguments[0]
+            names = [*code.co_varnames[: code.co_argcount], *(f"x{i}" for i in range(len(given)))]
+            fixed, written = as_lambda(formula, names) or ("", None)
+            is_a_case = fixed and "oo" not in fixed and function.__name__ in found
+            if written is not None and not is_a_case and written not in found.values():
+                name = function.__name__ + f" at {fixed}" * bool(fixed)
+                names = [name, *(f"{name} ({n})" for n in range(2, len(found) + 2))]
+                found[next(each for each in names if each not in found)] = written
+        return found
+
+    # One case
+
+    def failure(self, law: Law, case: Case, *, is_sample: bool = False) -> Counterexample | None:
+        """How the law fails at a case, by Python's run and by the exact reading together.
+
+        Where they differ the reading stands, if it was exact throughout and Python's run may not
+        have been. In a sample, a case that Python passes is not read.
+        """
+        plain = _caught(partial(_run, law, case))
+        if isinstance(plain, _Run) and is_sample and plain.holds:
+            return None
+        if isinstance(plain, _Run) and plain.sides and isinstance(plain.sides[0], Report):
+            return None if plain.holds else Counterexample(law.name, case, *plain.sides)
+        translator = self._lenient
+        with scalars.scope() as seen:
+            lifted = partial(translator.lift, case, computed=True)
+            outcomes = translator.run(lambda: _run_copy(translator, law, lifted()))
+        is_exact = not (translator.improvised or translator.has_rounded)
+        may_differ = translator.may_differ or isinstance(plain, Undecided)
+        scalars.note(*[0.5] * translator.has_rounded)
+        outcome, point = _settled(outcomes, seen.footing().conditions, plain)
+        if outcome is not None and _ends(outcome):
+            _unread(plain, outcome.value, case, may_differ=may_differ)
+            return None
+        agrees = isinstance(plain, _Run) and plain.holds == (outcome is None)
+        if not (agrees or (is_exact and may_differ)):
+            why = Stop(translator.improvised or "its exact reading differs")
+            _unread(plain, why, case, may_differ=may_differ)
+            return None
+        if outcome is None:
+            return None
+        if not agrees:
+            plain = translator.run(lambda: translator.lower(outcome.value.sides))[0].value
+            return _counterexample(law, case, plain, point)
+        return _counterexample(law, case, plain.sides, point)
+
+    def failure_or_crash(
+        self, law: Law, case: Case, *, is_sample: bool = False
+    ) -> Counterexample | None:
+        """The same, at a case that the user did not choose: an error there is no verdict."""
+        try:
+            return self.failure(law, case, is_sample=is_sample)
+        except EnrichcatError:
+            raise
+        except CRASHES as error:
+            raise Undecided(f"it raises {_named(error)} at {_shown(case)}") from None
+
+    def by_cases(self, law: Law, case: Case, doubt: Undecided) -> Counterexample | None:
+        """How a law fails at objects with symbols, where its sides or their order vary."""
+        with scalars.scope() as seen:
+            outcomes = self._lenient.run(partial(_run, law, case))
+        outcome, point = _settled(outcomes, seen.footing().conditions, doubt)
+        if outcome is None or _fails(outcome):
+            return outcome and _counterexample(law, case, outcome.value.sides, point)
+        if isinstance(outcome.value, Stop):
+            raise Undecided(f"its cases could not be settled: {outcome.value}")
+        raise outcome.value
 
 
-def _misjudges(law: Law, case: Case, pinned: Pinned) -> bool:
-    """Whether the plain law takes equal numbers for unequal, such as (√2 + 1)(√2 − 1) and 1."""
-    with scalars.along(pinned):
-        with questions() as asked, suppress(TypeError):
-            _run(law, case)
-        return asked.equates_forms()
+def _is_unknown(symbol: Any) -> bool:
+    return has_unknowns(terms.symbol(symbol))
 
 
-def _agree(general: _Run, particular: _Run, pinned: Pinned) -> bool:
-    """In the verdict, and in those of the sides that are numbers."""
-    if general.holds != particular.holds or len(general.sides) != len(particular.sides):
-        return False
-    pairs = (
-        (value_at(one, pinned.point), value_at(other, pinned.point))
-        for one, other in zip(general.sides, particular.sides, strict=True)
-    )
-    return all(same(*pair) for pair in pairs if all(map(_is_constant, pair)))
+def _caught(run: Callable[[], _Run]) -> Any:
+    """The run, or an error that exact reading might not raise."""
+    try:
+        return run()
+    except Undecided as doubt:
+        return doubt
+    except EnrichcatError:
+        raise
+    except (TypeError, ArithmeticError, ValueError) as error:
+        return error
 
 
-def _is_constant(x: object) -> bool:
-    if isinstance(x, tuple):
-        return all(map(_is_constant, x))
-    return scalars.is_number(x) and not scalars.is_symbolic(x)
+def _unread(plain: Any, why: BaseException, case: Case, *, may_differ: bool) -> None:
+    """Python's run alone neither proves nor refutes."""
+    if isinstance(plain, TypeError) and may_differ and not isinstance(why, TypeError):
+        raise Undecided(f"Python cannot branch on symbols, and {_explained(why)}")
+    if isinstance(plain, BaseException):
+        raise plain
+    if isinstance(why, Ambiguous):
+        raise Undecided(str(why))
+    if not plain.holds:
+        raise Undecided(f"Python has it fail at {_shown(case)}, but {_explained(why)}")
+    scalars.note(scalars.Assumed(f"it may rest on rounding or on a form, as {_explained(why)}"))
 
 
-def _counterexample(law: Law, case: Case, run: _Run, pinned: Pinned) -> Counterexample:
-    sides = [value_at(side, {}) for side in run.sides]
-    values = {symbol: scalars.scalar(value) for symbol, value in pinned.parameters.items()}
+def _settled(
+    outcomes: Sequence[Outcome], conditions: Conditions, doubt: object
+) -> tuple[Outcome | None, Point]:
+    """A failure that some values of the symbols give; or else an ending; or else None."""
+    hint = {s: to_sympy(x) for s, x in (getattr(doubt, "values", None) or {}).items()}
+    for is_wanted in (_fails, _ends):
+        found = _witness(outcomes, is_wanted, conditions, solver.QUESTION, hint)
+        if found and found[0] is None:
+            raise Undecided("the solver's counterexample is none")
+        if found:
+            return found
+    return None, {}
+
+
+def _witness(
+    outcomes: Sequence[Outcome],
+    is_wanted: Callable[[Outcome], bool],
+    conditions: Conditions,
+    share: float | None = None,
+    hint: Point | None = None,
+) -> tuple[Outcome | None, Point] | None:
+    """One of these outcomes, with a point of the domain that has it. None if there is none.
+
+    The outcome is None if the solver's point could not be confirmed.
+    """
+    wanted = list(filter(is_wanted, outcomes))
+    if not (somewhere := terms.some(each.guard for each in wanted)):
+        return None
+    near = related(terms.symbols(somewhere), conditions)
+    whole = terms.every([somewhere, *map(_readable, near)])
+    point: Any = (inhabitant(near) | hint) if hint else {}
+    if not (terms.symbols(whole) <= point.keys() and solver.is_solution(whole, point)):
+        if (found := solver.solve(whole, share)) is None:
+            return None
+        point = solver.simplest(whole, found)
+    if point is None or not inside({x: v for x, v in point.items() if not _is_unknown(x)}, near):
+        return None, {}
+    at = terms.at(point)
+    return next(each for each in wanted if at(each.guard)), point
+
+
+def _readable(positive: Any) -> Term:
+    """That it is positive, or nothing if the solver could not read that."""
+    with suppress(Undecided):
+        x = terms.from_sympy(rationalized(positive))
+        return terms.every([terms.defined(x), terms.less(0, x)])
+    return True
+
+
+def _counterexample(law: Law, case: Case, sides: Sequence[Any], point: Point) -> Counterexample:
+    values: Mapping[Any, Any] = {symbol: scalars.scalar(x) for symbol, x in point.items()}
     if values and len(others := scalars.ambient().point()) <= MAX_SHOWN:
-        values = others | values
+        values = {**others, **values}
     return Counterexample(law.name, case, sides[0], sides[1], completed(sides, values))
 
 
 def _explained(error: BaseException) -> str:
-    place = error.place if isinstance(error, Stopped) else ""
-    place = place or blamed(error.__traceback__)
-    cause = str(error) if isinstance(error, Stopped | Undecided) else _named(error)
-    if "unhashable type: 'Unknown'" in cause:
-        cause = "a look-up needs the value of a number"
-    return f"the proof stopped{f' at {place}' if place else ''}: {cause.replace('; ', ', ')}"
-
-
-def crashed(law: Law, case: Case, error: Exception) -> str:
-    place = blamed(error.__traceback__)
-    return f"{law.name} raises {_named(error)} at {_shown(case)}{f', on {place}' if place else ''}"
+    return str(error) if isinstance(error, Stop | Undecided) else f"it raises {_named(error)}"
 
 
 def _named(error: BaseException) -> str:
@@ -172,36 +317,3 @@ def _named(error: BaseException) -> str:
 
 def _shown(case: Case) -> str:
     return f"({', '.join(map(show, case))})"
-
-
-def by_cases(law: Law, case: Case, hint: Mapping[Any, Any] | None) -> Counterexample | None:
-    """How a law fails at objects with symbols, where its sides or their order vary with those.
-
-    The `hint` is a point at which some comparison goes the other way. It is tried first.
-    """
-
-    def at(pinned: Pinned) -> Counterexample | None:
-        with scalars.along(pinned) as seen:
-            run = _run(law, case)
-        scalars.note(seen)
-        return None if run.holds else _counterexample(law, case, run, pinned)
-
-    def on(path: Path) -> Counterexample | None:
-        with scalars.along(path) as seen:
-            holds = _run(law, case).holds
-        scalars.note(seen)
-        if holds:
-            return None
-        if (failure := at(path.pinned(simplest=True))) is None:
-            raise Stopped("a case that fails has no point that does")
-        return failure
-
-    conditions = scalars.ambient().conditions
-    point = inhabitant(conditions) | {s: to_sympy(x) for s, x in (hint or {}).items()}
-    with suppress(Stopped, Undecided):
-        if inside(point, conditions) and (failure := at(Pinned(point, (), point))):
-            return failure
-    try:
-        return next(filter(None, explore(on, wary=True)), None)
-    except Stopped as stop:
-        raise Undecided(f"its cases could not be settled: {stop}") from None

@@ -1,5 +1,6 @@
 """Equality by value."""
 
+import operator
 from contextvars import ContextVar
 from functools import cached_property, partial
 from types import MethodType
@@ -7,12 +8,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ...prover import modelled, symbolic
 from ...scalars import Memo
 from ...scalars.kinds import PLAIN
 
 _comparing: ContextVar[tuple[tuple[int, int], ...]] = ContextVar("comparing", default=())
 
 
+@modelled(operator.eq)
 def alike(a: object, b: object) -> bool:
     """``==``, made safe for arrays and containers of them, and by value for bound functions."""
     if a is b:
@@ -42,6 +45,7 @@ class Value:
 
     _fixed_: ClassVar[tuple[str, ...]] = ()  # the attributes that are set only once
 
+    @symbolic
     def __setattr__(self, name: str, value: object) -> None:
         if name in self._fixed_ and name in vars(self):
             raise AttributeError(f"{type(self).__name__}.{name} cannot change: make another")

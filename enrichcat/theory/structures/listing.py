@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ...errors import InvalidInput, TooLarge, UnknownObject
+from ...prover import by_value, modelled
 from ...scalars.arrays import Array
 from ...scalars.coarse_arrays import doubles
-from ...scalars.kinds import stands_in
 from ...scalars.precision import precision_of
 from ..sets import Listed, infinite, is_described, region
 from .equality import alike
@@ -45,6 +45,7 @@ def listed(objects: Iterable[A]) -> Sequence[A]:
     return head
 
 
+@by_value
 def listing(method: Callable[[], Iterable[A] | None]) -> Sequence[A] | None:
     """What a method such as ``objects`` lists. None if that is nothing, or infinite.
 
@@ -65,13 +66,13 @@ def listing(method: Callable[[], Iterable[A] | None]) -> Sequence[A] | None:
     return objects
 
 
+@by_value
+@modelled(lambda a: a)
 def as_key(a: A) -> A:
     """An object that is to be a key of a dictionary."""
     try:
         hash(a)
     except TypeError:
-        if stands_in(a):  # which stops the proof if it is ever looked up
-            return a
         raise InvalidInput(
             f"this needs hashable objects, and {reprlib.repr(a)} is not one: "
             "use tuples for lists, and frozensets for sets"

@@ -2,10 +2,12 @@
 
 import math
 import operator
+import pickle
 from dataclasses import dataclass
 from fractions import Fraction as Q
 from functools import reduce
 from itertools import product
+from typing import NamedTuple
 
 import pytest
 import sympy
@@ -17,7 +19,7 @@ import enrichcat as ec
 from enrichcat import COST, UNIT_INTERVAL, ForAll, Operators, check
 from enrichcat.testing import assert_laws
 
-from .models import Given
+from ..theory.models import Given
 
 PLANE, UNIT = Reals * Reals, Interval(0, 1)
 gamma, p = sympy.symbols("gamma p", positive=True)
@@ -50,6 +52,20 @@ class Whole(ec.Preorder):
 
     def leq(self, a, b):
         return a <= b
+
+
+@dataclass(frozen=True, order=True)
+class Version:
+    major: int
+    minor: int
+
+
+class Pair(NamedTuple):
+    x: object
+    y: object
+
+    def gap(self, other):
+        return abs(self.x - other.x) + abs(self.y - other.y)
 
 
 def line():
@@ -98,6 +114,23 @@ TRUE = {
     "means": ForAll(lambda a, b: 2 * sqrt(a * b) <= a + b, Interval(0, oo), Interval(0, oo)),
     "parity": ForAll(lambda n: n % 2 == 1, Range(1, oo, 2)),
     "a union": ForAll(lambda a: a * a >= 1, Interval(-oo, -1) | FiniteSet(1, 2)),
+    "Einstein's product": Norm(lambda a, b: a * b / (2 - (a + b - a * b))),
+    "sympy's Max": Norm(lambda a, b: sympy.Max(0.0, a + b - 1)),
+    "Piecewise": Norm(lambda a, b: sympy.Piecewise((a, a <= b), (b, True))),
+    "floats that are fractions": Space(Reals, lambda a, b: 1 / 3 * abs(a - b) ** 0.5),
+    "Euclid in space": Space(Reals**3, math.dist),
+    "Hausdorff": Space(PLANE, lambda A, B: max(min(abs(a - b) for b in B) for a in A)),
+    "Hamming": Space(Integers**3, lambda a, b: sum(map(operator.ne, a, b))),
+    "reciprocals": Space(Naturals, lambda a, b: abs(Q(1, a) - Q(1, b))),
+    "a logarithm": Space(Interval.open(0, oo), lambda a, b: abs(math.log(a / b))),
+    "a kernel": Space(Reals, lambda a, b: sympy.exp(-abs(a - b)), UNIT_INTERVAL),
+    "an exponential": ec.BaseChange(COST, UNIT_INTERVAL, lambda x: math.exp(-x)),
+    "a one-way street": Space(Reals, lambda a, b: b - a if a <= b else math.inf),
+    "versions": Space(Naturals**2, lambda a, b: Version(*a) <= Version(*b), ec.TRUTH),
+    "named tuples": Space(PLANE, lambda a, b: Pair(*a).gap(Pair(*b))),
+    "the rationals": ec.Functor(*[line().restrict(sympy.Rationals)] * 2, lambda a: a / 2),
+    "squares modulo 8": ForAll(lambda n: n * n % 8 in {0, 1, 4}, Integers),
+    "larger operators": ec.OperatorCategory().restrict(Operators(4)),
     "an open end": ForAll(lambda a: a < 1, Interval.Ropen(0, 1)),
 }
 
@@ -148,6 +181,17 @@ def test_a_counterexample_fails_the_plain_law(thing):
 def test_a_parameter_gets_a_value_that_fails():
     failure = check(ec.Functor(line(), line(), lambda a: p * a)).counterexamples[0]
     assert failure.values[p] > 1
+
+
+def test_an_irrational_point_refutes_nothing_about_the_rationals():
+    assert check(ForAll(lambda a: a * a != 2, sympy.Rationals), budget=20).verdict == "tested"
+
+
+def test_the_report_shows_what_was_read():
+    report = check(Space(Reals, lambda a, b: 0.5 * abs(a - b)))
+    assert report.formulas["hom"](1, 4) == Q(3, 2)
+    assert "hom: a, b ↦ Abs(a - b)/2" in str(report)
+    assert pickle.loads(pickle.dumps(report)) == report
 
 
 def test_a_users_own_law_on_a_set():
@@ -213,8 +257,7 @@ def test_comparing_symbolic_homs():
     half, longer = Q(1, 2), ["a a"]
     assert check(ForAll(lambda t: text.hom("a", t) <= half, longer)).verdict == "refuted"
     assert check(ForAll(lambda t: text.hom("a", t) <= 1, longer)).verdict == "proved"
-    report = check(ForAll(lambda t: max(text.hom("a", t), half) <= 1, longer))
-    assert report.verdict == "undecided" and "scalars.leq" in report.reason
+    assert check(ForAll(lambda t: max(text.hom("a", t), half) <= 1, longer)).verdict == "proved"
 
 
 def test_proposition_5_2_for_every_corpus_on_two_words():
@@ -318,7 +361,7 @@ def test_equal_formulas_in_a_parameter_are_not_unequal():
 def test_a_parameter_keeps_its_parity():
     even, odd = sympy.Symbol("even", even=True), sympy.Symbol("odd", odd=True)
     assert check(ForAll(lambda n: 2 * n + even != odd, Integers)).verdict == "proved"
-    report = check(ForAll(lambda n: n * n + even * even < 0, Integers))
+    report = check(ForAll(lambda n: n * n + even < 3, Integers))
     assert report.counterexamples[0].values[even] % 2 == 0
 
 

@@ -1,10 +1,10 @@
-"""Code that could tell a stand-in from a number. Each claim here is false, and none is proved."""
+"""Code that could tell a symbolic number from a real one, round, or keep state."""
 
+import builtins
+import collections
 import math
 import operator
 import random
-import subprocess
-import sys
 from contextlib import contextmanager, suppress
 from fractions import Fraction as Q
 from functools import cache, partial, singledispatch
@@ -22,6 +22,9 @@ from enrichcat.theory import Claim
 
 RARE = 10**40 + 7  # no sample meets it
 p = sympy.Symbol("p", positive=True)
+EXTENDED = sympy.Symbol("c", extended_nonnegative=True)
+GENERATOR, TALLY, SEEN = np.random.default_rng(0), collections.defaultdict(int), []
+kind_of, push = type, partial(SEEN.append, 0)
 sympy_maximum = sympy.Max(p - 1, 0)
 
 
@@ -134,7 +137,6 @@ def dispatched():
 WAYS = {
     "float": lambda a: float(a) != float(RARE),
     "int": lambda a: int(a) != RARE,
-    "math.sqrt": lambda a: math.sqrt(a * a) == abs(a) or a != RARE,
     "round": lambda a: round(a) != RARE,
     "hash": lambda a: hash(a) != hash(RARE),
     "a set": lambda a: a not in {RARE},
@@ -158,11 +160,21 @@ WAYS = {
     "try": swallowed,
     "with": suppressed,
     "finally": overruled,
-    "/ on integers": lambda a: a / 3 * 3 == a or abs(a) < 10**20,
-    "a negative power": lambda a: abs(a) < 10**20 or a**-1 * a == 1,
-    "a float literal": lambda a: a + 1.0 > a,
-    "a float factor": lambda a: 0.5 * (2 * a) == a or a != RARE,
-    "numpy": lambda a: abs(a) < 10**20 or np.float64(1) * a == a,
+    "a float that is no simple fraction": lambda a: a + 1e-7 > a,
+    "a sum of floats that Python has folded": lambda a: a * (0.1 + 0.2) >= a * 0.3 or a < 0,
+    "a quotient of local integers": lambda a: (lambda k: 1 / k + 2 / k != 3 / k)(10),
+    "a quotient of lengths": lambda a: len("a") / len("b" * 10) * len("abc") != 0.3,
+    "numpy": lambda a: abs(a) < 10**20 or np.multiply(1.0, a) == a,
+    "numpy's generator": lambda a: GENERATOR.random() < 0.999999999,
+    "type by another name": lambda a: not (kind_of(a) is int and a == RARE),
+    "type from its module": lambda a: not (builtins.type(a) is int and a == RARE),
+    "attrgetter": lambda a: not (operator.attrgetter("__class__")(a) is int and a == RARE),
+    "is, after a conditional": lambda a: a is not (200 if a > 100 else None),
+    "a defaultdict": lambda a: TALLY[len(TALLY)] + len(TALLY) < 10**6,
+    "a partial that keeps state": lambda a: push() or len(SEEN) < 10**6,
+    "a table of sympy's": lambda a: a not in sympy.Dict({1234: 1}),
+    "a symbol that may be infinite": lambda a: a + EXTENDED < a + EXTENDED + 1,
+    "a solution of many digits": lambda a: a * 7 != 7 * 10**5000,
     "division by zero": lambda a: Q(1) / (a - RARE) != 0,
     "a remainder by zero": lambda a: 0 % (a - RARE) == 0,
     "a root of a negative number": lambda a: sympy.sqrt(a + RARE) >= 0,
@@ -230,7 +242,6 @@ ENTRIES = {
     "the truth of a trace": lambda A: all([A.trace() - RARE]),
     "a quotient that cancels": lambda A: (A[0, 0] - RARE) / (A[0, 0] - RARE) >= 1,
     "a pole times zero": lambda A: 0 * (1 / (A.trace() - RARE)) >= 0,
-    "a float": lambda A: A[0, 0] + 0.1 > A[0, 0],
     "a division by the trace": lambda A: (A / A.trace()).trace() >= 1,
 }
 
@@ -258,23 +269,12 @@ def test_what_stands_for_all_objects_is_not_missing_from_a_table(way):
     assert check(LOOK_UPS[way](), budget=20).verdict != "proved"
 
 
-def test_a_fraction_of_stand_ins_says_what_to_write():
-    report = check(ForAll(lambda a: Q(a, 2) * 2 == a, Integers), budget=20)
-    assert report.verdict == "tested" and "Fraction(1) * a / b" in report.reason
+def test_the_reason_names_what_is_not_modelled_and_where():
+    def coprime(a):
+        return math.gcd(a, a + 1) == 1
 
-
-def test_a_look_up_is_called_one():
-    assert "a look-up needs" in check(ForAll(WAYS["a set"], Integers), budget=20).reason
-
-
-def test_the_reason_names_the_line():
-    def claim(a):
-        square = a * a
-        return math.sqrt(square) >= 0
-
-    report = check(ForAll(claim, Reals), budget=50)
-    assert report.verdict == "tested"
-    assert f"line {claim.__code__.co_firstlineno + 2} of test_slipping_away.py" in report.reason
+    report = check(ForAll(lambda a: coprime(a), Integers), budget=50)
+    assert report.verdict == "tested" and "`gcd` is not modelled, in coprime" in report.reason
 
 
 def test_a_division_by_zero_names_its_point():
@@ -310,30 +310,72 @@ def test_what_python_takes_for_true_is_no_claim(way, elements):
 ONE = (sympy.sqrt(2) + 1) * (sympy.sqrt(2) - 1)
 SHARE, POINT = p / (1 + p), ec.FiniteCategory([1], [[1]])
 FADING = ec.FiniteCategory([1, 2], [[1, (p - 1) ** 2 / (p + 1) ** 2], [0, 1]])
-FORMS = {
-    "!= on a parameter": lambda n: p != n,
-    "== on a parameter": lambda n: (p + n) ** 2 == p**2 + 2 * p * n + n**2,
-    "in": lambda n: n not in [p, 7],
-    "the truth of a parameter": lambda n: bool(p - n),
-    "!= on roots": lambda n: n != ONE,
-    "== on roots": lambda n: n == n * ONE,
+BY_VALUES = {
+    "!= on a parameter": (lambda n: p != n, "refuted"),
+    "== on a parameter": (lambda n: (p + n) ** 2 == p**2 + 2 * p * n + n**2, "proved"),
+    "in": (lambda n: n not in [p, 7], "refuted"),
+    "the truth of a parameter": (lambda n: bool(p - n), "refuted"),
+    "!= on roots": (lambda n: n != ONE, "refuted"),
+    "== on roots": (lambda n: n == n * ONE, "proved"),
+    "a float": (lambda n: p != 0.5, "refuted"),
+    "a library's function": (partial(operator.ne, p), "refuted"),
+    "the bottom": (lambda n: not ec.UNIT_INTERVAL.is_bottom(ONE - 1), "refuted"),
+    "a maximum": (lambda n: max(p, n) >= n, "proved"),
+}
+BY_FORMS = {
     "a set": lambda n: p not in {n},
     "a set of roots": lambda n: ONE in {1, n},
     "a matrix": lambda n: sympy.Matrix([p]) != sympy.Matrix([n]),
-    "a float": lambda n: p != 0.5,
     "an assumption": lambda n: not (p - n).is_negative,
-    "a library's function": partial(operator.ne, p),
-    "copresheaves": lambda n: ec.Copresheaf(POINT, {1: SHARE}) != ec.Copresheaf(POINT, {1: 0.5}),
+    "copresheaves": lambda n: (
+        ec.Copresheaf(POINT, {1: SHARE}) != ec.Copresheaf(POINT, {1: Q(1, 2)})
+    ),
     "a row of homs": lambda n: 2 in FADING.homs_from(n),
-    "the bottom": lambda n: not ec.UNIT_INTERVAL.is_bottom(ONE - 1),
     "an object": lambda n: p not in POINT,
 }
 
 
-@pytest.mark.parametrize("way", FORMS)
+@pytest.mark.parametrize("way", BY_VALUES)
+def test_a_finite_claim_is_about_values(way):
+    claim, verdict = BY_VALUES[way]
+    assert check(ForAll(claim, [1, 2])).verdict == verdict
+
+
+@pytest.mark.parametrize("way", BY_FORMS)
 def test_a_finite_claim_does_not_rest_on_the_form_of_a_number(way):
-    report = check(ForAll(FORMS[way], [1, 2]))
+    report = check(ForAll(BY_FORMS[way], [1, 2]))
     assert report.verdict == "undecided" and "ec.scalars.equal" in report.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "items", "verdict"),
+    [
+        (lambda n: 1 - 1 / 2**n == 1, range(60, 70), "refuted"),
+        (lambda n: math.floor(math.sqrt(n * n - 1)) == n, [10**9], "refuted"),
+        (lambda n: math.floor(math.sqrt(n * n - 1)) == n - 1, [10**9], "proved"),
+        (lambda n: n / 10 + 2 / 10 == (n + 2) / 10, range(9), "proved"),
+        (lambda n: math.exp(math.pi * math.sqrt(n)) % 1 == 0, [163], "tested"),
+        (lambda n: np.sqrt(n) ** 2 == n, [2], "undecided"),
+        (lambda n: np.sqrt(n) > 2, [2], "refuted"),
+        (lambda n: np.sqrt(n) < 2, [2], "tested"),
+        (lambda n: math.isclose(10**12 + n, 10**12), [1], "tested"),
+        (lambda n: np.linalg.matrix_rank([[10**18, n], [n, 0]]) == 1, [1], "tested"),
+        (lambda n: sympy.isprime(n * n + n + 41), range(40), "proved"),
+        (lambda n: sympy.isprime(n * n + n + 41), range(41), "refuted"),
+        (lambda n: sum(map(int, str(n))) % 9 == n % 9, range(200), "proved"),
+        (lambda s: collections.Counter(s).total() == len(s.upper()), ["ab", "aa"], "proved"),
+    ],
+)
+def test_a_finite_claim_does_not_rest_on_rounding(claim, items, verdict):
+    assert check(ForAll(claim, items)).verdict == verdict
+
+
+def test_a_sample_is_not_refuted_by_rounding():
+    def means(a, b):
+        return np.sqrt(float(a * b)) <= (a + b) / 2
+
+    positive = sympy.Interval(0, sympy.oo)
+    assert check(ForAll(means, positive, positive), budget=300).verdict != "refuted"
 
 
 def test_symbolic_operators_are_compared_by_their_values():
@@ -370,12 +412,6 @@ def test_a_claim_may_go_through_the_objects_of_a_symbolic_category():
     assert check(ForAll(claim, text.objects(), domain=text.domain)).verdict == "proved"
 
 
-def test_a_claim_that_is_the_first_to_load_sympy_is_heard():
-    claim = "lambda n: (ec.scalars.sqrt(n) + 1) * (ec.scalars.sqrt(n) - 1) != n - 1"
-    script = f"import enrichcat as ec; print(ec.check(ec.ForAll({claim}, [2])).verdict)"
-    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"undecided"
-
-
 def test_a_claim_may_be_a_builtin():
     assert check(ForAll(bool, [1, 2])).verdict == "proved"
 
@@ -389,9 +425,9 @@ def test_forms_may_be_compared_where_they_tell_the_truth():
 
 def test_a_sample_is_not_refuted_by_the_form_of_a_number():
     def claim(a):
-        return int(a) == int(a) and (sympy.sqrt(a) + 1) * (sympy.sqrt(a) - 1) == a - 1
+        return math.gcd(a, a) == a and (sympy.sqrt(a) + 1) * (sympy.sqrt(a) - 1) == a - 1
 
-    assert check(ForAll(claim, sympy.Naturals), budget=20).verdict == "undecided"
+    assert check(ForAll(claim, sympy.Naturals), budget=20).verdict == "tested"
 
 
 def test_sympys_connectives_are_decided():

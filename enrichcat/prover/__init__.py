@@ -1,0 +1,24 @@
+"""Proofs about Python functions, by translating them into formulas.
+
+    user's function  →  one formula  →  the laws, by substitution  →  z3
+
+A *copy* of the function is run on symbolic numbers. Everything that the copy can name has been
+replaced by an exact model or by a view, so what is not modelled is out of its reach.
+
+| file | job |
+|---|---|
+| `marks` | how this package's own functions are to be read |
+| `paths` | running code once for each way through it |
+| `numbers` | symbolic numbers |
+| `bytecode` | the copy of a function's code, and the instructions that it may have |
+| `views` | what the copy gets in place of objects from outside |
+| `models` | the exact models of builtins and of libraries' functions |
+| `formulas` | joining a function's paths into one formula |
+| `translator` | the table through which every value passes |
+
+Only `marks` is imported here, as the rest needs sympy.
+"""
+
+from .marks import Compound, by_value, modelled, symbolic
+
+__all__ = ["Compound", "by_value", "modelled", "symbolic"]

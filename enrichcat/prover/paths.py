@@ -1,0 +1,143 @@
+"""Paths: the ways through some code, each with the condition under which it is taken.
+
+The code is run once for each path. It meets the same branches in the same order, so a path is
+known by its choices. No solver is asked on the way: a path that nothing takes does no harm.
+"""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import Any, NamedTuple, NoReturn, Protocol
+
+from ..scalars.exact import terms
+from ..scalars.exact.terms import Node, Term
+
+MAX_PATHS = 2_000  # through one call
+MAX_BRANCHES = 100  # on one path
+
+
+class Stop(BaseException):
+    """The translation cannot go on. It is recorded on the path too, so no `try` can hide it."""
+
+
+class Ambiguous(Stop):
+    """Python's answer would be about how a number is written, and not about its value."""
+
+
+class _Impossible(BaseException):
+    """No values take this path."""
+
+
+class Outcome(NamedTuple):
+    """Where the `guard` holds, the code returns the `value`, or raises it if it is an exception."""
+
+    guard: Term
+    value: Any
+
+
+class Host(Protocol):
+    """What symbolic values need of the translator."""
+
+    may_differ: bool  # Python's own run could round, or compare forms, where this one does not
+    has_rounded: bool  # a rounded float has taken part
+    hashed: set[Term]  # irrational numbers and parameters that have been used as keys
+
+    def improvise(self, what: str) -> None: ...
+    def round(self, what: str) -> None: ...
+    def unmodelled(self, function: Any, /, *arguments: Any, **options: Any) -> Any: ...
+
+
+class Path:
+    """One run. `script` has the choices with which it starts."""
+
+    def __init__(self, host: Host, script: Sequence[int]) -> None:
+        self.host, self._script = host, script
+        self.known: dict[Node, bool] = {}  # the conditions on the way, and their answers
+        self.siblings: list[list[int]] = []  # the scripts of the paths that leave this one
+        self.ending: BaseException | None = None
+        self.results: dict[object, Any] = {}  # of cached functions
+        self._choices: list[int] = []
+
+    def choose(self, count: int) -> int:
+        """Each number below the count, on a path of its own."""
+        if count < 2:
+            return 0 if count else self.end(_Impossible())
+        if count > MAX_PATHS:
+            stop(f"there are over {MAX_PATHS:,} cases")
+        if (depth := len(self._choices)) >= MAX_BRANCHES:
+            stop(f"one case needs over {MAX_BRANCHES} comparisons")
+        if depth >= len(self._script):
+            self.siblings += ([*self._choices, i] for i in range(1, count))
+        self._choices.append(self._script[depth] if depth < len(self._script) else 0)
+        return self._choices[-1]
+
+    def branch(self, guards: Sequence[Term]) -> int:
+        """The place of the guard that holds, where just one does."""
+        places = [i for i, guard in enumerate(guards) if self._answer(guard) is not False]
+        sure = [i for i in places if self._answer(guards[i])]
+        place = sure[0] if sure else places[self.choose(len(places))]
+        self.assume(guards[place])
+        return place
+
+    def assume(self, condition: Term, answer: bool = True) -> None:
+        if (known := self._answer(condition)) is not None:
+            return None if known is answer else self.end(_Impossible())
+        if condition.op == "negation":
+            return self.assume(condition.args[0], not answer)
+        if condition.op == ("every" if answer else "some"):
+            for part in condition.args:
+                self.assume(part, answer)
+        self.known[condition] = answer
+        return None
+
+    def end(self, ending: BaseException) -> NoReturn:
+        self.ending = self.ending or ending
+        raise ending
+
+    def _answer(self, condition: Term) -> bool | None:
+        if type(condition) is bool:
+            return condition
+        if condition.op != "negation":
+            return self.known.get(condition)
+        return None if (opposite := self._answer(condition.args[0])) is None else not opposite
+
+    def guard(self) -> Term:
+        return terms.every(x if holds else terms.negation(x) for x, holds in self.known.items())
+
+
+_PATH: ContextVar[Path] = ContextVar("path")
+current = _PATH.get
+
+
+def holds(condition: Term) -> bool:
+    """Whether it holds on this path. If it may go either way, another path takes the other."""
+    if type(condition) is bool:
+        return condition
+    return not current().branch([condition, terms.negation(condition)])
+
+
+def stop(why: str) -> NoReturn:
+    current().end(Stop(why))
+
+
+def ambiguous(what: str) -> NoReturn:
+    advice = "ask ec.scalars.equal or ec.scalars.leq, or give the symbols values"
+    current().end(Ambiguous(f"{what} may see only the form of a number: {advice}"))
+
+
+def explore(host: Host, run: Callable[[], Any]) -> list[Outcome]:
+    """What comes of the code on each path through it."""
+    outcomes, scripts = [], [list[int]()]
+    for script in scripts:
+        if len(scripts) > MAX_PATHS:
+            return [Outcome(True, Stop(f"there are over {MAX_PATHS:,} cases"))]
+        token = _PATH.set(path := Path(host, script))
+        try:
+            value = run()
+        except (Exception, Stop, _Impossible) as error:
+            value = error
+        finally:
+            _PATH.reset(token)
+        if not isinstance(path.ending, _Impossible):
+            outcomes.append(Outcome(path.guard(), path.ending or value))
+        scripts += path.siblings
+    return outcomes

@@ -1,1 +1,0 @@
-"""Proofs by cases: running ordinary code on unknowns, and going both ways at each comparison."""
