@@ -100,7 +100,7 @@ def mutate(monkeypatch, function, old, new):
     function = inspect.unwrap(function)
     source = textwrap.dedent(inspect.getsource(function))
     assert old in source
-    namespace = {}
+    namespace = dict(function.__globals__)
     exec("from __future__ import annotations\n" + source.replace(old, new), namespace)
     monkeypatch.setattr(function, "__code__", namespace[function.__name__].__code__)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided
-from ..prover import by_value, modelled
+from ..prover import by_value
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.arrays import Array
 from . import inputs, spectra
@@ -101,7 +101,6 @@ class PositiveOperator(Hermitian):
         return PositiveOperator.from_rows(part.matrix, part.rows, ONE, domain)
 
     @staticmethod
-    @modelled(lambda operators: sum(map(_unknown, operators)))
     def sum(operators: Iterable["PositiveOperator"]) -> "PositiveOperator":
         """The sum of any number of operators, in linear time."""
         operators, domain = list(operators), EVERYWHERE
@@ -227,7 +226,6 @@ class PositiveOperator(Hermitian):
     def __radd__(self, zero: int) -> "PositiveOperator":
         return self if type(zero) is int and zero == 0 else NotImplemented
 
-    @modelled(lambda A, factor: _unknown(A) * factor)
     def __mul__(self, factor: Scalar) -> "PositiveOperator":
         if not (type(factor) is Fraction and factor.numerator >= 0):
             if isinstance(factor, PositiveOperator):
@@ -248,7 +246,6 @@ class PositiveOperator(Hermitian):
 
     __rmul__ = __mul__
 
-    @modelled(lambda A, divisor: _unknown(A) / divisor)
     def __truediv__(self, divisor: Scalar) -> "PositiveOperator":
         return self.__mul__(scalars.divide(1, divisor))
 
@@ -299,7 +296,6 @@ class PositiveOperator(Hermitian):
         return {name: vars(self)[name] for name in ("_basis", "_sum", "_domain")}
 
 
-@modelled(lambda B, A: _unknown(B) <= A)
 def loewner(B: Any, A: Any) -> Decision:
     """The Loewner order: B ≤ A when A − B is positive, that is, v*Bv ≤ v*Av for every v.
 
@@ -316,13 +312,6 @@ def loewner(B: Any, A: Any) -> Decision:
         return deciding.decide(B._sum, A._sum)
     with scalars.scope(A._domain & B._domain):
         return deciding.decide(B._sum, A._sum)
-
-
-def _unknown(A: Any) -> Any:
-    """In a proof for all values, the operator with symbolic entries."""
-    from .unknown import UnknownOperator
-
-    return UnknownOperator.of(A)
 
 
 def _operand(x: Any) -> Hermitian:

@@ -9,18 +9,17 @@ from attrs import field, frozen
 
 from .. import scalars
 from ..errors import InvalidInput, TooLarge
-from ..prover import symbolic
+from ..prover import modelled, symbolic
 from ..theory.sets import Picker, Region
-from .positive import PositiveOperator
-
-MAX_SIZE = 6
+from .inputs import MAX_UNKNOWN
+from .positive import PositiveOperator, loewner
 
 
 def _size(n: int) -> int:
     if type(n) is not int or n < 1:
         raise InvalidInput(f"the size of an operator is a whole number from 1, not {n!r}")
-    if n > MAX_SIZE:
-        raise TooLarge(f"Operators({n}) passes the limit of size {MAX_SIZE}")
+    if n > MAX_UNKNOWN:
+        raise TooLarge(f"Operators({n}) passes the limit of size {MAX_UNKNOWN}")
     return n
 
 
@@ -54,3 +53,16 @@ class Operators(Region):
         if not isinstance(x, PositiveOperator) or x.basis != tuple(range(self.n)):
             return False
         return all(scalars.is_real(x[place]) for place in combinations(x.basis, 2))
+
+
+def _unknown(A: Any) -> Any:
+    from .unknown import UnknownOperator
+
+    return UnknownOperator.of(A)
+
+
+# Where a constant operator meets something symbolic, it becomes symbolic too.
+modelled(lambda A, factor: _unknown(A) * factor)(PositiveOperator.__mul__)
+modelled(lambda A, divisor: _unknown(A) / divisor)(PositiveOperator.__truediv__)
+modelled(lambda operators: sum(map(_unknown, operators)))(PositiveOperator.sum)
+modelled(lambda B, A: _unknown(B) <= A)(loewner)

@@ -12,8 +12,8 @@ from ..prover.numbers import Number, term
 from ..prover.paths import holds, stop
 from ..scalars.exact import terms
 from . import inputs
+from .inputs import MAX_UNKNOWN
 from .positive import PositiveOperator
-from .sets import MAX_SIZE
 
 
 class UnknownOperator(Compound):
@@ -27,8 +27,8 @@ class UnknownOperator(Compound):
         """From the view of an operator."""
         if isinstance(x, UnknownOperator):
             return x
-        if not hasattr(x, "normalized") or len(x.basis) > MAX_SIZE:
-            stop(f"a proof follows only operators, of a size up to {MAX_SIZE}")
+        if not hasattr(x, "normalized") or len(x.basis) > MAX_UNKNOWN:
+            stop(f"a proof follows only operators, of a size up to {MAX_UNKNOWN}")
         entries = tuple(x[place] for place in combinations_with_replacement(x.basis, 2))
         if not all(isinstance(entry, Number) for entry in entries):
             stop("a proof follows only real operators")

@@ -20,7 +20,7 @@ _HARMLESS = re.compile(
     r"|LOAD_(ASSERTION_ERROR|SPECIAL)|STORE_(FAST.*|DEREF|ATTR|SUBSCR|SLICE)|DELETE_(FAST|SUBSCR)"
     r"|BINARY_(OP|SUBSCR|SLICE)|UNARY_(POSITIVE|NEGATIVE|NOT)|(COMPARE|CONTAINS|IS)_OP|TO_BOOL"
     r"|BUILD_(TUPLE|LIST|SET|MAP|CONST_KEY_MAP|SLICE|STRING)|(LIST|SET|DICT|MAP)_[A-Z_]+|UNPACK_.*"
-    r"|JUMP.*|POP_.*|FOR_ITER|GET_(ITER|YIELD_FROM_ITER|LEN)|END_(FOR|SEND)|NOT_TAKEN|MATCH_SEQUENCE"
+    r"|JUMP.*|POP_.*|FOR_ITER|GET_(ITER|YIELD_FROM_ITER|LEN)|MATCH_SEQUENCE|END_(FOR|SEND)|NOT_TAKEN"
     r"|(PRE)?CALL.*|KW_NAMES|PUSH_NULL|MAKE_(FUNCTION|CELL)|SET_FUNCTION_ATTRIBUTE|COPY(_FREE_VARS)?"
     r"|RETURN_.*|YIELD_VALUE|SEND|CLEANUP_THROW|RESUME|NOP|SWAP|EXTENDED_ARG|IMPORT_(NAME|FROM)"
     r"|RAISE_VARARGS|RERAISE|PUSH_EXC_INFO|CHECK_EXC_MATCH|BEFORE_WITH|WITH_EXCEPT_START"
@@ -73,6 +73,8 @@ def _objections(steps: Sequence[dis.Instruction], outermost: CodeType) -> Iterat
         name = step.argval
         if not _HARMLESS.fullmatch(step.opname):
             yield f"`{_SPELLINGS.get(step.opname, step.opname)}` is not modelled"
+        elif step.opname == "BINARY_OP" and step.argrepr.startswith(("<<", ">>")):
+            yield f"`{step.argrepr}` is not modelled"  # like `~`, it means one thing to sympy
         elif step.opname == "IS_OP":
             yield "`is` asks for an identity, which a number does not have"
         elif step.opname == "STORE_DEREF" and name in outermost.co_freevars:

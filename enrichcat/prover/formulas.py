@@ -47,8 +47,8 @@ def _shape(x: Any, of_number: Callable[[Term], Any]) -> Any:
         return type(x), x
     if type(x) in WRITABLE or (isinstance(x, View) and subject(x).target is not UNMADE):
         return id(x)
-    if isinstance(x, BaseException):
-        return type(x), str(x) if isinstance(x, Stop) else ""
+    if isinstance(x, BaseException) and all(type(each) is str for each in x.args):
+        return type(x), x.args
     raise Mutable
 
 
@@ -129,9 +129,9 @@ def formula_of(host: Host, run: Callable[[Any], Any], arguments: Any) -> Formula
     outcomes = explore(host, attempt)
     may_differ, host.may_differ = host.may_differ, before
     for guard, result in outcomes:
-        if isinstance(result, Mutable):
-            return None
         is_error = isinstance(result, BaseException)
+        if isinstance(result, Mutable) or (is_error and {*map(type, result.args)} - {str}):
+            return None
         shape, value = (_shape(result, id), result) if is_error else result
         paths.append(Outcome(guard, value))
         shapes.setdefault(shape, []).append(paths[-1])

@@ -11,8 +11,9 @@ import itertools
 import math
 import numbers
 import operator
+import statistics
 import typing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from types import UnionType
 from typing import Any
@@ -35,8 +36,8 @@ from .numbers import (
     logarithm,
     term,
 )
-from .paths import holds, stop
-from .views import UNMADE, WRITABLE, Record, View, subject
+from .paths import current, holds, stop
+from .views import WRITABLE, Record, View, subject
 
 Model = Callable[..., Any]
 
@@ -79,6 +80,7 @@ def _extreme(builtin: Model) -> Model:
 _max, _min = _extreme(max), _extreme(min)
 
 
+@Sequence.register
 class Range:
     def __init__(self, *bounds: Any) -> None:
         self._range = bounds[0] if type(bounds[0]) is range else range(*bounds)
@@ -121,6 +123,15 @@ def kind_of(x: Any) -> type | None:
     return x.kind if isinstance(x, Compound) else (WRITABLE | {Range: range}).get(type(x), type(x))
 
 
+def stored_as(x: Number) -> type | None:
+    """The class of a number in Python's own run, where that is sure."""
+    if type(x) is not Number or current().host.may_differ:
+        return None
+    if type(x._term) is Node:
+        return int if x._term.sort is int else None
+    return type(x._term)
+
+
 def _classes(given: Any) -> list[type]:
     if isinstance(given, tuple):
         return [kind for each in given for kind in _classes(each)]
@@ -134,10 +145,9 @@ def _isinstance(x: Any, given: Any) -> bool:
         raise Unmodelled
     if kind := kind_of(x):
         return issubclass(kind, tuple(classes))
-    if type(x) is Number and type(x._term) is not Node:
-        return isinstance(x._term, tuple(classes))
-    kinds = [int] if terms.sort(x._term) is int else _NUMBERS
-    if all(issubclass(each, tuple(classes)) for each in kinds):
+    if kind := stored_as(x):
+        return issubclass(kind, tuple(classes))
+    if all(issubclass(each, tuple(classes)) for each in _NUMBERS):
         return True
     is_narrower = any(issubclass(each, sympy.Expr) for each in classes)
     if is_narrower or any(issubclass(each, tuple(classes)) for each in (*_NUMBERS, sympy.Expr)):
@@ -163,12 +173,6 @@ def _fraction(a: Any = 0, b: Any = 1) -> Any:
     return _real(a) / _real(b) if type(b) is not int or b != 1 else _real(a)
 
 
-def _set_attribute(owner: Any, name: str, value: Any) -> None:
-    if not (isinstance(owner, View) and subject(owner).target is UNMADE):
-        raise Unmodelled
-    subject(owner).fields[name] = value
-
-
 def _get_attribute(owner: Any, name: str, *default: Any) -> Any:
     if not isinstance(owner, View) or name.startswith("__"):
         raise Unmodelled
@@ -179,6 +183,8 @@ def _get_attribute(owner: Any, name: str, *default: Any) -> Any:
 
 
 def _sqrt(x: Any) -> Any:
+    if not terms.symbols(_term(x)) and _number(x) < 0:
+        raise Unmodelled
     return _number(x) ** Number(Fraction(1, 2))
 
 
@@ -188,6 +194,8 @@ def _exp(x: Any) -> Any:
 
 
 def _log(x: Any, base: Any = None) -> Any:
+    if not terms.symbols(_term(x)) and _number(x) <= 0:
+        raise Unmodelled
     value = Number(exactly(logarithm, _term(x)))
     return value if base is None else value / _log(base)
 
@@ -203,6 +211,17 @@ def _elementary(kind: type) -> Model:
 
 def _norm(*coordinates: Any) -> Any:
     return _sqrt(sum(_number(x) ** 2 for x in coordinates))
+
+
+def _mean(items: Iterable[Any]) -> Any:
+    values = list(map(_number, items))
+    return sum(values) / Number(len(values))
+
+
+def _isqrt(n: Any) -> Any:
+    if type(x := _term(n)) is not Node or x.sort is not int:
+        raise Unmodelled
+    return math.floor(_sqrt(n))
 
 
 def _sign(x: Any) -> Any:
@@ -253,6 +272,7 @@ _REAL_FUNCTIONS: dict[Any, Any] = {
     math.log10: lambda x: _log(x, 10),
     math.log1p: lambda x: _log(_number(x) + 1),
     math.expm1: lambda x: _exp(x) - 1,
+    **dict.fromkeys([statistics.mean, statistics.fmean], _mean),
     math.hypot: _norm,
     math.dist: lambda a, b: _norm(*(x - y for x, y in zip(a, b, strict=True))),
     math.fsum: lambda items: sum(map(_number, items), Number(0)),
@@ -352,9 +372,9 @@ _BUILTINS: dict[Any, Model] = {
     getattr: _get_attribute,
     int: _int,
     Fraction: _fraction,
+    math.isqrt: _isqrt,
     math.isinf: lambda x: is_infinite(_term(x)),
     math.isfinite: lambda x: not is_infinite(_term(x)),
-    object.__setattr__: _set_attribute,
     object.__init__: lambda _: None,
     typing.cast: lambda _, x: x,
 }

@@ -107,19 +107,13 @@ def _multiply(a: Term, b: Term) -> Term:
     return math.inf if holds(_at_most(0, a)) is holds(_at_most(0, b)) else -math.inf
 
 
-def _require_divisor(a: Term, b: Term) -> None:
-    """A quotient of parameters is an expression, whose poles are left out of the domain."""
-    is_zero, symbols = _equal(b, 0), terms.symbols(b)
-    is_expression = symbols and not (has_unknowns(a) or has_unknowns(b))
-    if is_expression and all(symbols.isdisjoint(each.symbols) for each in current().known):
-        scalars.note(1 / terms.to_sympy(b))
-        current().assume(is_zero, False)
-    if holds(is_zero):
+def _require_divisor(b: Term) -> None:
+    if holds(_equal(b, 0)):
         raise ZeroDivisionError("division by zero")
 
 
 def _divide(a: Term, b: Term) -> Term:
-    _require_divisor(a, b)
+    _require_divisor(b)
     if is_infinite(b):
         return stop("∞ / ∞ is not a number") if is_infinite(a) else 0
     if terms.sort(a, b) is int:
@@ -141,7 +135,7 @@ def _floor(a: Term) -> Term:
 
 def _quotient(a: Term, b: Term) -> Term:
     _finite(a, b)
-    _require_divisor(a, b)
+    _require_divisor(b)
     return (terms.floor if terms.sort(a, b) is int else _floor)(terms.divide(a, b))
 
 
@@ -151,9 +145,11 @@ def _remainder(a: Term, b: Term) -> Term:
 
 
 def _power(a: Term, t: Term) -> Term:
-    _finite(t)
     if type(t) is not int or t < 0:
         inexact_in_python()
+    if is_infinite(t):
+        size = logarithm(a)
+        return 1 if holds(_equal(size, 0)) else max(_multiply(size, t), 0)
     if is_infinite(a):
         if a < 0:
             stop("a power of −∞ is not modelled")
@@ -163,9 +159,9 @@ def _power(a: Term, t: Term) -> Term:
             return terms.subtract(1, terms.multiply(2, terms.remainder(t, 2)))
         if holds(_equal(a, 0)) and holds(_at_most(0, t)):
             return int(holds(_equal(t, 0)))
-        return terms.exp(terms.multiply(t, logarithm(a)))
+        return terms.exp(t if a is terms.exp(1) else terms.multiply(t, logarithm(a)))
     if t < 0:
-        _require_divisor(1, a)
+        _require_divisor(a)
     if t.denominator > 1 and not holds(_at_most(0, a)):
         stop("the root of a negative number is not real")
     return terms.power(a, t)
@@ -370,6 +366,8 @@ def of_float(x: float, *, is_written: bool) -> Number:
     """A float that someone wrote is exact if it is a simple fraction, as 0.5 and 1/3 are."""
     if math.isinf(x):
         return Number(x)
+    if x is math.e or x is math.pi:
+        return Literal(terms.from_sympy(sympy.E if x is math.e else sympy.pi))
     simple = Fraction(x).limit_denominator(MAX_DENOMINATOR)
     is_simple = is_written and float(simple) == x and abs(x) < 2**53 // simple.denominator**3
     return Literal(simple) if is_simple else Rounded(Fraction(x))

@@ -34,17 +34,18 @@ import sympy
 from .. import errors, scalars
 from ..errors import Undecided
 from ..scalars.exact import terms
-from ..scalars.exact.terms import Node, Term
+from ..scalars.exact.terms import Term
 from ..scalars.kinds import is_expression, leaves
 from .bytecode import copy_of
 from .formulas import Formula, Mutable, formula_of, signature
 from .marks import BY_VALUE, MODELLED, SYMBOLIC, Compound
-from .models import MODELS, PURE, Range, Unmodelled, decide, kind_of
+from .models import MODELS, PURE, Range, Unmodelled, decide, kind_of, stored_as
 from .numbers import Expression, Number, Rounded, has_unknowns, of_float, plain
 from .paths import Outcome, ambiguous, current, explore, stop
 from .views import (
     CONVERSIONS,
     READ_ONLY,
+    REFLECTED,
     UNMADE,
     WRITABLE,
     Record,
@@ -142,7 +143,7 @@ class Translator:
             return self.lift(x.__wrapped__)
         if kind is tuple or kind in READ_ONLY:
             items = _mapped(inside, x, inside) if kind is dict else map(inside, x)
-            made = (READ_ONLY.get(kind, kind) if self.strict and not computed else kind)(items)
+            made = (READ_ONLY.get(kind, kind) if not computed else kind)(items)
             if computed:
                 return made
             self._originals[id(made)] = x
@@ -181,7 +182,7 @@ class Translator:
         kind = WRITABLE.get(type(x), type(x))
         if kind in _UNCHANGED or kind is int or isinstance(x, type | BaseException):
             return x
-        if id(x) in self._originals and (self.strict or kind is tuple):
+        if id(x) in self._originals and (not self.improvised or kind is tuple):
             return self._originals[id(x)]
         if kind is dict:
             self.hashed -= {key._term for key in x if isinstance(key, Number)}  # as in `subs`
@@ -211,6 +212,8 @@ class Translator:
     def attribute(self, view: Any, name: str, after: type | None = None) -> Any:
         """As Python looks it up. With a class, the search starts after it, as `super` does."""
         _, kind, target, fields = subject(view)
+        if name == "_make" and issubclass(kind, type) and is_record(target):
+            return lambda items: view(*items)
         if issubclass(kind, ModuleType):
             return self.lift(getattr(target, name))
         if name in fields and after is None:
@@ -248,15 +251,23 @@ class Translator:
         return self.lift(type(member).__get__)(self.lift(member), instance, owner)
 
     def assign(self, view: View, name: str, value: Any) -> None:
-        _, kind, target, fields = subject(view)
+        _, kind, target, _ = subject(view)
         if target is not UNMADE:
             self.improvise("assigning to an attribute keeps state")
         if isinstance(setter := _inherited(kind, "__setattr__"), FunctionType) and target is UNMADE:
             self.lift(setter)(view, name, value)
-        elif isinstance(_inherited(kind, name), property):
-            stop(f"setting the property `{name}` is not modelled")
         else:
-            fields[name] = value
+            self._store(view, name, value)
+
+    def _store(self, view: View, name: str, value: Any) -> None:
+        """`object.__setattr__`."""
+        member = _inherited(subject(view).kind, name)
+        if type(member) is property and member.fset:
+            self.lift(member.fset)(view, value)
+        elif hasattr(type(member), "__set__") and type(member) is not MemberDescriptorType:
+            stop(f"setting `{name}` is not modelled")
+        else:
+            subject(view).fields[name] = value
 
     def operate(self, view: View, name: str, /, *arguments: Any, **options: Any) -> Any:
         _, kind, target, _ = subject(view)
@@ -270,6 +281,10 @@ class Translator:
             raise TypeError(f"a {kind.__name__} has no {name}")
         if any(isinstance(x, Compound) and isinstance(target, x.kind) for x in arguments):
             return NotImplemented  # for the compound's reflected method to answer
+        if name in REFLECTED and (other := kind_of(arguments[0])) and issubclass(other, kind):
+            reflected = REFLECTED[name]  # which a subclass may have Python try first
+            if _inherited(other, reflected) is not _inherited(kind, reflected):
+                self.improvise(f"`{reflected}` of a subclass is not modelled")
         result = self._bound(member, view, self.lift(kind))(*arguments, **options)
         return self.lower(result) if name in CONVERSIONS else result
 
@@ -287,8 +302,11 @@ class Translator:
                 return self._failed(error)
         if function is type and len(arguments) == 1:
             return self.lift(kind_of(arguments[0]) or self._type_of(arguments[0]))
-        if function is vars and len(arguments) == 1 and subject(arguments[0]).target is UNMADE:
-            return subject(arguments[0]).fields
+        if arguments and isinstance(arguments[0], View) and subject(arguments[0]).target is UNMADE:
+            if function is object.__setattr__:
+                return self._store(*arguments)
+            if function is vars:
+                return subject(arguments[0]).fields
         if function is scalars.Memo.__call__ and not self._is_plain(arguments):
             return arguments[0].function(*arguments[1:])
         if function is __import__:
@@ -308,9 +326,7 @@ class Translator:
         raise error
 
     def _type_of(self, x: Number) -> type:
-        if type(x) is not Number or (type(x._term) is Node and x._term.sort is not int):
-            stop("`type` asks how a number is stored")
-        return int if type(x._term) is Node else type(x._term)
+        return stored_as(x) or stop("`type` asks how a number is stored")
 
     def _translate(
         self, function: FunctionType, arguments: tuple[Any, ...], options: dict[str, Any]

@@ -1,12 +1,13 @@
 """What the copy of a function gets in place of objects and collections from outside."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, NamedTuple, NoReturn, Protocol
+from itertools import permutations
+from typing import Any, NamedTuple, Protocol
 
 from ..scalars.exact.terms import Node
 from .numbers import Number
-from .paths import stop
+from .paths import current
 
 _BINARY = "add sub mul matmul truediv floordiv mod divmod pow and or xor lshift rshift"
 _OTHERS = (
@@ -23,6 +24,10 @@ DUNDERS = (
     | {f"__{name}__" for name in _OTHERS.split()}
     | CONVERSIONS
 )
+REFLECTED = {f"__{name}__": f"__r{name}__" for name in _BINARY.split()}
+REFLECTED |= {f"__{a}__": f"__{b}__" for a, b in permutations(["le", "ge"])}
+REFLECTED |= {f"__{a}__": f"__{b}__" for a, b in permutations(["lt", "gt"])}
+REFLECTED |= {"__eq__": "__eq__", "__ne__": "__ne__"}
 UNMADE = object()  # the target of an instance that the copy has made itself
 
 
@@ -84,7 +89,9 @@ def _view_class(kind: type, operations: frozenset[str]) -> type:
 
     always = {"__bool__", "__str__", "__repr__", "__format__"}
     members = {name: forwarded(name) for name in operations | always}
-    return type(kind.__name__, (View,), {"__slots__": (), "__hash__": object.__hash__, **members})
+    made = type(kind.__name__, (View,), {"__slots__": (), "__hash__": object.__hash__, **members})
+    is_matched = issubclass(kind, Sequence) and not issubclass(kind, str | bytes | bytearray)
+    return Sequence.register(made) if is_matched else made  # as `match` asks
 
 
 class Record(tuple[Any, ...]):
@@ -96,6 +103,8 @@ class Record(tuple[Any, ...]):
         fields = getattr(self._subject.kind, "_fields", ())
         if name in fields:
             return self[fields.index(name)]
+        if name == "_replace":
+            return lambda **new: like(self, (dict(zip(fields, self, strict=True)) | new).values())
         return self._subject.agent.attribute(self, name)
 
 
@@ -117,10 +126,6 @@ def like(original: tuple[Any, ...], items: Iterable[Any]) -> tuple[Any, ...]:
 # Collections
 
 
-def _refuse(*_: object, **__: object) -> NoReturn:
-    stop("changing a collection from outside the call keeps state")
-
-
 def varies(key: object) -> bool:
     if isinstance(key, tuple):
         return any(map(varies, key))
@@ -136,8 +141,16 @@ def _read_only(kind: Any, frozen: type, *looking_up: str) -> Any:
     def look_up(name: str) -> Callable[..., Any]:
         return lambda self, key, *more: getattr(kind, name)(self, _as_listed(self, key), *more)
 
+    def change(name: str) -> Callable[..., Any]:
+        def method(self: Any, *arguments: Any, **options: Any) -> Any:
+            current().host.improvise("changing a collection from outside the call keeps state")
+            return getattr(kind, name)(self, *arguments, **options)
+
+        return method
+
     changes = set(dir(kind)) - set(dir(frozen)) - {"copy", "__reversed__", "__or__", "__ror__"}
-    members = dict.fromkeys(changes, _refuse) | {name: look_up(name) for name in looking_up}
+    members = {name: change(name) for name in changes - {"fromkeys"}}
+    members |= {name: look_up(name) for name in looking_up}
     return type(kind.__name__, (kind,), members)
 
 

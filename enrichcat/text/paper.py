@@ -10,7 +10,7 @@ from attrs import evolve
 from .. import scalars
 from ..markers import Phrase
 from ..operators import OperatorCategory, Operators, PositiveOperator
-from ..operators.sets import MAX_SIZE
+from ..operators.inputs import MAX_UNKNOWN
 from ..progress import track
 from ..scalars import Memo, Scalar
 from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, accelerator, check
@@ -117,7 +117,7 @@ def proposition_5_2(text: TextCategory) -> Statement:
     if not (text.domain and objects and isinstance(text.state, Corpus)):
         return _Operators(text)
     size = len(text.operator(objects[0]).basis)
-    return OperatorCategory().restrict(Operators(size)) if size <= MAX_SIZE else _Operators(text)
+    return OperatorCategory().restrict(Operators(size)) if size <= MAX_UNKNOWN else _Operators(text)
 
 
 STATEMENTS: dict[str, Callable[[TextCategory], Statement]] = {

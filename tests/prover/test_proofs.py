@@ -130,6 +130,9 @@ TRUE = {
     "named tuples": Space(PLANE, lambda a, b: Pair(*a).gap(Pair(*b))),
     "the rationals": ec.Functor(*[line().restrict(sympy.Rationals)] * 2, lambda a: a / 2),
     "squares modulo 8": ForAll(lambda n: n * n % 8 in {0, 1, 4}, Integers),
+    "divisibility": Space(Naturals, lambda a, b: b % a == 0, ec.TRUTH),
+    "a power of two": ec.BaseChange(COST, UNIT_INTERVAL, lambda d: 2**-d),
+    "a power of e": Space(Reals, lambda a, b: math.e ** -abs(a - b), UNIT_INTERVAL),
     "larger operators": ec.OperatorCategory().restrict(Operators(4)),
     "an open end": ForAll(lambda a: a < 1, Interval.Ropen(0, 1)),
 }

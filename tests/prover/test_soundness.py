@@ -20,6 +20,8 @@ from enrichcat import COST, ForAll, Operators, check
 from enrichcat.errors import InvalidInput
 from enrichcat.theory import Claim
 
+from ..theory.models import Given
+
 RARE = 10**40 + 7  # no sample meets it
 p = sympy.Symbol("p", positive=True)
 EXTENDED = sympy.Symbol("c", extended_nonnegative=True)
@@ -354,7 +356,7 @@ def test_a_finite_claim_does_not_rest_on_the_form_of_a_number(way):
         (lambda n: math.floor(math.sqrt(n * n - 1)) == n, [10**9], "refuted"),
         (lambda n: math.floor(math.sqrt(n * n - 1)) == n - 1, [10**9], "proved"),
         (lambda n: n / 10 + 2 / 10 == (n + 2) / 10, range(9), "proved"),
-        (lambda n: math.exp(math.pi * math.sqrt(n)) % 1 == 0, [163], "tested"),
+        (lambda n: math.exp(math.pi * math.sqrt(n)) % 1 == 0, [163], "refuted"),
         (lambda n: np.sqrt(n) ** 2 == n, [2], "undecided"),
         (lambda n: np.sqrt(n) > 2, [2], "refuted"),
         (lambda n: np.sqrt(n) < 2, [2], "tested"),
@@ -439,3 +441,126 @@ def test_sympys_connectives_are_decided():
 def test_an_error_in_the_sample_names_its_point():
     report = check(ForAll(lambda a: math.sqrt(a) >= 0, Reals))
     assert report.verdict == "undecided" and "ValueError" in report.reason
+
+
+x, q = sympy.Symbol("x", real=True), sympy.Symbol("q", positive=True)
+
+
+def inverse_of_x():
+    return 1 / x
+
+
+def first_is_least(items):
+    first = items[0]
+    items.sort()
+    return first / items[0] == 1
+
+
+class Cap:
+    def __get__(self, owner, kind=None):
+        return owner.held
+
+    def __set__(self, owner, value):
+        owner.held = min(value, 100)
+
+
+class Tank:
+    level = Cap()
+
+    def __init__(self, level):
+        self.level = level
+
+
+class Amount:
+    def __init__(self, value):
+        self.value = value
+
+    def __add__(self, other):
+        return self.value + other.value
+
+
+class CappedAmount(Amount):
+    def __radd__(self, other):
+        return min(100, self.value + other.value)
+
+
+class Twice(collections.abc.Sequence):
+    def __init__(self, item):
+        self.item = item
+
+    def __len__(self):
+        return 2
+
+    def __getitem__(self, i):
+        return (self.item, self.item)[i]
+
+
+def matched_as_a_sequence(a):
+    match Twice(a):
+        case (first, _):
+            return first < 1000
+    return True
+
+
+def require_small(n):
+    if abs(n) > 1000:
+        raise ValueError("negative" if n < 0 else "large")
+
+
+def only_negatives_are_refused(n):
+    try:
+        require_small(n)
+    except ValueError as error:
+        return error.args[0] == "negative"
+    return True
+
+
+FALSE = {
+    "a guarded pole": (lambda a: False if x == 0 else a * 0 * inverse_of_x() == 0, Reals),
+    "sympy's >>": (lambda n: (q > -n) >> (q < -n), range(3)),
+    "sympy's ~": (lambda n: ~(q > -n), range(3)),
+    "an argument that is sorted": (first_is_least, [[3, 1, 2]]),
+    "the class of a root": (lambda n: not isinstance(sympy.sqrt(n), sympy.Integer), [4, 9]),
+    "a descriptor": (lambda a: Tank(a).level == a, Reals),
+    "a reflected method": (lambda a: Amount(a) + CappedAmount(a) == 2 * a, Reals),
+    "match on a sequence": (matched_as_a_sequence, Reals),
+    "the arguments of an error": (only_negatives_are_refused, Integers),
+}
+
+
+@pytest.mark.parametrize("way", FALSE)
+def test_what_python_does_by_itself_is_not_lost(way):
+    assert check(ForAll(*FALSE[way]), budget=50).verdict != "proved"
+
+
+def test_a_pole_on_one_branch_does_not_excuse_the_other():
+    def hom(a, b):
+        return (a - b) ** 2 if x == 0 else abs((a - b) * inverse_of_x())
+
+    report = check(Given(Reals, hom, COST))
+    assert report.verdict == "refuted" and report.counterexamples[0].values == {x: 0}
+
+
+def test_a_claim_may_keep_notes():
+    seen = set()
+
+    def is_new(n):
+        return n / 2 not in seen and not seen.add(n / 2)
+
+    assert check(ForAll(is_new, range(5))).verdict == "proved"
+
+
+def test_an_iteration_is_not_followed_for_ever():
+    def newton(n):
+        root = n
+        for _ in range(40):
+            root = (root + n / root) / 2
+        return abs(root * root - n) < 1 / 1000
+
+    def squaring(a):
+        for _ in range(11):
+            a = a * a
+        return a <= 1
+
+    assert check(ForAll(newton, [2, 3])).verdict == "tested"
+    assert "degree" in check(ForAll(squaring, sympy.Interval(0, 1)), budget=20).reason

@@ -30,3 +30,5 @@ __all__ = [
     "union",
     "vectors",
 ]
+
+MAX_UNKNOWN = 6  # the size of an operator in a proof for all values

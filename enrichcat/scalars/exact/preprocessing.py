@@ -70,7 +70,7 @@ class _Algebra:
             (a, b), (c, d) = map(self._quotient, x.args)
             c, d = (d, c) if x.op == "divide" else (-c, d) if x.op == "subtract" else (c, d)
             top, bottom = a * c if x.op in ("multiply", "divide") else a * d + c * b, b * d
-            if bottom.is_zero() or len(top) + len(bottom) > MAX_MONOMIALS:
+            if bottom.is_zero() or len(top) + len(bottom) > MAX_MONOMIALS or _is_high(top * bottom):
                 raise _TooLong
             common = top.gcd(bottom)
             self._known[x] = top / common, bottom / common
@@ -79,7 +79,7 @@ class _Algebra:
     def _nonnegative(self, top: Poly, bottom: Poly = None) -> Term:
         """top/bottom ≥ 0, where the bottom is not 0."""
         whole = top if bottom is None else top * bottom
-        if len(whole) > MAX_MONOMIALS:
+        if len(whole) > MAX_MONOMIALS or _is_high(whole):
             raise _TooLong
         roots = [
             i for i, x in enumerate(self._atoms) if _is_square_root(x) and whole.degrees()[i] > 0
@@ -117,6 +117,10 @@ class _Algebra:
             )
 
         return reduce(terms.add, (monomial(*each) for each in poly.terms()))
+
+
+def _is_high(poly: Poly) -> bool:
+    return bool(poly.total_degree() > terms.MAX_DEGREE)
 
 
 def _is_square_root(x: Node) -> bool:

@@ -22,6 +22,7 @@ from .rules import ELEMENTARY, declared
 from .terms import Node, Term
 
 MAX_MODULUS = 64  # up to which a polynomial's remainder is worked out from those of its variables
+MAX_QUOTIENTS = 4  # that are related to each other
 MAX_EXPONENTIALS = 12  # among which products are related to sums
 
 _TEMPLATES = {
@@ -58,9 +59,11 @@ class Script:
         self._facts: list[str] = []
         self._exponentials = [(self._number(0), self._number(1))]  # each t, with eᵗ
         self._applications: list[tuple[type, str, str]] = []
+        self._quotients: list[tuple[str, str, str]] = []  # each a and b, with ⌊a/b⌋
         self._matrices: list[Node] = []
         self._facts.append(self._name(condition))
         self._facts += [*self._of_exponentials(), *self._of_functions(), *self._of_cone()]
+        self._facts += self._of_quotients()
 
     def __str__(self) -> str:
         body = "".join(self._lets) + f"(and {' '.join(self._facts)})" + ")" * len(self._lets)
@@ -138,6 +141,7 @@ class Script:
                 yield f"(>= {v} 0) (or (< {name(a)} 0) (= (* {f'{v} ' * degree}) {name(a)}))"
             case "floor", (Node(op="divide", args=(a, b)),):
                 low, high, a, b = f"(* {v} {name(b)})", f"(* (+ {v} 1) {name(b)})", name(a), name(b)
+                self._quotients.append((a, b, v))
                 yield f"(=> (> {b} 0) (and (<= {low} {a}) (< {a} {high})))"
                 yield f"(=> (< {b} 0) (and (>= {low} {a}) (> {a} {high})))"
             case "floor", (a,):
@@ -194,6 +198,14 @@ class Script:
                 yield _in_the_same_order(a, b, v, w) if f in _INCREASING else same
             elif {f, g} == {sympy.sin, sympy.cos}:
                 yield f"(=> (= {a} {b}) (= (+ (* {v} {v}) (* {w} {w})) 1))"
+
+    def _of_quotients(self) -> Iterator[str]:
+        """Hints for divisibility: if a is k·b, the quotient is k, where k is made of the others."""
+        for a, b, v in (few := self._quotients[:MAX_QUOTIENTS]):
+            others = [w for _, _, w in few if w != v]
+            pairs = [f"({op} {x} {y})" for x, y in combinations(others, 2) for op in "+*"]
+            for k in others + pairs:
+                yield f"(or (= {b} 0) (not (= {a} (* {k} {b}))) (= {v} {k}))"
 
     def _of_cone(self) -> Iterator[str]:
         """A sum of two positive matrices is positive."""

@@ -23,6 +23,8 @@ from ..kinds import Expr, Point
 from . import building, constants
 
 MAX_DEGREE = 64  # of a power or a root
+MAX_TOTAL_DEGREE = 1_024  # of a term, where each root or function doubles it
+MAX_BITS = 1 << 17  # of both parts of a fraction
 
 FUNCTIONS = (sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh)
 
@@ -32,7 +34,7 @@ Term: TypeAlias = Any  # Node | int | Fraction | bool
 class Node:
     """`op` applied to `args`. Its `sort` is `bool`, `int`, or `Fraction` for any real number."""
 
-    __slots__ = ("args", "op", "size", "sort", "symbols")
+    __slots__ = ("args", "degree", "op", "size", "sort", "symbols")
 
     def __init__(self, op: str, sort: type, *args: Any) -> None:
         self.op, self.sort, self.args, self.size = op, sort, args, 1
@@ -41,6 +43,11 @@ class Node:
             if type(part) is Node:
                 self.symbols |= part.symbols
                 self.size += part.size
+        degrees = [part.degree for part in args if type(part) is Node] or [1]
+        self.degree: int = sum(degrees) if op in ("multiply", "divide") else max(degrees)
+        self.degree *= 2 if op in ("root", "exp", "log", "function") else 1
+        if self.degree > MAX_TOTAL_DEGREE:
+            raise Undecided(f"a formula has a degree above {MAX_TOTAL_DEGREE:,}")
 
 
 _node: Callable[..., Node] = lru_cache(maxsize=1 << 16, typed=True)(Node)
@@ -97,7 +104,16 @@ def subtract(a: Term, b: Term) -> Term:
 
 
 def multiply(a: Term, b: Term) -> Term:
-    return a * b if _rational(a, b) else _node("multiply", sort(a, b), a, b)
+    if not _rational(a, b):
+        return _node("multiply", sort(a, b), a, b)
+    return _bounded(a * b)
+
+
+def _bounded(x: Term) -> Term:
+    """An iteration may double the digits of a fraction at each step."""
+    if min(x.numerator.bit_length(), x.denominator.bit_length()) > MAX_BITS:
+        raise Undecided(f"a fraction has over {MAX_BITS:,} bits")
+    return x
 
 
 def divide(a: Term, b: Term) -> Term:

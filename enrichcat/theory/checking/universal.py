@@ -6,11 +6,12 @@ A solution refutes nothing by itself. It is a case, which is tried like any othe
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from typing import Any, NamedTuple
 
 import sympy
+from attrs import evolve
 
 from ... import scalars
 from ...errors import EnrichcatError, Undecided
@@ -83,6 +84,7 @@ class Prover:
 
     def __init__(self) -> None:
         self._strict, self._lenient = Translator(strict=True), Translator(strict=False)
+        self._reporting: set[object] = set()  # claims that return reports, which need no reading
         self._validated: dict[object, str] = {}
 
     def for_all(self, law: Law, regions: Sequence[Region]) -> tuple[Report, list[Case]]:
@@ -171,18 +173,21 @@ class Prover:
         Where they differ the reading stands, if it was exact throughout and Python's run may not
         have been. In a sample, a case that Python passes is not read.
         """
-        plain = _caught(partial(_run, law, case))
-        if isinstance(plain, _Run) and is_sample and plain.holds:
-            return None
-        if isinstance(plain, _Run) and plain.sides and isinstance(plain.sides[0], Report):
-            return None if plain.holds else Counterexample(law.name, case, *plain.sides)
+        run = cache(partial(_caught, partial(_run, law, case)))
+        if (is_sample and getattr(run(), "holds", False)) or (
+            law.sides in self._reporting and _is_report(run())
+        ):
+            return _as_reported(law, case, run())
         translator = self._lenient
-        with scalars.scope() as seen:
-            lifted = partial(translator.lift, case, computed=True)
-            outcomes = translator.run(lambda: _run_copy(translator, law, lifted()))
-        is_exact = not (translator.improvised or translator.has_rounded)
+        with scalars.scope() as seen:  # first, as Python's run may change the data
+            outcomes = translator.run(lambda: _run_copy(translator, law, translator.lift(case)))
+        if _is_report(plain := run()):
+            self._reporting.add(law.sides)
+            return _as_reported(law, case, plain)
+        is_exact = scalars.is_exact(case) and not (translator.improvised or translator.has_rounded)
         may_differ = translator.may_differ or isinstance(plain, Undecided)
-        scalars.note(*[0.5] * translator.has_rounded)
+        if translator.has_rounded:
+            scalars.note(0.5)
         outcome, point = _settled(outcomes, seen.footing().conditions, plain)
         if outcome is not None and _ends(outcome):
             _unread(plain, outcome.value, case, may_differ=may_differ)
@@ -222,20 +227,31 @@ class Prover:
         raise outcome.value
 
 
+def _is_report(run: Any) -> bool:
+    return isinstance(run, _Run) and any(isinstance(side, Report) for side in run.sides)
+
+
+def _as_reported(law: Law, case: Case, run: _Run) -> Counterexample | None:
+    return None if run.holds else Counterexample(law.name, case, *run.sides)
+
+
 def _is_unknown(symbol: Any) -> bool:
     return has_unknowns(terms.symbol(symbol))
 
 
 def _caught(run: Callable[[], _Run]) -> Any:
-    """The run, or an error that exact reading might not raise."""
-    try:
-        return run()
-    except Undecided as doubt:
-        return doubt
-    except EnrichcatError:
-        raise
-    except (TypeError, ArithmeticError, ValueError) as error:
-        return error
+    """Python's run, or an error that exact reading might not raise.
+
+    It takes one branch for all values of a symbol, so the poles that it meets are not recorded.
+    """
+    with scalars.aside() as seen:
+        try:
+            found: Any = run()
+        except (Undecided, TypeError, ArithmeticError, ValueError) as error:
+            if isinstance(found := error, EnrichcatError) and not isinstance(error, Undecided):
+                raise
+    scalars.note(evolve(seen, expressions=set()))
+    return found
 
 
 def _unread(plain: Any, why: BaseException, case: Case, *, may_differ: bool) -> None:
