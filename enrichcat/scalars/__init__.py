@@ -32,6 +32,7 @@ from .scope import (
     noting,
     only,
     scope,
+    trusted,
 )
 
 __all__ = [
@@ -76,5 +77,6 @@ __all__ = [
     "times",
     "to_sympy",
     "total",
+    "trusted",
     "truth",
 ]

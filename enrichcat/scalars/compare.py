@@ -28,9 +28,9 @@ from .kinds import (
     to_sympy,
     traits,
 )
-from .precision import DOUBLE, precision_of
+from .precision import DOUBLE
 from .rewriting import rounded
-from .scope import along, ambient, current_path, note
+from .scope import along, ambient, current_path, note, trusted
 
 TOLERANCE = DOUBLE.tolerance  # allowed to doubles, relative to the size of the operands
 
@@ -69,7 +69,7 @@ def leq(a: Scalar, b: Scalar) -> bool:
         return a <= b or ((isinstance(a, float) or isinstance(b, float)) and _close(a, b))
     if a in _INFINITE or b in _INFINITE:
         return bool(a == -math.inf or b == math.inf)
-    tolerance = precision_of(a, b).tolerance
+    tolerance = trusted(a, b).tolerance
     a, b = to_sympy(a), to_sympy(b)
     if is_exact((a, b)):
         return a == b or _holds(b - a, {0, 1}, (a, "≤", b))
@@ -195,7 +195,7 @@ def _real(x: Scalar) -> Scalar:
 
 
 def _close(a: Scalar, b: Scalar) -> bool:
-    precision, a, b = precision_of(a, b), rounded(a), rounded(b)
+    precision, a, b = trusted(a, b), rounded(a), rounded(b)
     try:
         near = cmath.isclose(a, b, rel_tol=precision.tolerance, abs_tol=precision.floor)
         return near and (a == 0) == (b == 0)

@@ -21,7 +21,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from ..errors import InvalidInput
-from .precision import at_precision, precision_of
+from .precision import DOUBLE, at_precision, precision_of
 
 Scalar: TypeAlias = Any  # Fraction | float | complex | sympy.Expr, and sympy has no types
 Expr: TypeAlias = Any  # sympy.Expr
@@ -131,6 +131,7 @@ class Holder:
 
     domain: Any = None
     _exact_: Any = True
+    _precision_: Any = DOUBLE  # the coarsest format that its floats came in
 
 
 def is_exact(x: Any) -> bool:

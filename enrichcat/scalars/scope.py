@@ -16,6 +16,7 @@ from attrs import define, field
 from ..errors import Undecided
 from .domain import EVERYWHERE, Domain
 from .kinds import PLAIN, Holder, is_exact, is_symbolic
+from .precision import DOUBLE, Precision, coarsest, precision_of
 
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -34,6 +35,7 @@ class Scope:
     domain: Domain
     path: Any = None  # in a proof by cases, what says whether a condition holds in the case in hand
     exact: bool = True
+    precision: Precision = DOUBLE  # the coarsest format of the floats that took part
     domains: dict[Domain, None] = field(factory=dict)
     expressions: set[Any] = field(factory=set)  # those with symbols
     assumptions: set[str] = field(factory=set)
@@ -51,23 +53,31 @@ class Scope:
         return domain
 
     def record(self, value: object) -> None:
-        if isinstance(value, float):
+        if isinstance(value, Precision):
+            self.precision = coarsest([self.precision, value])
+        elif isinstance(value, float):
             self.exact &= is_exact(value)
         elif isinstance(value, Scope):
             self.exact &= value.exact
+            self.record(value.precision)
             self.domains |= value.domains
             self.expressions |= value.expressions
             self.assumptions |= value.assumptions
         elif isinstance(value, Assumed):
             self.assumptions.add(str(value))
         elif isinstance(value, Holder):
-            self.exact &= bool(value._exact_)
+            if not value._exact_:
+                self.exact = False
+                self.record(value._precision_)
             self._meet(value.domain)
         elif isinstance(value, Domain):
             self._meet(value)
         elif is_symbolic(value):
             self.exact &= is_exact(value)
             self.expressions.add(value)
+        elif (precision := precision_of(value)) is not DOUBLE:
+            self.exact = False
+            self.record(precision)
         elif self.exact and id(value) not in self.examined:
             self.exact = is_exact(value)
             if _is_worth_keeping(value) and len(self.examined) < MAX_EXAMINED:
@@ -93,6 +103,12 @@ def ambient() -> Domain:
     return EVERYWHERE if current is None else current.domain
 
 
+def trusted(*values: object) -> Precision:
+    """How far to trust these floats: no further than any that the innermost scope has met."""
+    current = _SCOPE.get()
+    return coarsest([precision_of(*values), current.precision if current else DOUBLE])
+
+
 def note(*values: object) -> None:
     """Record that these values took part, or all that took part in a scope that has closed."""
     if (current := _SCOPE.get()) is not None:
@@ -115,8 +131,10 @@ def noting(method: Method) -> Method:
 
 
 @contextmanager
-def _opened(domain: Domain, outer: Scope | None, path: object = None) -> Iterator[Scope]:
-    inner = Scope(domain, path, domains={domain: None} if domain else {})
+def _opened(
+    domain: Domain, outer: Scope | None, path: object = None, precision: Precision = DOUBLE
+) -> Iterator[Scope]:
+    inner = Scope(domain, path, precision=precision, domains={domain: None} if domain else {})
     token = _SCOPE.set(inner)
     try:
         yield inner
@@ -134,7 +152,7 @@ def scope(domain: Domain = EVERYWHERE) -> AbstractContextManager[Scope]:
     >>> seen.exact
     False
     """
-    return _opened(ambient() & domain, _SCOPE.get(), current_path())
+    return _opened(ambient() & domain, _SCOPE.get(), current_path(), trusted())
 
 
 def only(domain: Domain) -> AbstractContextManager[Scope]:
@@ -149,7 +167,7 @@ def aside() -> AbstractContextManager[Scope]:
 
 def along(path: object) -> AbstractContextManager[Scope]:
     """The same, but a comparison that varies with the symbols is left to a path to answer."""
-    return _opened(ambient(), None, path)
+    return _opened(ambient(), None, path, trusted())
 
 
 def current_path() -> Any:

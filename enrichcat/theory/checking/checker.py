@@ -66,13 +66,14 @@ def check(
     if budget < 1:
         raise InvalidInput(f"the budget must be at least 1, not {budget}")
     objects = listed(objects) if isinstance(objects, Iterator) else objects
-    domain = thing.domain
+    domain, precision = thing.domain, thing._precision_
     with allowing(max(budget / BUDGET, LEAST_WORK)):
-        while True:  # a failure counts only on all the domains that the check meets
+        while True:  # a failure counts only on all the domains and precisions that it meets
             with scalars.only(scalars.ambient() & domain) as seen:
+                scalars.note(precision)
                 report = _all_laws(thing, objects, plain, partial(_Trial, budget, seed, seen))
-            domain = seen.footing()
-            if domain == seen.domain or report.verdict in (Verdict.PROVED, Verdict.TESTED):
+            domain, start, precision = seen.footing(), (seen.domain, precision), seen.precision
+            if (domain, precision) == start or report.verdict in (Verdict.PROVED, Verdict.TESTED):
                 break
     doubts = {
         "only the given objects were tried": objects is not None,
