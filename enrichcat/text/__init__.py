@@ -5,10 +5,9 @@ from .category import TextCategory
 from .corpus import Corpus
 from .embedded import EmbeddedState
 from .functor import DensityFunctor
-from .index.phrases import PhraseIndex
 from .paper import check_paper
 from .senses import Sense
-from .state import State
+from .state import PhraseIndex, State
 
 __all__ = [
     "Corpus",

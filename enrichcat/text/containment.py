@@ -107,3 +107,8 @@ def built_in(containment: Preorder) -> Containment | None:
     """The containment, if it is one of the three, as it was defined."""
     known, pin = _PINNED.get(type(containment), (None, None))
     return known if pin and pin.holds(containment) else None
+
+
+def relating(s: Phrase, t: Phrase) -> list[str]:
+    """The built-in containments under which s ≤ t."""
+    return [name for name, containment in BUILT_IN.items() if containment.leq(s, t)]

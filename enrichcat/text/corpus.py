@@ -15,25 +15,23 @@ from ..numerics.sorting import argsort
 from ..operators import PositiveOperator
 from ..scalars import EVERYWHERE, Domain, Scalar, arrays
 from ..theory import Preorder, Profunctor
+from . import storage
 from .containment import SUFFIX, built_in
 from .embedded import EmbeddedState, embed
 from .embeddings.vectors import Lookup
 from .index import needs
 from .index.counting import Counts
 from .index.forest import Forest
-from .index.phrases import PhraseIndex
-from .index.scan import ScanIndex
-from .index.views import Views
-from .index.windows import Windows, forest_of
-from .reading import counts, formats, records, running, sequences, sources
-from .reading.records import Frame, Placed
+from .index.trie import ScanIndex
+from .index.views import Views, Windows, forest_of
+from .reading import boundaries, formats, sequences, sources
+from .reading.formats import Frame, Placed
 from .reading.sequences import Sequences, admit
 from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
 from .relation import Label, relation
-from .state import State, Wording
-from .storage import layout
+from .state import PhraseIndex, State, Wording
 
 Texts: TypeAlias = str | Iterable[Wording | Iterable[int] | int | Mapping[str, Any]] | Frame
 
@@ -61,7 +59,7 @@ class Corpus(State):
     splitter: Splitter
     boundary: str | None = None
     domain: Domain = EVERYWHERE
-    extras: Mapping[str, layout.Extra] = field(factory=dict)  # saved with it, such as word vectors
+    extras: Mapping[str, storage.Extra] = field(factory=dict)  # saved with it, such as word vectors
 
     @property
     def forest(self) -> Forest:
@@ -95,7 +93,7 @@ class Corpus(State):
     ) -> "Corpus":
         """Each string, list of words or record is one sequence. Blanks are skipped."""
         lines = sources.lines(sources.text_blocks([items])) if isinstance(items, str) else items
-        places = records.numbered(records.unpacked(lines, field)[0])
+        places = formats.placed(formats.unpacked(lines, field)[0])
         return cls._from_places(places, Splitter(tokenize), "the sequences")
 
     @classmethod
@@ -121,7 +119,11 @@ class Corpus(State):
     ) -> "Corpus":
         """Each row of the files is one sequence, and then its weight, which is read exactly."""
         splitter = Splitter(tokenize)
-        rows = [row for path in sources.files(paths) for row in counts.read(path, encoding, field)]
+        rows = [
+            row
+            for path in sources.files(paths)
+            for row in formats.read_counts(path, encoding, field)
+        ]
         places = sequences.trimmed(((row.place, row.sequence) for row in rows), splitter)
         phrases = list(sequences.equally_long(sequences.phrases(places, splitter)))
         weights = [row.weight for row in rows]
@@ -182,7 +184,9 @@ class Corpus(State):
         "line", "sentence", "paragraph" or "file". A record gives its ``field``, by default "text".
         """
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
-        return cls._from_running(running.given(text, field, splitter, boundary), length, "the text")
+        return cls._from_running(
+            boundaries.from_values(text, field, splitter, boundary), length, "the text"
+        )
 
     @classmethod
     def read(
@@ -199,11 +203,11 @@ class Corpus(State):
         JSON Lines, CSV, TSV and CoNLL-U are known by their extensions.
         """
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
-        files = running.Files(paths, encoding, field, splitter, boundary)
+        files = boundaries.Files(paths, encoding, field, splitter, boundary)
         return cls._from_running(files.read(), length, sources.named(paths))
 
     @classmethod
-    def _from_running(cls, text: running.Running, length: int, name: str) -> "Corpus":
+    def _from_running(cls, text: boundaries.Running, length: int, name: str) -> "Corpus":
         lines, splitter, boundary = text
         if not (windows := lines.windows(length)):
             raise InvalidInput(f"there is no word in {name}")
@@ -218,11 +222,11 @@ class Corpus(State):
 
         A file cannot hold a function: if one split the text, pass it again as ``tokenize``.
         """
-        return cls(*layout.read(path, tokenize))
+        return cls(*storage.read(path, tokenize))
 
     def save(self, path: Source) -> None:
         """Write the corpus whole or not at all, and only over another saved corpus."""
-        parts = layout.Parts(
+        parts = storage.Parts(
             self.vocabulary,
             self.forest,
             self.length,
@@ -231,7 +235,7 @@ class Corpus(State):
             self.domain,
             self.extras,
         )
-        layout.write(parts, self.forest.shards, path)
+        storage.write(parts, self.forest.shards, path)
 
     @property
     def total(self) -> Scalar:
@@ -305,7 +309,7 @@ class Corpus(State):
         """
         return embed(self, vectors, dimension, min_count, weighted)
 
-    def _with_extra(self, name: str, extra: layout.Extra) -> "Corpus":
+    def _with_extra(self, name: str, extra: storage.Extra) -> "Corpus":
         return evolve(self, extras={**self.extras, name: extra})
 
     def subs(self, values: Mapping[Any, Scalar]) -> "Corpus":

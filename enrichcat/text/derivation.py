@@ -12,7 +12,7 @@ from ..operators import PositiveOperator, loewner
 from ..operators.order.decision import Square
 from ..scalars import Scalar
 from .category import TextCategory
-from .hints import relating
+from .containment import relating
 
 SHOWN = 6  # squares in a sum, and entries in a square
 

@@ -18,18 +18,15 @@ from ..scalars import Domain, Scalar
 from ..theory import Preorder
 from .containment import built_in
 from .embeddings import vectors as word_vectors
-from .embeddings.directions import Directions
-from .embeddings.index import EmbeddedIndex
+from .embeddings.index import Directions, EmbeddedIndex, Selector, Windows
 from .embeddings.learning import learn
 from .embeddings.vectors import SAVED, Lookup, WordVectors
-from .embeddings.windows import Selector, Windows
-from .index.phrases import PhraseIndex
 from .reading.sequences import Sequences
 from .reading.sources import Source
 from .reading.splitting import Splitter
 from .reading.vocabulary import Vocabulary
-from .state import State
-from .storage.layout import Extra
+from .state import PhraseIndex, State
+from .storage import Extra
 
 
 class Embeddable(Protocol):

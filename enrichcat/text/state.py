@@ -1,16 +1,90 @@
-"""What a text category needs of a state ψ on sequences of words."""
+"""What a text category asks of a state: the weight of a phrase, and the rows that it selects."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from itertools import islice, product
 from operator import index
-from typing import TypeAlias
+from random import Random
+from typing import NamedTuple, TypeAlias
 
-from ..errors import InvalidInput
-from ..markers import Phrase, Word
-from ..scalars import EVERYWHERE, Domain
+from ..errors import InvalidInput, UnknownObject
+from ..escape import plain
+from ..markers import Phrase, Word, spell
+from ..operators import Part
+from ..scalars import EVERYWHERE, Domain, Scalar
+from ..scalars.precision import DOUBLE, Precision
 from ..theory import Preorder
-from .index.phrases import PhraseIndex
+from ..theory.accelerators.homs import Branches
+from .containment import ANYWHERE, BUILT_IN
+from .index.catalogue import Catalogue
 from .reading.splitting import Splitter
+
+
+class Audit(NamedTuple):
+    """What a pass over all of an index's phrases and one-word extensions found."""
+
+    phrases: int
+    arrows: int
+    miscounted: Sequence[Phrase] = ()  # their weight is not their operator's trace
+    unnested: Sequence[tuple[Phrase, Phrase]] = ()  # the longer has a row that the shorter lacks
+    flaw: str = ""  # what is wrong with the arrays themselves
+
+
+class PhraseIndex(ABC):
+    """A state's phrases, for one containment and one choice of open sites.
+
+    The phrases passed in are tuples, no longer than a context.
+    """
+
+    total: Scalar  # π(s) is the weight of s over this
+    breadth = 1  # about how many extensions every phrase has, where that is large
+
+    @abstractmethod
+    def weight(self, s: Phrase) -> Scalar:
+        """The weight of the contexts in E(s): 0 if the phrase is unseen."""
+
+    @abstractmethod
+    def rows(self, s: Phrase) -> Part | None:
+        """Rows whose squares add up to `total` · ρ̂_s. None if the phrase is unseen."""
+
+    @abstractmethod
+    def extensions(self, s: Phrase) -> list[Phrase]:
+        """The seen phrases that contain a seen phrase and are one word longer, sorted."""
+
+    @abstractmethod
+    def contexts(self, s: Phrase) -> list[Phrase]:
+        """E(s), the contexts that a seen phrase selects."""
+
+    @abstractmethod
+    def random_context(self, random: Random) -> Phrase: ...
+
+    def weights(self, phrases: Sequence[Phrase]) -> list[Scalar]:
+        return list(map(self.weight, phrases))
+
+    def light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
+        """A phrase with few contexts, and a one-word extension that has only some of them."""
+        return None
+
+    def objects(self) -> Sequence[Phrase] | None:
+        """The seen phrases, where they can be listed."""
+        return None
+
+    def catalogue(self) -> Catalogue:
+        """All the phrases, arranged for a search."""
+        raise InvalidInput("a search needs a corpus: this state cannot list its phrases")
+
+    def branches(self) -> Branches | None:
+        """Where the one-word extensions form a forest: its size, and its edges' weights."""
+        return None
+
+    def audit(self) -> Audit | None:
+        """Compare every weight with a trace, and every extension's rows with its parent's."""
+        return None
+
+
+# What a text category needs of a state ψ on sequences of words.
+
 
 Wording: TypeAlias = str | Iterable[Word]  # a string to split, or its words
 
@@ -21,6 +95,7 @@ class State(ABC):
     length: int
     splitter: Splitter  # how a string becomes a phrase
     domain: Domain = EVERYWHERE
+    _precision_: Precision = DOUBLE  # the format in which its floats came
 
     @abstractmethod
     def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> PhraseIndex:
@@ -47,3 +122,51 @@ class State(ABC):
         if len(set(counted)) < len(counted):
             raise InvalidInput(f"the sites {given} repeat")
         return counted
+
+
+# What to tell someone who asked about a phrase that is not there.
+
+
+SUGGESTIONS = 3
+
+
+class UnknownPhrase(UnknownObject):
+    """Its advice takes a search, so it is worked out only when the message is read."""
+
+    def __init__(
+        self, state: State, containment: Preorder, sites: tuple[int, ...], phrase: Phrase
+    ) -> None:
+        super().__init__(phrase)
+        self._state, self._containment, self._sites, self.phrase = state, containment, sites, phrase
+
+    def __str__(self) -> str:
+        message = f'the phrase "{spell(self.phrase)}" is unseen'
+        if others := [name for name, other in BUILT_IN.items() if self._is_known_under(other)]:
+            message += f" under this containment, but known under {', '.join(others)}"
+        if near := self._nearest():
+            message += "; the nearest known: " + ", ".join(f'"{spell(s)}"' for s in near)
+        return plain(message)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return UnknownObject, (str(self),)
+
+    def _is_known_under(self, other: Preorder) -> bool:
+        try:
+            return other != self._containment and self._state.knows(self.phrase, other, self._sites)
+        except InvalidInput:  # a state need not offer every containment
+            return False
+
+    def _nearest(self) -> list[Phrase]:
+        """Seen phrases that are spelled like this one, and then its longest seen parts."""
+        words = self._state.known_words()
+        known = set(words)
+
+        def spellings(word: Word) -> list[Word]:
+            if not isinstance(word, str) or word in known:
+                return [word]
+            return [*get_close_matches(word, words, SUGGESTIONS)]
+
+        respelled = islice(product(*map(spellings, self.phrase)), 100)
+        candidates = dict.fromkeys([*respelled, *ANYWHERE.parts(self.phrase)[::-1][:100]])
+        index = self._state.index(self._containment, self._sites)
+        return list(islice((t for t in candidates if index.weight(t) != 0), SUGGESTIONS))

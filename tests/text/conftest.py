@@ -1,8 +1,7 @@
 import pytest
 
 import enrichcat as ec
-
-from .oracle import ENTANGLED, EXAMPLE_2
+from tests.text.oracle import ENTANGLED, EXAMPLE_2
 
 
 @pytest.fixture
@@ -20,4 +19,3 @@ def small_shards(monkeypatch):
     """Many shards and many batches, on little text."""
     monkeypatch.setattr("enrichcat.text.index.forest.SHARD", 4096)
     monkeypatch.setattr("enrichcat.text.reading.sources.BATCH", 8192)
-    monkeypatch.setattr("enrichcat.text.reading.interning.FAN", 3)

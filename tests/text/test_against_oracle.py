@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 import enrichcat as ec
 from enrichcat.numerics.sorting import argsort
 from tests.prose import prose
-
-from .oracle import Oracle, distributions, equal, gapped, models, runs
+from tests.text.oracle import Oracle, distributions, equal, gapped, models, runs
 
 EVERY = ("suffix", "prefix", "anywhere", gapped)
 ODD_WEIGHTS = st.sampled_from([1, Fraction(2, 3), 2**31 - 1, 2**62, 10**30, 10**30 + 1])

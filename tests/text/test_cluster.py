@@ -15,11 +15,9 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat.errors import DamagedCorpus, EnrichcatError, InvalidInput, TooLarge
-from enrichcat.text import cluster
-from enrichcat.text.cluster import building, chunks, slices, tasks
-from enrichcat.text.index.shards import Shard
+from enrichcat.text import cluster, storage
+from enrichcat.text.index.forest import Shard
 from enrichcat.text.reading.splitting import Splitter
-from enrichcat.text.storage import container, layout
 from tests.prose import paragraphs
 from tests.prose import prose as generated
 
@@ -34,9 +32,9 @@ def client():
 
 @pytest.fixture(autouse=True)
 def small_tasks(monkeypatch):
-    monkeypatch.setattr(chunks, "CHUNK", 40_000)
-    monkeypatch.setattr(building, "SLICE", 6_000)
-    monkeypatch.setattr(building, "SLICES", 4)
+    monkeypatch.setattr(cluster, "CHUNK", 40_000)
+    monkeypatch.setattr(cluster, "SLICE", 6_000)
+    monkeypatch.setattr(cluster, "SLICES", 4)
 
 
 @pytest.fixture
@@ -69,8 +67,8 @@ def assert_same(built, expected):
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 4), min_size=1), st.integers(1, 5))
 def test_glued_slices_are_the_shard_built_whole(sequences, step):
     table = np.array(sorted(sequences), dtype=np.int32).T
-    parts = slices.divide(table[:-1], slices.cuts(table[:-1, ::2], step))
-    glued = slices.glue([Shard.build(list(table[:, part]), None) for part in parts])
+    parts = cluster.divide(table[:-1], cluster.cuts(table[:-1, ::2], step))
+    glued = cluster.glue([Shard.build(list(table[:, part]), None) for part in parts])
     assert arrays(glued) == arrays(Shard.build(list(table), None))
 
 
@@ -85,8 +83,8 @@ pieces = st.sampled_from(["a", "B,c", "don’t", "ΟΔΟΣ", "İ", "e\u0301", "\
 def test_chunks_of_long_lines_have_each_window_once(lines, tokenize, length):
     lines = [*lines, "a b c d " * 4]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunks, "CHUNK", 8)
-        portions = list(chunks.chunks(lines, Splitter(tokenize), length))
+        patch.setattr(cluster, "CHUNK", 8)
+        portions = list(cluster.chunks(lines, Splitter(tokenize), length))
     assert len(portions) > len(lines)
     counted = Counter()
     for chunk in portions:
@@ -101,7 +99,7 @@ def test_chunks_of_long_lines_have_each_window_once(lines, tokenize, length):
 
 def test_glued_counts_do_not_overflow():
     halves = [Shard.build(np.array([[1], [y], [0]]), np.int32([2**31 - 1])) for y in (1, 2)]
-    assert slices.glue(halves).levels[0].weights.tolist() == [2**32 - 2]
+    assert cluster.glue(halves).levels[0].weights.tolist() == [2**32 - 2]
 
 
 @pytest.mark.parametrize(
@@ -170,16 +168,16 @@ def test_records(client, tmp_path, output):
 
 
 def test_a_build_ends_when_all_its_workers_go(prose, output, monkeypatch):
-    monkeypatch.setattr(tasks, "PATIENCE", 0.1)
-    merge = building._merge
+    monkeypatch.setattr(cluster, "PATIENCE", 0.1)
+    merge = cluster._merge
 
     def merge_and_leave(client, futures):
         merged = merge(client, futures)
-        monkeypatch.setattr(tasks, "STAFFING", 0.5)
+        monkeypatch.setattr(cluster, "STAFFING", 0.5)
         client.cluster.sync(client.cluster.workers[0].close)
         return merged
 
-    monkeypatch.setattr(building, "_merge", merge_and_leave)
+    monkeypatch.setattr(cluster, "_merge", merge_and_leave)
     with cluster.connect(workers=1) as own, pytest.raises(EnrichcatError, match="workers went"):
         cluster.build(own, prose, output=output)
     assert list(output.parent.iterdir()) == [prose]
@@ -195,9 +193,9 @@ def test_a_worker_killed_midway_changes_nothing(client, prose, output, monkeypat
             assert keys
             psutil.Process(before[holder]).kill()
             killed.append(holder)
-        return slices.glue(parts)
+        return cluster.glue(parts)
 
-    monkeypatch.setattr(building, "glue", glue_and_kill)
+    monkeypatch.setattr(cluster, "glue", glue_and_kill)
     built = cluster.build(client, prose, output=output)
     assert_same(built, expected := ec.Corpus.read(prose))
     assert cluster.check(client, built) == proof(expected)
@@ -207,7 +205,7 @@ def test_a_worker_killed_midway_changes_nothing(client, prose, output, monkeypat
 
 def test_lost_windows_are_noticed_and_the_old_corpus_stays(client, prose, output, monkeypatch):
     (old := ec.Corpus.from_text("a red rose")).save(output)
-    monkeypatch.setattr(building, "glue", lambda parts: parts[0])
+    monkeypatch.setattr(cluster, "glue", lambda parts: parts[0])
     with pytest.raises(EnrichcatError, match="the shards hold"):
         cluster.build(client, prose, output=output)
     assert ec.Corpus.load(output) == old
@@ -226,14 +224,14 @@ def test_bad_input_is_named_and_leaves_nothing(client, prose, output, monkeypatc
             cluster.build(client, path, output=target)
     with pytest.raises(InvalidInput, match="needs a Dask Client"):
         cluster.build(None, prose, output=output)
-    monkeypatch.setattr(building, "MAX_CHUNKS", 1)
+    monkeypatch.setattr(cluster, "MAX_CHUNKS", 1)
     with pytest.raises(TooLarge):
         cluster.build(client, prose, output=output)
     assert set(output.parent.iterdir()) == {prose, dots}
 
 
 def test_a_folder_that_workers_cannot_see_is_named(client, prose, output, monkeypatch):
-    monkeypatch.setattr(building, "_spooled", lambda *_: [output / "elsewhere" / "0"])
+    monkeypatch.setattr(cluster, "_spooled", lambda *_: [output / "elsewhere" / "0"])
     with pytest.raises(InvalidInput, match="must share"):
         cluster.build(client, prose, output=output)
 
@@ -269,8 +267,8 @@ def test_one_wrong_count_is_a_counterexample(client, output):
 def test_the_client_opens_only_the_shards_of_its_sample(client, output, monkeypatch):
     monkeypatch.setattr("enrichcat.text.index.forest.SHARD", 500)
     ec.Corpus.from_text(PROSE).save(output)
-    opened, shard = [], layout._shard
-    monkeypatch.setattr(layout, "_shard", lambda file, i: opened.append(i) or shard(file, i))
+    opened, shard = [], storage._shard
+    monkeypatch.setattr(storage, "_shard", lambda file, i: opened.append(i) or shard(file, i))
     loaded = ec.Corpus.load(output)
     assert cluster.check(client, loaded).verdict == "proved"
     assert 0 < len(opened) <= 18 < len(loaded.forest.shards)
@@ -280,7 +278,7 @@ def test_workers_notice_a_damaged_or_replaced_file(client, output):
     ec.Corpus.from_text("a red rose").save(output)
     loaded = ec.Corpus.load(output)
     with Path(output).open("r+b") as stream:
-        stream.seek(container.Reader(output).directory["shards"][0]["matrix"][2][1])
+        stream.seek(storage.Reader(output).directory["shards"][0]["matrix"][2][1])
         stream.write(b"\7")
     with pytest.raises(DamagedCorpus):
         cluster.check(client, loaded)
@@ -303,7 +301,7 @@ def test_a_scheduler_is_reached_by_address_and_left_running(client):
 
 @pytest.mark.parametrize("listening", [False, True])
 def test_an_unreachable_scheduler_is_named(monkeypatch, listening):
-    monkeypatch.setattr(tasks, "CONNECTING", 0.2)
+    monkeypatch.setattr(cluster, "CONNECTING", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         if listening:

@@ -13,10 +13,9 @@ from attrs import evolve
 import enrichcat as ec
 from enrichcat.text.containment import BUILT_IN
 from enrichcat.text.embeddings import learning, nearest
-from enrichcat.text.embeddings.directions import Directions
-from enrichcat.text.storage.layout import Extra
-
-from .topics import TOPICS, lines
+from enrichcat.text.embeddings.index import Directions
+from enrichcat.text.storage import Extra
+from tests.text.topics import TOPICS, lines
 
 VECTORS = {"a": [1, 0, 2], "b": [0, Fraction(1, 2), -1], "c": [-1, 0, -2], "unused": [1]}
 FLOATS = {word: list(map(float, vector)) for word, vector in VECTORS.items()}

@@ -7,8 +7,7 @@ import pytest
 import enrichcat as ec
 from enrichcat.theory import accelerator
 from tests.prose import prose
-
-from .oracle import ENTANGLED, gapped
+from tests.text.oracle import ENTANGLED, gapped
 
 
 def named(report, law=None):

@@ -6,8 +6,7 @@ from fractions import Fraction
 import pytest
 
 import enrichcat as ec
-
-from .oracle import EXAMPLE_2
+from tests.text.oracle import EXAMPLE_2
 
 
 def test_the_proper_concepts_are_the_supports_of_the_eigenvectors():

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from tests.prose import prose
-
-from .oracle import CONTAINS, gapped, models
+from tests.text.oracle import CONTAINS, gapped, models
 
 
 def brute_force(text, s, below):
@@ -52,7 +51,7 @@ def test_against_brute_force_on_prose(word, small_shards):
 )
 def test_the_sieve_on_singular_operators_with_ties(containment, factored, monkeypatch):
     """Each context's row is a multiple of one of five, or is off by one count in a million."""
-    monkeypatch.setattr("enrichcat.text.search.prefilter.FACTORED", factored)
+    monkeypatch.setattr("enrichcat.text.search.FACTORED", factored)
     random, weights = Random(factored), {}
     rows = [{y: random.randint(1, 9) for y in random.sample("pqrstuv", 3)} for _ in range(5)]
     for first, second in product("abcde", "fghijk"):
@@ -78,7 +77,7 @@ def test_the_sieve_leaves_little_to_refute_exactly(phrase, monkeypatch):
         answers.append(ec.loewner(b, a))
         return answers[-1]
 
-    monkeypatch.setattr("enrichcat.text.search.loewner_search.loewner", recorded)
+    monkeypatch.setattr("enrichcat.text.search.loewner", recorded)
     ec.DensityFunctor(ec.TextCategory(ec.Corpus.from_text(prose(), 3))).below(phrase, 100)
     assert sum(not answer.holds for answer in answers) <= 5
 
@@ -98,7 +97,7 @@ def test_an_undecided_candidate_is_reported(dogs, monkeypatch):
     class Doubt:
         holds, reason = None, "too much work"
 
-    monkeypatch.setattr("enrichcat.text.search.loewner_search.loewner", lambda b, a: Doubt)
+    monkeypatch.setattr("enrichcat.text.search.loewner", lambda b, a: Doubt)
     found = ec.DensityFunctor(dogs).below("dog")
     assert not found
     assert found.undecided[("black", "cat")] == "too much work"

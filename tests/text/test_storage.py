@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat.errors import DamagedCorpus, InvalidInput
+from enrichcat.text import storage
 from enrichcat.text.index import forest
 from enrichcat.text.reading.sources import is_saved
-from enrichcat.text.storage import container, layout, values
 from tests.prose import prose
 
 load, save = ec.Corpus.load, ec.Corpus.save
@@ -126,7 +126,7 @@ def test_a_weight_that_a_file_cannot_hold_is_refused(roses, path):
 
     for weight in (exp(p), sympy.Function("f")(p), sympy.Integral(p, (p, 0, x))):
         with pytest.raises(InvalidInput, match="cannot save a weight"):
-            values.encode(weight)
+            storage.encode(weight)
     with pytest.raises(InvalidInput, match="cannot save a weight"):
         save(weighted([sympy.Piecewise((1, p > 1), (2, True)), 1, 2]), path)
     assert load(path) == roses
@@ -135,7 +135,7 @@ def test_a_weight_that_a_file_cannot_hold_is_refused(roses, path):
 @pytest.mark.parametrize("tree", [["sympify", "1"], ["sqrt", ["Pi"]], ["exp", "1 + 1"], "1", []])
 def test_only_the_listed_nodes_are_read(tree):
     with pytest.raises(ValueError, match="not an expression"):
-        values.decode(tree)
+        storage.decode(tree)
 
 
 def test_the_kept_file_of_version_1_reads_the_same():
@@ -158,7 +158,7 @@ def test_version_1_keeps_the_rule_that_split_it(path):
     old = load(KEPT.with_name("version-1-scripts.corpus"), tokenize="words")
     assert facts(old) == facts(ec.Corpus.from_text(SCRIPTS, 3, tokenize="words-0.1"))
     save(old, path)
-    assert container.Reader(path).version == 2
+    assert storage.Reader(path).version == 2
     for corpus in (old, load(path)):
         text = ec.TextCategory(corpus)
         for phrase in ("他去了美國工作 then", "İki", "don´t", "ta\u2060ble", "ΟΔΟΣ.ΑΘΗΝΑ"):
@@ -189,7 +189,7 @@ def test_extra_arrays_are_kept_and_verified_when_used(roses, path):
         "exact": np.array([[Fraction(1, 3)], [2]], dtype=object),
         "none": np.empty((0, 4)),
     }
-    save(evolve(roses, extras={"vectors": layout.Extra({"seed": 0}, arrays)}), path)
+    save(evolve(roses, extras={"vectors": storage.Extra({"seed": 0}, arrays)}), path)
     save(load(path), path)
     for corpus in (load(path), pickle.loads(pickle.dumps(load(path)))):
         about, kept = corpus.extras["vectors"]
@@ -239,7 +239,7 @@ def test_a_file_that_appears_during_a_save_is_kept(roses, tmp_path, monkeypatch)
     ("mishap", "raised"),
     [(OSError(errno.ENOSPC, "disk full"), InvalidInput), (KeyboardInterrupt(), KeyboardInterrupt)],
 )
-@pytest.mark.parametrize("step", [(container.Writer, "finish"), (os, "fsync")])
+@pytest.mark.parametrize("step", [(storage.Writer, "finish"), (os, "fsync")])
 def test_a_failed_save_leaves_the_old_one_alone(roses, path, monkeypatch, mishap, raised, step):
     def fail(*_):
         raise mishap
@@ -276,7 +276,7 @@ def test_bad_paths_are_named(roses, tmp_path):
 def test_every_truncation_is_noticed(roses, path):
     for size in reversed(range(path.stat().st_size)):
         os.truncate(path, size)
-        cause = "cut short" if size >= len(container.MAGIC) else "not a saved corpus"
+        cause = "cut short" if size >= len(storage.MAGIC) else "not a saved corpus"
         with pytest.raises(InvalidInput, match=cause):
             load(path)
 
@@ -289,11 +289,11 @@ def test_a_file_cut_short_after_loading_is_noticed(roses, path):
 
 
 def test_no_changed_byte_goes_unnoticed_except_in_padding(roses, path):
-    whole, about = path.read_bytes(), container.Reader(path).directory
+    whole, about = path.read_bytes(), storage.Reader(path).directory
     [shard] = about["shards"]
     entries = [about["words"], about["continuations"], *shard["matrix"]]
     entries += [entry for level in shard["levels"] for entry in level]
-    spans = [(0, container.HEADER.size), container.HEADER.unpack_from(whole)[2:4]]
+    spans = [(0, storage.HEADER.size), storage.HEADER.unpack_from(whole)[2:4]]
     spans += [entry[-3:-1] for entry in entries]
     used = {i for start, size in spans for i in range(start, start + size)}
     assert not any(whole[i] for i in range(len(whole)) if i not in used)
@@ -306,7 +306,7 @@ def test_no_changed_byte_goes_unnoticed_except_in_padding(roses, path):
 def test_a_part_is_verified_only_when_it_is_used(path, monkeypatch):
     monkeypatch.setattr(forest, "SHARD", 1000)
     save(corpus := ec.Corpus.from_text(PROSE), path)
-    _, offset, _, _ = container.Reader(path).directory["shards"][-1]["levels"][0][1]
+    _, offset, _, _ = storage.Reader(path).directory["shards"][-1]["levels"][0][1]
     with path.open("r+b") as stream:
         stream.seek(offset)
         stream.write(b"\xff\xff")
@@ -321,7 +321,7 @@ def test_a_part_is_verified_only_when_it_is_used(path, monkeypatch):
 
 def test_a_newer_file_is_refused(roses, path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(container, "VERSION", container.VERSION + 1)
+        patch.setattr(storage, "VERSION", storage.VERSION + 1)
         save(roses, path)
     with pytest.raises(DamagedCorpus, match="upgrade enrichcat"):
         load(path)
@@ -329,7 +329,7 @@ def test_a_newer_file_is_refused(roses, path, monkeypatch):
 
 @pytest.mark.parametrize("directory", [[], {}, {"length": "five"}])
 def test_a_directory_of_another_shape_is_refused(path, directory):
-    with container.writing(path) as file:
+    with storage.writing(path) as file:
         file.finish(directory)
     with pytest.raises(DamagedCorpus, match="format"):
         load(path)

@@ -8,8 +8,7 @@ import sympy
 from sympy import Matrix, diag, sqrt
 
 import enrichcat as ec
-
-from .oracle import EXAMPLE_1, equal
+from tests.text.oracle import EXAMPLE_1, equal
 
 
 def test_example_1():

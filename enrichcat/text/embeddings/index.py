@@ -1,20 +1,223 @@
-"""An embedded state's phrases. They are the corpus's own, and only their operators differ."""
+"""A corpus's distinct sequences as one array, and those whose context contains a phrase."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import combinations_with_replacement
 from random import Random
 from typing import NamedTuple
 
-from ...errors import InvalidInput
+import numpy as np
+
+from ... import scalars
+from ...errors import InvalidInput, TooLarge
 from ...markers import Phrase
 from ...operators import Part
+from ...operators.terms.parts import ExplicitMatrix, Sparse, Vectors, as_array
+from ...progress import track
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
+from ...theory import Preorder
 from ...theory.accelerators.homs import Branches
+from ..containment import PREFIX, SUFFIX, built_in
 from ..index.catalogue import Catalogue
-from ..index.phrases import PhraseIndex
-from .directions import Directions
-from .windows import Selector, sample
+from ..index.counting import Counts
+from ..reading.sequences import Sequences
+from ..reading.vocabulary import UNSEEN, Vocabulary
+from ..state import PhraseIndex
+from .vectors import WordVectors, lengths
+
+
+class Windows:
+    """A window's number is its row of `words`. In running text, the windows overlap."""
+
+    def __init__(self, vocabulary: Vocabulary, table: Sequences, running: bool) -> None:
+        self.vocabulary, self.running = vocabulary, running
+        self.words, self.weights = np.stack(table.columns, axis=1), table.weights
+        self.length = len(table.columns)
+
+    @cached_property
+    def counts(self) -> Array:
+        """How often each window was seen. Other weights are scaled to a mean of 1."""
+        if self.weights.dtype.kind == "i":
+            return self.weights
+        if arrays.has_symbols(self.weights):
+            return np.ones(len(self.weights), dtype=np.int32)
+        return arrays.approximate(self.weights, arrays.total(self.weights)) * len(self.weights)
+
+    def tally(self, weights: Array) -> Array:
+        """The weight of each word's occurrences. Each one in running text ends one window."""
+        totals = np.zeros(len(self.vocabulary), dtype=weights.dtype)
+        for column in self.words.T[-1:] if self.running else self.words.T:
+            np.add.at(totals, column, weights)
+        totals[[0, -1]] = 0  # the markers
+        return totals
+
+    @cached_property
+    def occurrences(self) -> Array:
+        return self.tally(self.counts.astype(float))
+
+
+class Selector:
+    """Finds the windows of a phrase, by listing those of each word."""
+
+    def __init__(self, windows: Windows, containment: Preorder, opened: tuple[int, ...]) -> None:
+        self.windows, self.containment, self._opened = windows, containment, opened
+        self.closed = [site for site in range(windows.length) if site not in opened]
+        self.order = built_in(containment)
+        # A phrase has one of these words at one of these sites of any context that contains it.
+        ends = {SUFFIX: slice(-1, None), PREFIX: slice(1)}
+        self._anchors = ends.get(self.order, slice(None)) if self.order else slice(None)
+
+    def __call__(self, s: Phrase) -> Array:
+        """Their numbers, increasing."""
+        words = list(map(self.windows.vocabulary.number, s))
+        if self.order is None:
+            return np.flatnonzero(self._all.rows(s, self.containment))
+        if UNSEEN in words:
+            return np.empty(0, dtype=np.int32)
+        bounds, listed = self._postings.indptr, self._postings.indices
+        found: Array = min(
+            (listed[bounds[w] : bounds[w + 1]] for w in words[self._anchors]), key=len
+        )
+        return found if len(s) == 1 else found[self._counts(found).rows(s, self.containment)]
+
+    def _counts(self, numbers: Array | slice) -> Counts:
+        table = Sequences(list(self.windows.words[numbers].T), self.windows.weights[numbers])
+        return Counts(self.windows.vocabulary, table, self._opened)
+
+    @cached_property
+    def _all(self) -> Counts:
+        return self._counts(slice(None))
+
+    @cached_property
+    def _postings(self) -> Sparse:
+        words = self.windows.words.take(self.closed[self._anchors], axis=1)
+        postings = bags(words, len(self.windows.vocabulary), bool).tocsc()
+        postings.sum_duplicates()
+        return postings
+
+
+def bags(words: Array, width: int, dtype: type | np.dtype) -> Sparse:
+    """A sparse matrix that counts the words of each row."""
+    from scipy.sparse import csr_array
+
+    bounds = np.arange(0, words.size + 1, words.shape[1], dtype=np.int32)
+    return csr_array((np.ones(words.size, dtype), words.ravel(), bounds), (len(words), width))
+
+
+def sample(weights: Array, size: int) -> tuple[Array, Array]:
+    """Up to `size` places, evenly spaced by weight, and their shares. It is all, if they fit."""
+    running = np.cumsum(weights, dtype=float)
+    if len(weights) <= size:
+        return np.arange(len(weights)), weights / running[-1]
+    drawn = running.searchsorted((np.arange(size) + 0.5) * (running[-1] / size))
+    places, times = np.unique(drawn, return_counts=True)
+    return places, times / size
+
+
+# The unit vector v_x of each window, and sums of π(x)·v_x v_xᵀ, in floats or exactly.
+
+
+COMMON = 2000  # a word that is one in so many has half the weight of the rarest
+BATCH = 2**20  # numbers in the vectors of one batch of windows
+MAX_EXACT_WINDOWS, MAX_EXACT_TERMS = 2_000, 500_000  # in one exact operator
+
+
+class Directions:
+    """A word's place is its row of the vectors. Words without one share a last, zero row."""
+
+    def __init__(self, windows: Windows, vectors: WordVectors, weighted: bool) -> None:
+        self.windows, self.vectors, self.weighted = windows, vectors, weighted
+        self.places = np.full(len(windows.vocabulary), len(vectors), dtype=np.int32)
+        self.places[vectors.numbers] = np.arange(len(vectors))
+        self.symbolic = arrays.has_symbols(windows.weights)
+        self.exact = vectors.exact and windows.weights.dtype.kind != "f"
+
+    def rarity(self, occurrences: Array) -> Array:
+        """The weight of each word that has a vector: 1/(1 + 2000·its frequency)."""
+        if not self.weighted:
+            return np.ones(len(self.vectors), dtype=occurrences.dtype)
+        total = occurrences.sum()
+        return np.asarray(total / (total + COMMON * occurrences[self.vectors.numbers]))
+
+    @cached_property
+    def terms(self) -> Array:
+        """What each word adds to the vector of a window, in floats."""
+        rows = self.vectors.rows.astype(float) if self.vectors.exact else self.vectors.rows
+        terms = np.zeros((len(rows) + 1, rows.shape[1]), dtype=rows.dtype)
+        np.divide(rows, max(rows.max(), -rows.min()), out=terms[:-1])  # so that squares fit
+        terms[:-1] *= self.rarity(self.windows.occurrences).astype(rows.dtype)[:, None]
+        return terms
+
+    @cached_property
+    def reciprocals(self) -> Array:
+        """What brings each word's term to length 1."""
+        sizes = lengths(self.terms[:-1])
+        return np.asarray(1 / np.where(sizes > 0, sizes, 1))
+
+    @cached_property
+    def _double_terms(self) -> Array:
+        return self.terms.astype(float, copy=False)
+
+    @cached_property
+    def _exact_terms(self) -> Array:
+        weights = self.windows.counts if self.symbolic else self.windows.weights
+        occurrences = self.windows.tally(weights.astype(object)) * Fraction(1)
+        terms = self.vectors.rows * self.rarity(occurrences)[:, None]
+        return np.vstack([terms, np.zeros_like(terms[0])])
+
+    def of(self, numbers: Array) -> Array:
+        """The places of the words of some windows."""
+        return self.places.take(self.windows.words.take(numbers, axis=0))
+
+    def rows(self, numbers: Array, weights: Array, terms: Array) -> Array:
+        """√weight·v_x for some windows. One whose words add up to 0 lies along the last axis."""
+        sums: Array = bags(self.of(numbers), len(terms), terms.dtype) @ terms
+        sizes = lengths(sums)
+        blank = sizes == 0
+        sums[blank, -1] = sizes[blank] = 1
+        sums *= (np.sqrt(weights) / sizes).astype(terms.dtype)[:, None]
+        return sums
+
+    def squares(self, numbers: Array) -> Part:
+        """Σ weight(x)·v_x v_xᵀ over some windows."""
+        basis, weights = self.vectors.basis, self.windows.weights[numbers]
+        if self.exact or self.symbolic:
+            return ExplicitMatrix(basis, self._exact_squares(numbers))
+        weights, terms = weights.astype(float), self._double_terms
+        if len(numbers) < len(basis):
+            return Vectors(basis, self.rows(numbers, weights, terms))
+        total, step = np.zeros((len(basis),) * 2), max(len(basis), BATCH // len(basis))
+        starts = range(0, len(numbers), step)
+        for start in track(starts, "Adding up windows", len(starts)):
+            rows = self.rows(numbers[start : start + step], weights[start : start + step], terms)
+            total += rows.T @ rows
+        return ExplicitMatrix(basis, total)
+
+    def _exact_squares(self, numbers: Array) -> Array:
+        """With n the sum of a window's terms, v vᵀ is n nᵀ/(n·n), which needs no root."""
+        d = self.vectors.dimension
+        if len(numbers) > (most := min(MAX_EXACT_WINDOWS, MAX_EXACT_TERMS // d**2)):
+            raise TooLarge(
+                f"an exact operator of dimension {d} adds up at most {most:,} sequences, not "
+                f"{len(numbers):,}: use floats for the vectors, and numbers for the weights"
+            )
+        terms = self._exact_terms if self.vectors.exact else self._double_terms
+        sums, scales = terms[self.of(numbers)].sum(axis=1).tolist(), []
+        for n, weight in zip(sums, self.windows.weights[numbers].tolist(), strict=True):
+            if scalars.identical(square := scalars.total(x * x for x in n), 0):
+                n[-1] = square = 1
+            scales.append(scalars.divide(weight, square))
+        total = np.empty((d, d), dtype=object)
+        for i, j in combinations_with_replacement(range(d), 2):
+            products = (c * n[i] * n[j] for c, n in zip(scales, sums, strict=True))
+            total[i, j] = total[j, i] = scalars.total(products)
+        return as_array(total.flat).reshape(d, d)
+
+
+# An embedded state's phrases. They are the corpus's own, and only their operators differ.
+
 
 KEPT = 2**23  # numbers in the operators that are kept
 SAMPLES = 512  # that are kept

@@ -10,8 +10,8 @@ from ...numerics.threads import THREADS, threaded
 from ...operators.terms.parts import Sparse
 from ...progress import track
 from ...scalars.arrays import Array
+from .index import Windows
 from .vectors import WordVectors, lengths, unit, whole
-from .windows import Windows
 
 DIMENSION, MAX_LEARNT = 300, 1024
 WORDS_PER_AXIS = 8  # with fewer, the default dimension shrinks, or all words would be unlike

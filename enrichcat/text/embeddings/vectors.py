@@ -14,7 +14,7 @@ from ...operators.cosine import Axes
 from ...operators.terms.parts import as_array
 from ...scalars.arrays import Array
 from ..reading.vocabulary import Vocabulary
-from ..storage.layout import Extra
+from ..storage import Extra
 
 MAX_DIMENSION = 4096
 SAVED = "vectors"  # their name among a saved corpus's extras

@@ -13,7 +13,7 @@ from ...markers import Phrase
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ..reading.vocabulary import Vocabulary
-from .shards import Weights
+from .forest import Weights
 
 MARGIN = 1e-6  # relative; a sum of 10⁹ positive floats is off by less than a fifth of it
 ABSENT = -1  # the number of a word past the end of a phrase

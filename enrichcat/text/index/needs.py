@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...errors import TooLarge
 from ...numerics import memory
-from ..reading.lines import Lines
+from ..reading.vocabulary import Lines
 from .forest import Forest
 
 MAX_RUNS = 5 * 10**8  # runs inside the distinct contexts

@@ -1,28 +1,28 @@
 """A corpus's phrases under a built-in containment, looked up in a forest."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate, chain, pairwise
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ... import scalars
-from ...markers import Phrase
+from ...errors import TooLarge
+from ...markers import Phrase, Word
 from ...operators import Amplitudes, PositiveOperator, Rows
-from ...scalars import Domain, Scalar
+from ...scalars import Domain, Scalar, arrays
 from ...scalars.arrays import Array
+from ...theory import Preorder
 from ...theory.accelerators.homs import Branches
 from ..containment import ANYWHERE, PREFIX, Containment
-from ..reading.vocabulary import Vocabulary
+from ..reading.vocabulary import UNSEEN, Vocabulary
+from ..state import Audit, PhraseIndex
 from .audit import audit
 from .catalogue import ABSENT, Catalogue
-from .forest import Forest
-from .lookup import Lookup
-from .phrases import Audit, PhraseIndex
-from .shards import SHIFT, Level
+from .forest import SHIFT, Forest, Level
 
 LIGHT, GLANCE = 8, 512  # the most rows of a light phrase; the nodes among which one is sought
 OPENED = 2 * 10**6  # phrases in the shards from which light ones are drawn
@@ -236,3 +236,137 @@ class Phrases(Sequence[Phrase]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} phrases>"
+
+
+# One phrase at a time, in Python's own integers: a call into numpy costs more than a search.
+
+
+Found: TypeAlias = tuple[int, int, Array]  # a shard, a node, and the weights of its level
+# A level's keys and weights, and the range of its nodes that have a certain first word.
+Span: TypeAlias = tuple[memoryview, Array, int, int]
+Tree: TypeAlias = tuple[int, tuple[Span, ...]]  # a first word's shard, and its spans so far
+
+
+class Lookup:
+    def __init__(self, forest: Forest, vocabulary: Vocabulary, step: int) -> None:
+        """The ``step`` is the direction of reading, 1 or -1."""
+        self._forest, self._vocabulary, self._step = forest, vocabulary, step
+        self._level, self._numbers = cache(partial(_level, forest)), _Numbers(vocabulary)
+        self._trees: dict[Word, Tree] = {}
+
+    def find(self, s: Phrase) -> Found | None:
+        words = s[:: self._step]
+        tree = self._trees.get(words[0])
+        if tree is None or len(tree[1]) < len(s):
+            tree = self._tree(words[0], len(s))
+        if tree is None:
+            return None
+        shard, spans = tree
+        _, weights, node, _ = spans[0]
+        k = 0
+        for word in words[1:]:
+            keys, weights, start, stop = spans[k := k + 1]
+            key = node << SHIFT | self._numbers[word]
+            node = bisect_left(keys, key, start, stop)
+            if node == stop or keys[node] != key:
+                return None
+        return shard, node, weights
+
+    def _tree(self, word: Word, length: int) -> Tree | None:
+        """Where the phrases with this first word lie, down to a length. None if there are none."""
+        number = self._numbers[word]
+        shard, spans = bisect_right(self._forest.firsts, number) - 1, []
+        least, past = number, number + 1
+        for k in range(length):
+            keys, weights = self._level(shard, k)
+            start, stop = bisect_left(keys, least), bisect_left(keys, past)
+            if start == stop:
+                return None
+            spans.append((keys, weights, start, stop))
+            least, past = start << SHIFT, stop << SHIFT
+        self._trees[word] = tree = shard, tuple(spans)
+        return tree
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lookup, (self._forest, self._vocabulary, self._step)
+
+
+def _level(forest: Forest, shard: int, k: int) -> tuple[memoryview, Array]:
+    level = forest.shards[shard].levels[k]
+    return np.require(level.keys, np.int64, "A").data, level.weights
+
+
+class _Numbers(dict[Word, int]):
+    """The numbers of the words that have been asked for."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+
+    def __missing__(self, word: Word) -> int:
+        if (number := self._vocabulary.number(word)) != UNSEEN:
+            self[word] = number
+        return number
+
+
+# A corpus's phrases under a user's containment, found by asking it about every context.
+
+
+MAX_SCANNED = 20_000  # contexts, past which the phrases are not listed
+
+
+class ScanIndex(PhraseIndex):
+    def __init__(self, whole: TrieIndex, containment: Preorder) -> None:
+        """``whole`` has all the contexts in one shard."""
+        self._whole, self._containment, self.total = whole, containment, whole.total
+        self._contexts = whole.row_contexts(0)
+        self._selected = lru_cache(maxsize=2**16)(self._select)
+
+    def _select(self, s: Phrase) -> Array:
+        """E(s) = {c : s ≤ c}."""
+        return np.flatnonzero([bool(self._containment.leq(s, c)) for c in self._contexts])
+
+    def weight(self, s: Phrase) -> Scalar:
+        return arrays.total(self._whole.forest.shards[0].levels[-1].weights[self._selected(s)])
+
+    def rows(self, s: Phrase) -> Rows | None:
+        rows = self._selected(s)
+        return Rows(self._whole.amplitudes(0), rows) if len(rows) else None
+
+    def extensions(self, s: Phrase) -> list[Phrase]:
+        return [t for t in self.objects() if len(t) == len(s) + 1 and self._containment.leq(s, t)]
+
+    def contexts(self, s: Phrase) -> list[Phrase]:
+        return [self._contexts[row] for row in self._selected(s)]
+
+    def random_context(self, random: Random) -> Phrase:
+        return random.choice(self._contexts)
+
+    def objects(self) -> Sequence[Phrase]:
+        return self._objects
+
+    def catalogue(self) -> Catalogue:
+        return self._catalogue
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        phrases, vocabulary = self._objects, self._whole.vocabulary
+        words = np.full((len(phrases), len(self._contexts[0])), ABSENT, dtype=np.int32)
+        for row, s in zip(words, phrases, strict=True):
+            row[: len(s)] = vocabulary.encode(s)
+        rows = list(map(self._selected, phrases))
+        selections = np.array(list(map(len, rows))), np.concatenate(rows)
+        weights, matrix = arrays.pack(self.weights(phrases)), self._whole.forest.shards[0].matrix
+        return Catalogue(vocabulary, words, weights, selections, [matrix], self.total)
+
+    @cached_property
+    def _objects(self) -> Sequence[Phrase]:
+        """The runs of words in contexts that select some context."""
+        if len(self._contexts) > MAX_SCANNED:
+            raise TooLarge(
+                f"a containment of your own lists its phrases for up to {MAX_SCANNED:,} contexts, "
+                f"not {len(self._contexts):,}: name some with objects= or restrict()"
+            )
+        leq = self._containment.leq
+        runs = {s: c for c in self._contexts for s in ANYWHERE.parts(c)}
+        seen = (s for s, c in runs.items() if leq(s, c) or len(self._selected(s)))
+        return tuple(sorted(seen, key=lambda s: (len(s), s)))

@@ -14,10 +14,9 @@ from ...errors import InvalidInput, TooLarge, Undecided
 from ...markers import Phrase, Word, spell
 from ...scalars import Domain, Scalar, arrays
 from ...scalars.arrays import Array
-from .lines import Lines
-from .records import Placed
+from .formats import Placed
 from .splitting import Splitter
-from .vocabulary import Vocabulary
+from .vocabulary import Lines, Vocabulary
 
 MAX_LENGTH = 128
 MAX_SYMBOLS = 4096  # in a generic corpus

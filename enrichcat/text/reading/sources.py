@@ -1,6 +1,8 @@
 """Files, folders and standard input as blocks of whole lines."""
 
+import re
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterable, Iterator, Sequence
 from io import BufferedReader, RawIOBase, StringIO
 from itertools import chain
@@ -10,8 +12,6 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO, TypeAlias, cast
 
 from ...errors import InvalidInput
-from . import binary
-from .binary import MAGIC
 
 Source: TypeAlias = str | PathLike[str]
 Blocks: TypeAlias = Iterable[str]  # each is some lines, with a line end between two
@@ -85,10 +85,10 @@ def decoded(path: str, encoding: str) -> Iterator[str]:
     advice = "name its encoding with --encoding (encoding= in Python)"
     try:
         with _opened(path) as raw, xopen(raw, "rt", threads=0, encoding=encoding) as stream:
-            if not (head := cast(BufferedReader, stream.buffer).peek(binary.HEAD)[: binary.HEAD]):
+            if not (head := cast(BufferedReader, stream.buffer).peek(HEAD)[:HEAD]):
                 raise InvalidInput(f"{name} is empty")
             for block in _blocks(stream):
-                if "\0" in block or head.startswith(binary.DOCUMENTS):
+                if "\0" in block or head.startswith(DOCUMENTS):
                     raise _not_text(name, head, f"holds NUL bytes: if it is text, {advice}")
                 yield block
     except (InvalidInput, MemoryError):
@@ -103,16 +103,16 @@ def decoded(path: str, encoding: str) -> Iterator[str]:
 
 
 def _not_text(name: str, head: bytes, otherwise: str) -> InvalidInput:
-    kind = binary.complaint(head)
+    kind = complaint(head)
     return InvalidInput(f"{name} is {kind}" if kind else f"{name} {otherwise}")
 
 
 def _opened(path: str) -> BinaryIO:
     if path != "-":
-        return open(path, "rb", buffering=binary.HEAD)
+        return open(path, "rb", buffering=HEAD)
     if sys.stdin is None or sys.stdin.closed:
         raise InvalidInput("standard input is closed")
-    return BufferedReader(_Borrowed(sys.stdin.buffer), binary.HEAD)
+    return BufferedReader(_Borrowed(sys.stdin.buffer), HEAD)
 
 
 class _Borrowed(RawIOBase):
@@ -164,3 +164,28 @@ def batched(blocks: Blocks) -> Iterator[str]:
             batch, size = [], 0
     if batch:
         yield "\n".join(batch)
+
+
+# What to say of a file that is not text.
+
+
+MAGIC = b"\x89enrichcat\0\n"  # begins a saved corpus, and is not text in any usual encoding
+HEAD = 8192  # bytes that tell a file's kind
+DOCUMENTS = (b"%PDF-", b"{\\rtf", b"%!PS")  # these may well decode as text
+ARCHIVES = ("zip", "tar", "rar", "7z", "gz", "bz2", "xz", "zst", "lz", "lz4", "Z")
+
+
+def complaint(head: bytes) -> str | None:
+    """What a file that begins so is, unless it may be text in another encoding."""
+    from filetype import guess_extension
+
+    if head.startswith(MAGIC):
+        return "a saved corpus: name it as a source itself (Corpus.load in Python)"
+    if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
+        return None
+    if (kind := guess_extension(head)) in ARCHIVES:
+        return f"a {kind} archive: unpack it, and name its files or their folder"
+    is_binary = re.search(rb"[\1-\6]|\0\0", head) is not None
+    if kind and (is_binary or head.startswith(DOCUMENTS)):
+        return f"a binary file ({kind.upper()}), not text: export its text first"
+    return "a binary file, not text" if is_binary else None
