@@ -7,11 +7,11 @@ replaced by an exact model or by a view, so what is not modelled is out of its r
 
 | file | job |
 |---|---|
-| `marks` | how this package's own functions are to be read |
+| `marks` | whose code a function is, and how this package's own is read |
 | `paths` | running code once for each way through it |
 | `numbers` | symbolic numbers |
-| `bytecode` | the copy of a function's code, and the instructions that it may have |
-| `views` | what the copy gets in place of objects from outside |
+| `bytecode` | the copy of a function, and the instructions that it may have |
+| `views` | what the copy gets in place of objects and collections from outside |
 | `models` | the exact models of builtins and of libraries' functions |
 | `formulas` | joining a function's paths into one formula |
 | `translator` | the table through which every value passes |

@@ -1,19 +1,20 @@
-"""The copy of a function's code, in which each constant is exact.
+"""The copy of a function, in which each constant is exact and each name has been replaced.
 
 A few things that code can do need no name, and so pass through no table. They are ruled out here,
 by a list of the instructions that are known to be harmless.
 """
 
+import builtins
 import dis
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from types import CodeType
+from types import CellType, CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from .marks import nested
 from .numbers import Number, of_float
-from .views import DUNDERS, ReadOnlyFrozenSet
+from .views import DUNDERS, READ_ONLY, View
 
 _HARMLESS = re.compile(
     r"LOAD_(FAST.*|CONST|COMMON_CONSTANT|SMALL_INT|GLOBAL|DEREF|CLOSURE|ATTR|METHOD|SUPER_ATTR)"
@@ -30,26 +31,51 @@ _BUILT_IN_CONSTANTS = ("LOAD_SMALL_INT", "LOAD_COMMON_CONSTANT")  # since Python
 _SPELLINGS = {"UNARY_INVERT": "~", "STORE_GLOBAL": "global", "MATCH_CLASS": "match"}
 _INTERPRETERS = re.compile(r"__\w+__|(gi|tb)_\w+")  # attributes that lead behind the copy
 _METHODS = {*DUNDERS, "__init__", "__post_init__", "__setattr__", "__name__"}
+_IDENTITY = "`is` asks for an identity, which a number does not have"
 
 
-class Copy(NamedTuple):
-    """It is faithful if it has no `objection`, each of `singletons` names a class or the like,
-    and, where it `compares_self`, its first argument is an object."""
+class Copy:
+    """A `function` like the original, in which all that it can name has passed through `lift`."""
 
-    code: CodeType
-    names: frozenset[str]  # the globals that it reads
+    def __init__(self, original: FunctionType, lift: Callable[[Any], Any], parent: Any) -> None:
+        """`parent` stands for the builtin `super`."""
+        self._code = code = _examined(original.__code__, id(original.__code__))
+        names = vars(builtins) | original.__globals__
+        scope = {name: lift(names[name]) for name in code.names if name in names}
+        scope |= {name: parent for name in scope if names[name] is super}
+        scope["__builtins__"] = {"__import__": lift(__import__)}
+        cells = tuple(
+            CellType() if cell == CellType() else CellType(lift(cell.cell_contents))
+            for cell in original.__closure__ or ()
+        )
+        self.function = FunctionType(code.exact, scope, None, lift(original.__defaults__), cells)
+        defaults = original.__kwdefaults__ or {}
+        self.function.__kwdefaults__ = {name: lift(x) for name, x in defaults.items()}
+        compared = map(names.get, code.compared)
+        self._compares_values = not all(
+            isinstance(x, type) or x is NotImplemented for x in compared
+        )
+
+    def objection(self, arguments: tuple[Any, ...]) -> str:
+        """Why this call might not do what the original's does, or ""."""
+        has_self = bool(arguments) and isinstance(arguments[0], View)
+        if self._compares_values or (self._code.compares_self and not has_self):
+            return _IDENTITY
+        return self._code.objection
+
+
+class _Code(NamedTuple):
+    exact: CodeType
+    names: set[str]  # the globals that it reads
     objection: str
-    singletons: frozenset[str]
-    compares_self: bool
-
-
-def copy_of(code: CodeType) -> Copy:
-    return _copy_of(code, id(code))  # equal code may have come from 1 and from 1.0
+    compared: set[str]  # the globals on the right of `is`, which must be classes or the like
+    compares_self: bool  # whether `is` is applied to its first argument, which must be an object
 
 
 @lru_cache(maxsize=1 << 10)
-def _copy_of(code: CodeType, _: int) -> Copy:
-    names, objections, singletons, compares_self = set(), list[str](), set(), False
+def _examined(code: CodeType, _identity: int) -> _Code:
+    """It is cached by identity, since equal code may have come from 1 and from 1.0."""
+    names, objections, compared, compares_self = set(), list[str](), set(), False
     for each in nested(code):
         steps = [step for step in dis.get_instructions(each) if step.opname != "EXTENDED_ARG"]
         names |= {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
@@ -58,14 +84,12 @@ def _copy_of(code: CodeType, _: int) -> Copy:
             if each is code and (span := _about_self(steps[: i + 1], code)):
                 compares_self = True
                 excused |= {step.offset for step in span}
-            elif not steps[i].is_jump_target and _is_singleton(steps[i - 1]):
+            elif not steps[i].is_jump_target and _is_singleton(right := steps[i - 1]):
                 excused.add(steps[i].offset)
-                singletons |= (
-                    {steps[i - 1].argval} if steps[i - 1].opname == "LOAD_GLOBAL" else set()
-                )
+                if right.opname == "LOAD_GLOBAL":
+                    compared.add(right.argval)
         objections += _objections([step for step in steps if step.offset not in excused], code)
-    objection = next(iter(objections), "")
-    return Copy(_exact(code), frozenset(names), objection, frozenset(singletons), compares_self)
+    return _Code(_exact(code), names, next(iter(objections), ""), compared, compares_self)
 
 
 def _objections(steps: Sequence[dis.Instruction], outermost: CodeType) -> Iterator[str]:
@@ -76,7 +100,7 @@ def _objections(steps: Sequence[dis.Instruction], outermost: CodeType) -> Iterat
         elif step.opname == "BINARY_OP" and step.argrepr.startswith(("<<", ">>")):
             yield f"`{step.argrepr}` is not modelled"  # like `~`, it means one thing to sympy
         elif step.opname == "IS_OP":
-            yield "`is` asks for an identity, which a number does not have"
+            yield _IDENTITY
         elif step.opname == "STORE_DEREF" and name in outermost.co_freevars:
             yield "`nonlocal` keeps state"
         elif step.opcode in dis.hasname and _INTERPRETERS.fullmatch(name) and name not in _METHODS:
@@ -99,11 +123,10 @@ def _about_self(steps: Sequence[dis.Instruction], code: CodeType) -> Sequence[di
         names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
         return names if step.opname.startswith("LOAD_FAST") else ()
 
+    of_classes = [step.argval for step in steps[-4:-1:2]] == ["__class__"] * 2
     if len(steps) > 1 and len(loads(steps[-2])) == 2 and loads(steps[-2])[:1] == first:
         span = steps[-1:]
-    elif [step.argval for step in steps[-4:-1:2]] == ["__class__"] * 2 and loads(
-        steps[-3]
-    ) == first:
+    elif of_classes and loads(steps[-3]) == first:
         span = steps[-4:]
     else:
         return ()
@@ -125,7 +148,7 @@ def _exact(x: Any) -> Any:
     if type(x) is tuple:
         return tuple(map(_exact, x))
     if type(x) is frozenset:
-        return ReadOnlyFrozenSet(map(_exact, x))
+        return READ_ONLY[frozenset](map(_exact, x))
     if type(x) is not CodeType:
         return x
     steps, small = bytearray(x.co_code), dict[int, int]()

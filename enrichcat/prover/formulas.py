@@ -5,8 +5,6 @@ results differ in more than their numbers stay apart, and the caller takes a pat
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import reduce
-from itertools import count
 from typing import Any, NamedTuple
 
 import sympy
@@ -69,10 +67,15 @@ def signature(arguments: Any) -> tuple[Hashable, list[Term]]:
     return _shape(arguments, of_number), varying
 
 
-def numbers_in(x: Any) -> list[Term]:
+def _numbers_in(x: Any) -> list[Term]:
     found: list[Term] = []
     mapped(lambda number: found.append(number._term), x)
     return found
+
+
+def terms_in(outcomes: Sequence[Outcome]) -> list[Term]:
+    """Their guards, and the numbers in their values."""
+    return [x for each in outcomes for x in [each.guard, *_numbers_in(each.value)]]
 
 
 def _joined(outcomes: Sequence[Outcome]) -> Outcome:
@@ -80,12 +83,9 @@ def _joined(outcomes: Sequence[Outcome]) -> Outcome:
     guards = [each.guard for each in outcomes]
 
     def by_cases(values: Sequence[Term]) -> Number:
-        earlier = reversed(list(zip(guards, values[:-1], strict=False)))
-        return Number(
-            reduce(lambda rest, case: terms.choice(case[0], case[1], rest), earlier, values[-1])
-        )
+        return Number(terms.by_cases(list(zip(values, guards, strict=True))))
 
-    columns = map(by_cases, zip(*(numbers_in(each.value) for each in outcomes), strict=True))
+    columns = map(by_cases, zip(*(_numbers_in(each.value) for each in outcomes), strict=True))
     return Outcome(terms.some(guards), mapped(lambda _: next(columns), outcomes[0].value))
 
 
@@ -144,37 +144,42 @@ def formula_of(host: Host, run: Callable[[Any], Any], arguments: Any) -> Formula
 def as_lambda(formula: Formula, names: Sequence[str]) -> tuple[str, Expr] | None:
     """Its constant arguments in words, and its value, where it has one, in terms of the others."""
     cases = [case for case in formula.cases if not isinstance(case.value, BaseException)]
-    parts = [x for case in cases for x in [case.guard, *numbers_in(case.value)] if type(x) is Node]
+    parts = [x for x in terms_in(cases) if type(x) is Node]
     if not cases or sum(x.size for x in parts) > MAX_SHOWN:
         return None
     taken, symbols = {str(s) for x in parts for s in x.symbols}, dict[Expr, Term]()
-
-    def variables(name: str, x: Any) -> Expr | None:
-        if isinstance(x, Compound):
-            return variables(name, x.parts[0])
-        if isinstance(x, tuple):
-            inner = [variables(f"{name}_{i}", part) for i, part in enumerate(x)]
-            return sympy.Tuple(*(each for each in inner if each is not None)) or None
-        if not (isinstance(x, Number) and type(x._term) is Node):
-            return None
-        fresh = sympy.Symbol(next(n for k in count() if (n := name + "'" * k) not in taken))
-        symbols[x._term.args[0]] = terms.symbol(fresh)
-        return fresh
-
     given = dict(zip(names, formula.arguments[0], strict=False)) | dict(formula.arguments[1])
-    varying = {name: each for name, x in given.items() if (each := variables(name, x)) is not None}
+    variables = {name: _variables(name, x, taken, symbols) for name, x in given.items()}
     renamed = terms.substitution(symbols)
-    fixed = {
-        name: x for name, x in given.items() if name not in varying and not isinstance(x, View)
-    }
+    fixed = (
+        name for name, x in given.items() if variables[name] is None and not isinstance(x, View)
+    )
+    said = ", ".join(f"{name} = {_shown(given[name], renamed)}" for name in fixed)
+    varying = tuple(each for each in variables.values() if each is not None)
+    return said, sympy.Lambda(varying, _body(cases, renamed))
+
+
+def _variables(name: str, x: Any, taken: set[str], symbols: dict[Expr, Term]) -> Expr | None:
+    """Symbols for an argument's unknowns, named after it. They are entered in `symbols`."""
+    if isinstance(x, Compound):
+        return _variables(name, x.parts[0], taken, symbols)
+    if isinstance(x, tuple):
+        inner = [_variables(f"{name}_{i}", part, taken, symbols) for i, part in enumerate(x)]
+        return sympy.Tuple(*(each for each in inner if each is not None)) or None
+    if not (isinstance(x, Number) and type(x._term) is Node):
+        return None
+    while name in taken:
+        name += "'"
+    symbols[x._term.args[0]] = terms.symbol(fresh := sympy.Symbol(name))
+    return fresh
+
+
+def _body(cases: Sequence[Outcome], renamed: Callable[[Term], Term]) -> Expr:
     if all(type(case.value) is bool for case in cases):
-        body = terms.to_sympy(renamed(terms.some(case.guard for case in cases if case.value)))
-    else:
-        guards = [*(terms.to_sympy(renamed(case.guard)) for case in cases[:-1]), sympy.true]
-        values = (_shown(case.value, renamed) for case in cases)
-        body = terms.piecewise(list(zip(values, guards, strict=True)))
-    said = ", ".join(f"{name} = {_shown(x, renamed)}" for name, x in fixed.items())
-    return said, sympy.Lambda(tuple(varying.values()), body)
+        return terms.to_sympy(renamed(terms.some(case.guard for case in cases if case.value)))
+    guards = [*(terms.to_sympy(renamed(case.guard)) for case in cases[:-1]), sympy.true]
+    values = (_shown(case.value, renamed) for case in cases)
+    return terms.piecewise(list(zip(values, guards, strict=True)))
 
 
 def _shown(x: Any, renamed: Callable[[Term], Term]) -> Expr:

@@ -1,12 +1,23 @@
-"""Marks on this package's own functions. One with no mark is called as it is, on constants only."""
+"""Whose code a function is, and so how it is read.
 
+A user's function is translated. A library's needs a model. One of this package's goes by its mark,
+and with no mark it is called as it is, on constants only.
+"""
+
+import sys
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from inspect import unwrap
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, ClassVar, TypeVar
 
 T = TypeVar("T")
+
+OURS = __name__.partition(".")[0]
+LIBRARIES = {
+    *(sys.stdlib_module_names - {"functools"}),  # whose `total_ordering` is worth translating
+    *("sympy", "mpmath", "flint", "numpy", "scipy", "pandas", "networkx"),
+}
 
 # By the ids of code objects and of functions, which the values keep alive
 SYMBOLIC: dict[int, object] = {}
@@ -65,3 +76,31 @@ def _function(member: Any) -> Any:
     if isinstance(member, property):
         return member.fget
     return member.func if isinstance(member, cached_property) else unwrap(member)
+
+
+def package_of(x: Any) -> str:
+    """The package that defines a function or a class, or "" if it has no place in a module.
+
+    A copy of a module's names, as in a doctest, is not that module.
+    """
+    if isinstance(x, FunctionType):
+        module = x.__globals__.get("__name__")
+        is_there = _names_in(module) is x.__globals__
+    else:
+        module = getattr(getattr(x, "__objclass__", x), "__module__", None) or type(x).__module__
+        is_local = isinstance(x, type) and _names_in(module).get(x.__name__) is not x
+        is_there = module == "builtins" or not is_local
+    return str(module).partition(".")[0] if is_there else ""
+
+
+def _names_in(module: Any) -> dict[str, Any]:
+    return getattr(sys.modules.get(module), "__dict__", {})
+
+
+def is_users(definition: object) -> bool:
+    return (package := package_of(definition)) != OURS and package not in LIBRARIES
+
+
+def name_of(function: Any) -> str:
+    name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
+    return str(name or type(function).__name__).rpartition("<locals>.")[2]

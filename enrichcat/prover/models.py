@@ -13,7 +13,7 @@ import numbers
 import operator
 import statistics
 import typing
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from types import UnionType
 from typing import Any
@@ -37,7 +37,7 @@ from .numbers import (
     term,
 )
 from .paths import current, holds, stop
-from .views import WRITABLE, Record, View, subject
+from .views import Range, View, kind_of, subject
 
 Model = Callable[..., Any]
 
@@ -80,49 +80,6 @@ def _extreme(builtin: Model) -> Model:
 _max, _min = _extreme(max), _extreme(min)
 
 
-@Sequence.register
-class Range:
-    def __init__(self, *bounds: Any) -> None:
-        self._range = bounds[0] if type(bounds[0]) is range else range(*bounds)
-
-    def __iter__(self) -> Iterator[Number]:
-        return map(Number, self._range)
-
-    def __reversed__(self) -> Iterator[Number]:
-        return map(Number, reversed(self._range))
-
-    def __len__(self) -> int:
-        return len(self._range)
-
-    def __getitem__(self, at: Any) -> Any:
-        return (Range if type(at) is slice else Number)(self._range[at])
-
-    def __contains__(self, x: Any) -> bool:
-        steps = self._range
-        if not (steps and isinstance(x, Number | int)):
-            return False
-        low, high = sorted([steps[0], steps[-1]])
-        return bool(low <= x <= high and (x - steps.start) % steps.step == 0)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Range) and self._range == other._range
-
-    def __hash__(self) -> int:
-        return hash(self._range)
-
-    def __getattr__(self, name: str) -> Any:
-        stop(f"`range.{name}` is not modelled")
-
-
-def kind_of(x: Any) -> type | None:
-    """The class of the value that x stands for. None for a number, which may have several."""
-    if isinstance(x, View | Record):
-        return typing.cast(type, subject(x).kind)
-    if isinstance(x, Number):
-        return None
-    return x.kind if isinstance(x, Compound) else (WRITABLE | {Range: range}).get(type(x), type(x))
-
-
 def stored_as(x: Number) -> type | None:
     """The class of a number in Python's own run, where that is sure."""
     if type(x) is not Number or current().host.may_differ:
@@ -140,17 +97,15 @@ def _classes(given: Any) -> list[type]:
 
 
 def _isinstance(x: Any, given: Any) -> bool:
-    classes = _classes(given)
+    classes = tuple(_classes(given))
     if any(type(each).__instancecheck__ not in _PLAIN_CHECKS for each in classes):
         raise Unmodelled
-    if kind := kind_of(x):
-        return issubclass(kind, tuple(classes))
-    if kind := stored_as(x):
-        return issubclass(kind, tuple(classes))
-    if all(issubclass(each, tuple(classes)) for each in _NUMBERS):
+    if kind := kind_of(x) or stored_as(x):
+        return issubclass(kind, classes)
+    if all(issubclass(each, classes) for each in _NUMBERS):
         return True
     is_narrower = any(issubclass(each, sympy.Expr) for each in classes)
-    if is_narrower or any(issubclass(each, tuple(classes)) for each in (*_NUMBERS, sympy.Expr)):
+    if is_narrower or any(issubclass(each, classes) for each in (*_NUMBERS, sympy.Expr)):
         stop("`isinstance` asks how a number is stored")
     return False
 
@@ -164,7 +119,7 @@ def _enumerate(items: Iterable[Any], start: Any = 0) -> Iterator[tuple[Number, A
 
 
 def _int(x: Any = 0) -> Any:
-    return _number(x).__trunc__()
+    return math.trunc(_number(x))
 
 
 def _fraction(a: Any = 0, b: Any = 1) -> Any:
@@ -239,10 +194,8 @@ def decide(condition: Any) -> bool:
 
 
 def _truth(x: Any) -> bool:
-    if isinstance(x, View) and isinstance(
-        formula := subject(x).target, sympy.logic.boolalg.Boolean
-    ):
-        return decide(formula)
+    if isinstance(x, View) and issubclass(subject(x).kind, sympy.logic.boolalg.Boolean):
+        return decide(subject(x).target)
     if type(x) is not bool:
         raise Unmodelled
     return x
@@ -314,14 +267,15 @@ def _is_exact(x: object) -> bool:
     return True
 
 
-# To these, a symbolic number is one exact value.
+# This package's own functions of numbers. To these, a symbolic number is one exact value.
 _SCALARS: dict[Any, Model] = {
     **dict.fromkeys([scalars.leq, extremes.leq], _on_numbers(operator.le)),
     **dict.fromkeys([scalars.scalar, scalars.tidy], _real),
     **dict.fromkeys([scalars.is_number, scalars.is_real], _is_number),
     **dict.fromkeys([differences.low, differences.high, scalars.conjugate], _number),
     **dict.fromkeys([scalars.is_symbolic, extremes.is_float], lambda x: not _is_exact(x)),
-    **dict.fromkeys([scalars.scope, scalars.only], lambda domain: _in_scope(domain)),
+    # The domain was noted when its view was made, and the whole check runs on it.
+    **dict.fromkeys([scalars.scope, scalars.only], lambda domain: contextlib.nullcontext()),
     scalars.equal: _on_numbers(operator.eq),
     scalars.is_zero: lambda x: _number(x) == 0,
     scalars.is_exact: _is_exact,
@@ -339,21 +293,14 @@ _SCALARS: dict[Any, Model] = {
 }
 
 
-def _in_scope(domain: Any) -> Any:
-    """The domain was noted when its view was made, and the whole check runs on it."""
-    return contextlib.nullcontext()
-
-
 def _all(owner: object, names: str) -> Iterable[Any]:
     return (getattr(owner, name) for name in names.split())
 
 
 # These only move values about, or ask the values' own operations.
 _NATIVE = [
-    *_all(
-        builtins, "abs all any bool callable dict divmod filter frozenset iter len list map next"
-    ),
-    *_all(builtins, "pow reversed round set slice sorted sum tuple zip"),
+    *_all(builtins, "abs all any bool callable dict divmod filter frozenset iter len list map"),
+    *_all(builtins, "next pow reversed round set slice sorted sum tuple zip"),
     *_all(operator, "add sub mul truediv floordiv mod pow neg pos abs eq ne le lt ge gt"),
     *_all(operator, "and_ or_ xor not_ truth getitem contains itemgetter"),
     *_all(itertools, "accumulate chain combinations combinations_with_replacement compress"),

@@ -11,13 +11,14 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NoReturn
 
+import numpy as np
 import sympy
 
 from .. import scalars
 from ..errors import Undecided
 from ..scalars.exact import terms
 from ..scalars.exact.terms import Node, Term
-from ..scalars.kinds import Expr
+from ..scalars.kinds import Expr, is_expression
 from .paths import current, holds, stop
 
 MAX_DENOMINATOR = 10_000  # of a float that is read as a fraction
@@ -38,8 +39,12 @@ def is_infinite(x: Term) -> bool:
     return type(x) is float
 
 
-def has_unknowns(x: Term) -> bool:
-    return not _UNKNOWNS.isdisjoint(terms.symbols(x))
+def unknowns_in(x: Term) -> frozenset[Expr]:
+    return terms.symbols(x) & _UNKNOWNS
+
+
+def is_unknown(symbol: Expr) -> bool:
+    return symbol in _UNKNOWNS
 
 
 def is_rational(x: Term) -> bool:
@@ -75,6 +80,10 @@ def is_apart(a: Term, b: Term) -> bool:
     """Are they constants, and so far apart that rounding could not have changed their order?"""
     size = terms.maximum(1, terms.maximum(terms.absolute(a), terms.absolute(b)))
     return terms.less(terms.multiply(CLOSE, size), terms.absolute(terms.subtract(a, b))) is True
+
+
+def nearest_integer(a: Term) -> Term:
+    return terms.floor(terms.add(a, Fraction(1, 2)))
 
 
 def _require_margin(a: Term, b: Term) -> None:
@@ -129,7 +138,7 @@ def _finite(*numbers: Term) -> None:
 def _floor(a: Term) -> Term:
     _finite(a)
     if current().host.has_rounded:
-        _require_margin(a, terms.floor(terms.add(a, Fraction(1, 2))))
+        _require_margin(a, nearest_integer(a))
     return terms.floor(a)
 
 
@@ -155,16 +164,21 @@ def _power(a: Term, t: Term) -> Term:
             stop("a power of −∞ is not modelled")
         return 1 if holds(_equal(t, 0)) else a if holds(_at_most(0, t)) else 0
     if type(t) is Node:
-        if holds(_equal(a, -1)) and terms.sort(t) is int:
-            return terms.subtract(1, terms.multiply(2, terms.remainder(t, 2)))
-        if holds(_equal(a, 0)) and holds(_at_most(0, t)):
-            return int(holds(_equal(t, 0)))
-        return terms.exp(t if a is terms.exp(1) else terms.multiply(t, logarithm(a)))
+        return _exponential(a, t)
     if t < 0:
         _require_divisor(a)
     if t.denominator > 1 and not holds(_at_most(0, a)):
         stop("the root of a negative number is not real")
     return terms.power(a, t)
+
+
+def _exponential(a: Term, t: Node) -> Term:
+    """aᵗ, where the exponent is no rational constant."""
+    if holds(_equal(a, -1)) and terms.sort(t) is int:
+        return terms.subtract(1, terms.multiply(2, terms.remainder(t, 2)))
+    if holds(_equal(a, 0)) and holds(_at_most(0, t)):
+        return int(holds(_equal(t, 0)))
+    return terms.exp(t if a is terms.exp(1) else terms.multiply(t, logarithm(a)))
 
 
 def logarithm(a: Term) -> Term:
@@ -362,17 +376,6 @@ class Rounded(Number):
         return self._term
 
 
-def of_float(x: float, *, is_written: bool) -> Number:
-    """A float that someone wrote is exact if it is a simple fraction, as 0.5 and 1/3 are."""
-    if math.isinf(x):
-        return Number(x)
-    if x is math.e or x is math.pi:
-        return Literal(terms.from_sympy(sympy.E if x is math.e else sympy.pi))
-    simple = Fraction(x).limit_denominator(MAX_DENOMINATOR)
-    is_simple = is_written and float(simple) == x and abs(x) < 2**53 // simple.denominator**3
-    return Literal(simple) if is_simple else Rounded(Fraction(x))
-
-
 class Expression(Number):
     """One of sympy's. Its poles are left out of the domain, but its roots have to be real."""
 
@@ -386,6 +389,42 @@ class Expression(Number):
                 stop(f"{terms.to_sympy(x)!s:.60} may not be real")
             path.assume(terms.defined(x, ("divide",)))
         return x
+
+
+# To and from plain values
+
+
+def of_float(x: float, *, is_written: bool) -> Number:
+    """A float that someone wrote is exact if it is a simple fraction, as 0.5 and 1/3 are."""
+    if math.isinf(x):
+        return Number(x)
+    if x is math.e or x is math.pi:
+        return Literal(terms.from_sympy(sympy.E if x is math.e else sympy.pi))
+    simple = Fraction(x).limit_denominator(MAX_DENOMINATOR)
+    is_simple = is_written and float(simple) == x and abs(x) < 2**53 // simple.denominator**3
+    return Literal(simple) if is_simple else Rounded(Fraction(x))
+
+
+def as_number(x: Any, *, is_written: bool) -> Number | bool | None:
+    """A real number or a truth value, be it Python's, numpy's or sympy's. Else None."""
+    if type(x) in (int, Fraction):
+        return Number(x)
+    if isinstance(x, np.bool_) or x is sympy.true or x is sympy.false:
+        return bool(x)
+    if isinstance(x, np.integer):
+        return Number(int(x))
+    if isinstance(x, float | np.floating) and x == x:
+        return of_float(float(x), is_written=is_written and isinstance(x, float))
+    if not (is_expression(x) and scalars.is_number(x)):
+        return None
+    if isinstance(value := scalars.scalar(x), float):
+        return of_float(value, is_written=is_written)
+    try:
+        found = terms.from_sympy(x)
+    except Undecided:
+        return None
+    scalars.note(x)
+    return Expression(Fraction(found) if type(found) is int else found)
 
 
 def plain(x: Term) -> Any:

@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 
 
 class Host(Protocol):
-    """What symbolic values need of the translator."""
+    """What symbolic numbers and views need of the translator."""
 
     may_differ: bool  # Python's own run could round, or compare forms, where this one does not
     has_rounded: bool  # a rounded float has taken part
@@ -43,6 +43,9 @@ class Host(Protocol):
 
     def improvise(self, what: str) -> None: ...
     def round(self, what: str) -> None: ...
+    def lift(self, x: Any) -> Any: ...
+    def lower(self, x: Any) -> Any: ...
+    def call(self, view: Any, /, *arguments: Any, **options: Any) -> Any: ...
     def unmodelled(self, function: Any, /, *arguments: Any, **options: Any) -> Any: ...
 
 
@@ -80,14 +83,15 @@ class Path:
 
     def assume(self, condition: Term, answer: bool = True) -> None:
         if (known := self._answer(condition)) is not None:
-            return None if known is answer else self.end(_Impossible())
-        if condition.op == "negation":
-            return self.assume(condition.args[0], not answer)
-        if condition.op == ("every" if answer else "some"):
-            for part in condition.args:
-                self.assume(part, answer)
-        self.known[condition] = answer
-        return None
+            if known is not answer:
+                self.end(_Impossible())
+        elif condition.op == "negation":
+            self.assume(condition.args[0], not answer)
+        else:
+            if condition.op == ("every" if answer else "some"):
+                for part in condition.args:
+                    self.assume(part, answer)
+            self.known[condition] = answer
 
     def end(self, ending: BaseException) -> NoReturn:
         self.ending = self.ending or ending

@@ -1,73 +1,69 @@
 """The table through which every value passes, on its way into the copy of a function and out.
 
-| a function names | its copy gets |
+| a function names | its copy gets (`Translator.lift`) |
 |---|---|
-| a number, a sympy expression | a symbolic number |
 | a string, `None`, a bool, a built-in exception | the same |
-| a tuple, a list, a set, a dictionary | a read-only copy, whose contents pass through this table |
-| anything else | a view, whose attributes pass through this table |
+| a number, a sympy expression | a symbolic number |
+| a bound method, a `partial` | another, whose parts pass through this table |
+| a range, a tuple, a list, a set, a dictionary | a read-only copy, whose contents do so |
+| anything else | a view, whose attributes do so |
 
-Calling a view calls its model, or the copy of a user's function. Any other call stops a strict
-translator. A lenient one, which is for constants, makes the call and examines what it returns.
+| the copy calls a view of | what runs (`Translator.call`) |
+|---|---|
+| a function that has a model | the model |
+| a builtin that looks inside an object, such as `type` | its counterpart on views |
+| a user's function, or one of ours that is `@symbolic` | its formula, or else its copy |
+| a function under `functools.cache` | that function, with a cache for this path |
+| a plain class or a named tuple | the copy of its `__init__`, on a new view |
+| an object with a `__call__` in Python | that method, through this table |
+| anything else | the function itself, on constants, as far as it can be believed |
 """
 
-import builtins
 import math
 import numbers
-import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from fractions import Fraction
-from functools import cache, cached_property, partial
-from inspect import getattr_static
-from types import (
-    CellType,
-    FunctionType,
-    MemberDescriptorType,
-    MethodType,
-    ModuleType,
-)
+from functools import cache, partial
+from types import FunctionType, MethodType
 from typing import Any
 
 import numpy as np
 import sympy
 
 from .. import errors, scalars
-from ..errors import Undecided
-from ..scalars.exact import terms
 from ..scalars.exact.terms import Term
 from ..scalars.kinds import is_expression, leaves
-from .bytecode import copy_of
+from .bytecode import Copy
 from .formulas import Formula, Mutable, formula_of, signature
-from .marks import BY_VALUE, MODELLED, SYMBOLIC, Compound
-from .models import MODELS, PURE, Range, Unmodelled, decide, kind_of, stored_as
-from .numbers import Expression, Number, Rounded, has_unknowns, of_float, plain
+from .marks import BY_VALUE, MODELLED, OURS, SYMBOLIC, Compound, is_users, name_of, package_of
+from .models import MODELS, PURE, Model, Unmodelled, decide, stored_as
+from .numbers import Number, Rounded, as_number, plain, unknowns_in
 from .paths import Outcome, ambiguous, current, explore, stop
 from .views import (
-    CONVERSIONS,
     READ_ONLY,
-    REFLECTED,
     UNMADE,
     WRITABLE,
+    Range,
     Record,
-    Subject,
+    Super,
     View,
+    attribute,
+    inherited,
     is_record,
+    kind_of,
+    python_method,
+    record_of,
+    store,
     subject,
     varies,
     view_of,
 )
 
-OURS = __name__.partition(".")[0]
-LIBRARIES = {
-    *(sys.stdlib_module_names - {"functools"}),  # whose `total_ordering` is worth translating
-    *("sympy", "mpmath", "flint", "numpy", "scipy", "pandas", "networkx"),
-}
-MAX_VIEWS = 50_000  # that a lenient translator remembers from one run to the next
-
-_MISSING = object()
 _UNCHANGED = {type(None), bool, str, bytes, type(NotImplemented), type(...)}
 _CACHED = type(cache(id))
 _NOTING = scalars.noting(id).__code__
+
+Arguments = tuple[Any, ...]
+Options = dict[str, Any]
 
 
 class _Symbolic(Exception):
@@ -75,25 +71,27 @@ class _Symbolic(Exception):
 
 
 class Translator:
-    """It keeps the copies and the formulas of one check."""
+    """It keeps the copies and the formulas of one check.
+
+    A `strict` translator stops at whatever is not modelled. A lenient one, which is for constants,
+    goes on, and records what it has `improvised`.
+    """
 
     def __init__(self, *, strict: bool) -> None:
         self.strict = strict
         self.may_differ = self.has_rounded = False
-        self.improvised = ""  # what a lenient translator has done that a strict one would not
+        self.improvised = ""
         self.hashed: set[Term] = set()
         self.formulas: dict[tuple[FunctionType, Hashable], Formula | None] = {}
-        self._lifted: dict[int, tuple[object, Any]] = {}  # by id: the original, and its view
+        self.lifted: dict[int, tuple[object, Any]] = {}  # by id: the original, and its view
         self._originals: dict[int, object] = {}  # of the read-only collections, by their ids
-        self._copies: dict[FunctionType, _Copy] = {}
+        self._copies: dict[FunctionType, Copy] = {}
         self._searched: dict[int, bool] = {}  # by id, whether an object has symbols
         self._calls: list[tuple[FunctionType, Any]] = []  # under way, each with its `self`
 
     def run(self, code: Callable[[], Any]) -> list[Outcome]:
         """What comes of the code on each path. This package's comparisons of symbols branch too."""
         if not self.strict:
-            if len(self._lifted) > MAX_VIEWS:
-                self.__init__(strict=False)  # type: ignore[misc]
             self.may_differ, self.has_rounded, self.improvised = False, False, ""
 
         def attempt() -> Any:
@@ -107,14 +105,14 @@ class Translator:
         return outcomes
 
     def improvise(self, what: str) -> None:
-        self._unless_lenient(what)
+        self._stop_if_strict(what)
         self.improvised = self.improvised or what
 
     def round(self, what: str) -> None:
-        self._unless_lenient(what)
+        self._stop_if_strict(what)
         self.has_rounded = True
 
-    def _unless_lenient(self, what: str) -> None:
+    def _stop_if_strict(self, what: str) -> None:
         if self.strict:
             users = [function for function, _ in self._calls if is_users(function)]
             stop(f"{what}, in {name_of(users[-1])}" if users else what)
@@ -123,233 +121,159 @@ class Translator:
 
     def lift(self, x: Any, *, computed: bool = False) -> Any:
         """What the copy gets for a value. One that a call has `computed` is the copy's own."""
-        kind = type(x)
-        if kind in _UNCHANGED or (isinstance(x, type) and _is_plain_error(x)):
+        kind, inside = type(x), partial(self.lift, computed=computed)
+        if kind in _UNCHANGED or _is_plain_error(x):
             return x
-        if kind in (int, Fraction):
-            return Number(x)
-        if (known := self._lifted.get(id(x))) is not None:
-            return known[1]
-        if (number := _number(x, computed)) is not None:
+        if id(x) in self.lifted:
+            return self.lifted[id(x)][1]
+        if (number := as_number(x, is_written=not computed)) is not None:
             return number
-        inside = partial(self.lift, computed=computed)
         if kind is MethodType:
             return MethodType(inside(x.__func__), inside(x.__self__))
         if kind is partial:
-            return partial(inside(x.func), *inside(x.args), **_mapped(inside, x.keywords))
-        if kind is range:
-            return Range(x)
+            return partial(inside(x.func), *inside(x.args), **_values_mapped(inside, x.keywords))
         if kind is FunctionType and x.__code__ is _NOTING:  # a view notes its object anyway
             return self.lift(x.__wrapped__)
+        if kind is range:
+            return Range(x)
         if kind is tuple or kind in READ_ONLY:
-            items = _mapped(inside, x, inside) if kind is dict else map(inside, x)
-            made = (READ_ONLY.get(kind, kind) if not computed else kind)(items)
-            if computed:
-                return made
-            self._originals[id(made)] = x
-        elif is_record(kind):
-            made = self._record(kind, map(inside, x))
-        else:
-            scalars.note(*[x] * isinstance(x, scalars.Holder | scalars.Domain))
-            made = view_of(self, kind, x)
-        self._lifted[id(x)] = x, made
-        return made
+            items = _contents_mapped(inside, x)
+            return kind(items) if computed else self._read_only(x, items)
+        if is_record(kind):
+            return self._keep(x, record_of(self, kind, map(inside, x)))
+        if isinstance(x, scalars.Holder | scalars.Domain):
+            scalars.note(x)
+        return self._keep(x, view_of(self, kind, x))
 
-    def _record(self, kind: type, items: Any) -> Record:
-        made = Record(items)
-        made._subject = Subject(self, kind, UNMADE, {})
+    def _read_only(self, x: Any, items: Iterator[Any]) -> Any:
+        made = READ_ONLY.get(type(x), tuple)(items)
+        self._originals[id(made)] = x
+        return self._keep(x, made)
+
+    def _keep(self, x: object, made: Any) -> Any:
+        self.lifted[id(x)] = x, made
         return made
 
     # Out of it
 
     def lower(self, x: Any, evaluate: Callable[[Term], Term] = lambda x: x) -> Any:
-        """The plain value, once its terms have been evaluated."""
-        inside = partial(self.lower, evaluate=evaluate)
+        """The plain value, once its terms have been evaluated. Raises `_Symbolic`."""
+        kind, inside = WRITABLE.get(type(x), type(x)), partial(self.lower, evaluate=evaluate)
         if isinstance(x, Number):
-            if has_unknowns(value := evaluate(x._read())):
+            if unknowns_in(value := evaluate(x._read())):
                 raise _Symbolic
-            return float(value) if type(x) is Rounded else plain(value)
+            return float(value) if kind is Rounded else plain(value)
         if isinstance(x, View):
-            _, kind, target, fields = subject(x)
-            if target is UNMADE:
-                target = object.__new__(kind)
-                for name, value in fields.items():
-                    object.__setattr__(target, name, inside(value))
-            return target
-        return self._lower_collection(x, inside)
-
-    def _lower_collection(self, x: Any, inside: Callable[[Any], Any]) -> Any:
-        kind = WRITABLE.get(type(x), type(x))
+            return _target(x, inside)
         if kind in _UNCHANGED or kind is int or isinstance(x, type | BaseException):
             return x
+        if kind is MethodType:
+            return MethodType(inside(x.__func__), inside(x.__self__))
+        if isinstance(x, Compound):
+            return x.concrete(*inside(x.parts))
+        return self._lower_collection(x, kind, inside)
+
+    def _lower_collection(self, x: Any, kind: Any, inside: Callable[[Any], Any]) -> Any:
         if id(x) in self._originals and (not self.improvised or kind is tuple):
             return self._originals[id(x)]
         if kind is dict:
             self.hashed -= {key._term for key in x if isinstance(key, Number)}  # as in `subs`
-            return _mapped(inside, x, inside)
-        if kind in (tuple, list, set, frozenset):
-            return kind(map(inside, x))
+        if kind is tuple or kind in READ_ONLY:
+            return kind(_contents_mapped(inside, x))
         if kind is Record:
             return tuple.__new__(subject(x).kind, map(inside, x))
         if kind is Range:
             return x._range
         if kind is slice:
             return slice(inside(x.start), inside(x.stop), inside(x.step))
-        if kind is MethodType:
-            return MethodType(inside(x.__func__), inside(x.__self__))
-        if isinstance(x, Compound):
-            return x.concrete(*inside(x.parts))
         if self.strict:  # it may hold anything
             raise _Symbolic
         if isinstance(x, Iterator):
             return map(inside, x)
         if callable(x):
-            return lambda *given, **named: inside(x(*self.lift(given), **_mapped(self.lift, named)))
+            lift = self.lift
+            return lambda *given, **named: inside(x(*lift(given), **_values_mapped(lift, named)))
         return list(map(inside, x))  # the keys, the values or the items of a dictionary
 
-    # What is done to a view
+    def concrete(self, x: Any, evaluate: Callable[[Term], Term] = lambda x: x) -> Any:
+        """`lower`, outside a run. An error is returned, and not raised."""
+        return self.run(lambda: self.lower(x, evaluate))[0].value
 
-    def attribute(self, view: Any, name: str, after: type | None = None) -> Any:
-        """As Python looks it up. With a class, the search starts after it, as `super` does."""
-        _, kind, target, fields = subject(view)
-        if name == "_make" and issubclass(kind, type) and is_record(target):
-            return lambda items: view(*items)
-        if issubclass(kind, ModuleType):
-            return self.lift(getattr(target, name))
-        if name in fields and after is None:
-            return fields[name]
-        if issubclass(kind, type):
-            member = getattr_static(target, name, _MISSING)
-            if member is not _MISSING and _inherited(target, name) is member:
-                return self._bound(member, None, view)
-        elif not isinstance(_inherited(kind, "__getattribute__"), FunctionType):
-            member = _inherited(kind, name, after)
-            is_overriding = hasattr(type(member), "__set__")
-            own = {} if target is UNMADE or after or is_overriding else _attributes(target)
-            if name in own:
-                return self.lift(own[name])
-            if member is not _MISSING:
-                return self._bound(member, view, self.lift(kind))
-            if (fallback := _inherited(kind, "__getattr__")) is not _MISSING:
-                return self.lift(fallback)(view, name)
-            raise AttributeError(f"{kind.__name__!r} object has no attribute {name!r}")
-        return self.unmodelled(getattr, view, name)
-
-    def _bound(self, member: Any, instance: Any, owner: Any) -> Any:
-        if isinstance(member, staticmethod):
-            return self.lift(member.__func__)
-        if isinstance(member, classmethod):
-            return MethodType(self.lift(member.__func__), owner)
-        if not hasattr(type(member), "__get__") or (instance is None and callable(member)):
-            return self.lift(member)
-        if instance is not None and type(member) in (property, cached_property):
-            return self.lift(member.fget if type(member) is property else member.func)(instance)
-        if callable(member):
-            return MethodType(self.lift(member), instance)
-        if type(member) is MemberDescriptorType and instance is not None:  # one of `__slots__`
-            return self.lift(member.__get__(subject(instance).target))
-        return self.lift(type(member).__get__)(self.lift(member), instance, owner)
-
-    def assign(self, view: View, name: str, value: Any) -> None:
-        _, kind, target, _ = subject(view)
-        if target is not UNMADE:
-            self.improvise("assigning to an attribute keeps state")
-        if isinstance(setter := _inherited(kind, "__setattr__"), FunctionType) and target is UNMADE:
-            self.lift(setter)(view, name, value)
-        else:
-            self._store(view, name, value)
-
-    def _store(self, view: View, name: str, value: Any) -> None:
-        """`object.__setattr__`."""
-        member = _inherited(subject(view).kind, name)
-        if type(member) is property and member.fset:
-            self.lift(member.fset)(view, value)
-        elif hasattr(type(member), "__set__") and type(member) is not MemberDescriptorType:
-            stop(f"setting `{name}` is not modelled")
-        else:
-            subject(view).fields[name] = value
-
-    def operate(self, view: View, name: str, /, *arguments: Any, **options: Any) -> Any:
-        _, kind, target, _ = subject(view)
-        if name == "__call__":
-            return self.call(view, arguments, options)
-        if name == "__bool__" and issubclass(kind, sympy.Basic):  # which Python takes for true
-            return self.lift(scalars.truth)(view)
-        if (member := _inherited(kind, name)) is _MISSING:
-            return _inherited(kind, "__len__") is _MISSING or len(view) > 0
-        if member is None:
-            raise TypeError(f"a {kind.__name__} has no {name}")
-        if any(isinstance(x, Compound) and isinstance(target, x.kind) for x in arguments):
-            return NotImplemented  # for the compound's reflected method to answer
-        if name in REFLECTED and (other := kind_of(arguments[0])) and issubclass(other, kind):
-            reflected = REFLECTED[name]  # which a subclass may have Python try first
-            if _inherited(other, reflected) is not _inherited(kind, reflected):
-                self.improvise(f"`{reflected}` of a subclass is not modelled")
-        result = self._bound(member, view, self.lift(kind))(*arguments, **options)
-        return self.lower(result) if name in CONVERSIONS else result
+    def _is_plain(self, x: Any) -> bool:
+        try:
+            self.lower(x)
+        except _Symbolic:
+            return False
+        return True
 
     # Calls
 
-    def call(self, view: View, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    def call(self, view: Any, /, *arguments: Any, **options: Any) -> Any:
         _, kind, function, _ = subject(view)
         if model := MODELS.get(id(function)):
-            try:
-                result = model(*arguments, **options)
-                return Number(result) if type(result) is int else result
-            except Unmodelled:
-                return self.unmodelled(function, *arguments, **options)
-            except TypeError as error:  # which the model may raise where Python would not
-                return self._failed(error)
-        if function is type and len(arguments) == 1:
-            return self.lift(kind_of(arguments[0]) or self._type_of(arguments[0]))
-        if arguments and isinstance(arguments[0], View) and subject(arguments[0]).target is UNMADE:
-            if function is object.__setattr__:
-                return self._store(*arguments)
-            if function is vars:
-                return subject(arguments[0]).fields
-        if function is scalars.Memo.__call__ and not self._is_plain(arguments):
-            return arguments[0].function(*arguments[1:])
-        if function is __import__:
-            return self.lift(__import__(*self.lower(arguments[:1]), fromlist=arguments[3]))
+            return self._by_model(model, function, arguments, options)
+        if counterpart := self._counterpart(function, arguments):
+            return counterpart(*arguments)
         if kind is FunctionType and (id(function.__code__) in SYMBOLIC or is_users(function)):
-            return self._translate(function, arguments, options)
-        if kind is _CACHED and _package(function) != OURS and not options:
-            return self._remember(view, arguments)
-        if issubclass(kind, type) and self._is_translatable(function, (arguments, options)):
-            return self._construct(view, arguments, options)
-        if isinstance(method := _inherited(kind, "__call__"), FunctionType):
+            return self._by_formula(function, arguments, options)
+        if kind is _CACHED and package_of(function) != OURS and not options:
+            return self._cached(view, arguments)
+        if issubclass(kind, type) and self._can_construct(function, (arguments, options)):
+            return self._construct(function, arguments, options)
+        if method := python_method(kind, "__call__"):
             return self.lift(method)(view, *arguments, **options)
         return self.unmodelled(function, *arguments, **options)
 
-    def _failed(self, error: TypeError) -> Any:
-        self.improvise(f"a TypeError was raised ({error})")
-        raise error
+    def _by_model(self, model: Model, function: Any, arguments: Arguments, options: Options) -> Any:
+        try:
+            result = model(*arguments, **options)
+        except Unmodelled:
+            return self.unmodelled(function, *arguments, **options)
+        except TypeError as error:  # which the model may raise where Python would not
+            self.improvise(f"a TypeError was raised ({error})")
+            raise
+        return Number(result) if type(result) is int else result
 
-    def _type_of(self, x: Number) -> type:
-        return stored_as(x) or stop("`type` asks how a number is stored")
+    def _counterpart(self, function: Any, arguments: Arguments) -> Model | None:
+        """What does the work of a function that would look inside a view, if this is one."""
+        first = arguments[0] if arguments else None
+        is_own = isinstance(first, View) and subject(first).target is UNMADE
+        if function is type and len(arguments) == 1:
+            return self._type
+        if function is object.__setattr__ and is_own:
+            return store
+        if function is vars and is_own:
+            return lambda view: subject(view).fields
+        if function is scalars.Memo.__call__ and not self._is_plain(arguments):
+            return lambda memo, *given: memo.function(*given)
+        return self._import if function is __import__ else None
 
-    def _translate(
-        self, function: FunctionType, arguments: tuple[Any, ...], options: dict[str, Any]
-    ) -> Any:
+    def _type(self, x: Any) -> Any:
+        return self.lift(kind_of(x) or stored_as(x) or stop("`type` asks how a number is stored"))
+
+    def _import(self, *arguments: Any) -> Any:
+        return self.lift(__import__(self.lower(arguments[0]), fromlist=arguments[3]))
+
+    def _by_formula(self, function: FunctionType, arguments: Arguments, options: Options) -> Any:
         """By the function's formula where it can have one, and else on the caller's path."""
-        given = (arguments, tuple(options.items()))
+        given, run = (arguments, tuple(options.items())), partial(self._run_copy, function)
         try:
             shape, varying = signature(given) if self.strict else (None, [])
         except Mutable:
             varying = []
-        if varying and (key := (function, shape)) not in self.formulas:
+        if not varying:
+            return run(given)
+        if (key := (function, shape)) not in self.formulas:
             self.formulas[key] = None  # a call of itself is run on its path
-            self.formulas[key] = formula_of(self, partial(self._run_copy, function), given)
-        if varying and (formula := self.formulas[key]):
-            return formula(varying)
-        return self._run_copy(function, given)
+            self.formulas[key] = formula_of(self, run, given)
+        return formula(varying) if (formula := self.formulas[key]) else run(given)
 
     def _run_copy(self, function: FunctionType, given: Any) -> Any:
         arguments, options = given
         self._calls.append((function, arguments[0] if arguments else None))
         try:
             if function not in self._copies:
-                self._copies[function] = _Copy(function, self.lift, partial(self._super, function))
+                self._copies[function] = Copy(function, self.lift, partial(self._super, function))
             copy = self._copies[function]
             if objection := copy.objection(arguments):
                 self.improvise(objection)
@@ -357,14 +281,14 @@ class Translator:
         finally:
             self._calls.pop()
 
-    def _super(self, function: FunctionType, *given: Any) -> Any:
+    def _super(self, function: FunctionType, *given: Any) -> Super:
         running, instance = self._calls[-1]
         if given or running is not function or not isinstance(instance, View):
             stop("this use of `super` is not modelled")
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-        return _Super(partial(self.attribute, instance, after=cells["__class__"].cell_contents))
+        return Super(instance, cells["__class__"].cell_contents)
 
-    def _remember(self, view: View, arguments: tuple[Any, ...]) -> Any:
+    def _cached(self, view: View, arguments: Arguments) -> Any:
         """`functools.cache` changes no value, but a recursion may need it to end in time."""
         function, results = self.lift(subject(view).target.__wrapped__), current().results
         try:
@@ -375,184 +299,95 @@ class Translator:
             results[key] = function(*arguments)
         return results[key]
 
-    def _is_translatable(self, kind: type, arguments: Any) -> bool:
+    def _can_construct(self, kind: type, arguments: Any) -> bool:
         """Can its instances be made by running copies? Ours are, only of symbolic values."""
-        if isinstance(_inherited(type(kind), "__call__"), FunctionType):
+        if python_method(type(kind), "__call__"):
             return False
         if is_record(kind):
-            return "_fields" in vars(kind) or _inherited(kind, "_fields") is not _MISSING
-        if _inherited(kind, "__new__") is not vars(object)["__new__"]:
+            return any("_fields" in vars(each) for each in kind.__mro__)
+        if inherited(kind, "__new__") is not vars(object)["__new__"]:
             return False
-        if _package(kind) == OURS:
-            return not self._is_plain(arguments)
-        return _package(kind) not in LIBRARIES
+        return not self._is_plain(arguments) if package_of(kind) == OURS else is_users(kind)
 
-    def _construct(self, view: View, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        kind = subject(view).target
-        if is_record(kind):
-            if "_fields" not in vars(next(c for c in kind.__mro__ if "__new__" in vars(c))):
-                stop(f"the `__new__` of {kind.__name__} is not modelled")
-            defaults = _mapped(self.lift, kind._field_defaults)
-            unset = {
-                name: defaults[name] for name in kind._fields[len(arguments) :] if name in defaults
-            }
-            return self._record(kind, kind(*arguments, **unset | options))
-        made = view_of(self, kind, UNMADE)
-        self.attribute(made, "__init__")(*arguments, **options)
-        return made
+    def _construct(self, kind: Any, arguments: Arguments, options: Options) -> Any:
+        if not is_record(kind):
+            made = view_of(self, kind, UNMADE)
+            attribute(made, "__init__")(*arguments, **options)
+            return made
+        if "_fields" not in vars(next(c for c in kind.__mro__ if "__new__" in vars(c))):
+            stop(f"the `__new__` of {kind.__name__} is not modelled")
+        unset = kind._fields[len(arguments) :]
+        defaults = {name: self.lift(x) for name, x in kind._field_defaults.items() if name in unset}
+        return record_of(self, kind, kind(*arguments, **defaults | options))
 
-    def _is_plain(self, x: Any) -> bool:
-        try:
-            self.lower(x)
-        except _Symbolic:
-            return False
-        return True
+    # Calls that have no model
 
     def unmodelled(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
         """The function itself, on plain values, as far as its answer can be believed."""
-        name, package = f"`{name_of(function)}`", _package(function)
-        model, is_pure = MODELLED.get(id(function)), package == OURS or id(function) in PURE
-        if (
-            model
-            and any(map(varies, arguments))
-            and not any(isinstance(x, View) for x in arguments)
-        ):
+        model, complaint = MODELLED.get(id(function)), f"`{name_of(function)}` is not modelled"
+        has_views = any(isinstance(x, View) for x in arguments)
+        if model and any(map(varies, arguments)) and not has_views:
             return model(*arguments, **options)
         try:
             given, named = self.lower((arguments, options))
         except _Symbolic:
             if model:
                 return model(*arguments, **options)
-            self._unless_lenient(f"{name} is not modelled")
-            stop(f"{name} is not modelled")
-        if not is_pure:  # sympy is exact, and can be believed where Python's own run cannot
-            (self._unless_lenient if package == "sympy" else self.improvise)(
-                f"{name} is not modelled"
-            )
+            self._stop_if_strict(complaint)
+            stop(complaint)
+        if (package := package_of(function)) != OURS and id(function) not in PURE:
+            self._stop_if_strict(complaint)
+            if package != "sympy":  # which is exact, and can be believed where Python's run cannot
+                self.improvise(complaint)
         result = function(*given, **named)
         if _is_discrete(result) and id(function) not in BY_VALUE:
-            values = (*given, *named.values())
-            if package != OURS and _may_round(function, values):
-                stop(f"{name} may round")
-            if package != OURS and _has_forms(values, constants=True):
-                ambiguous(name)
-            is_answer = package == OURS and result is not None
-            if is_answer and (
-                any(map(varies, arguments)) or any(map(self._has_symbols, (*values, result)))
-            ):
-                ambiguous(name)
+            self._examine(function, arguments, (*given, *named.values()), result)
         return self.lift(result, computed=True)
+
+    def _examine(self, function: Any, arguments: Arguments, values: Arguments, answer: Any) -> None:
+        """Stop if an answer may rest on rounding, or on how the plain `values` are written."""
+        name = f"`{name_of(function)}`"
+        if package_of(function) == OURS:
+            has_symbols = map(self._has_symbols, (*values, answer))
+            if answer is not None and (any(map(varies, arguments)) or any(has_symbols)):
+                ambiguous(name)
+        elif _may_round(function, values):
+            stop(f"{name} may round")
+        elif list(_forms_in(values)):
+            ambiguous(name)
 
     def _has_symbols(self, x: object) -> bool:
         """An object from outside may be large, and is searched only once."""
-        if id(x) not in self._lifted:
-            return _has_forms(x, constants=False)
-        if id(x) not in self._searched:
-            self._searched[id(x)] = _has_forms(x, constants=False)
-        return self._searched[id(x)]
+        searched = self._searched if id(x) in self.lifted else {}
+        if id(x) not in searched:
+            searched[id(x)] = any(each.free_symbols for each in _forms_in(x))
+        return searched[id(x)]
 
 
-def _has_forms(x: object, *, constants: bool) -> bool:
-    """Has it symbols, or if asked, irrational constants? Both can be written in many ways."""
-    forms = (each for each in leaves(x) if is_expression(each) and not each.is_Number)
-    return any(constants or each.free_symbols for each in forms)
+def _target(view: View, lower: Callable[[Any], Any]) -> Any:
+    """The object behind a view. One that the copy has made is made now, from its fields."""
+    _, kind, target, fields = subject(view)
+    if target is UNMADE:
+        target = object.__new__(kind)
+        for name, value in fields.items():
+            object.__setattr__(target, name, lower(value))
+    return target
 
 
-def _may_round(function: Any, arguments: Any) -> bool:
-    """Is it a library's decision about floats, whose margin cannot be seen?"""
-    is_numerical = str(getattr(function, "__module__", "")).startswith(("scipy", "numpy.linalg"))
-    is_tolerant = any(function is each for each in (np.isclose, np.allclose, math.isclose))
-    return is_numerical or is_tolerant or not scalars.is_exact(arguments)
+def _values_mapped(change: Callable[[Any], Any], named: Mapping[str, Any]) -> Options:
+    return {name: change(value) for name, value in named.items()}
 
 
-class _Copy:
-    """A function, with all that it can name passed through the table."""
-
-    def __init__(self, original: FunctionType, lift: Callable[[Any], Any], parent: Any) -> None:
-        self._code = code = copy_of(original.__code__)
-        names = vars(builtins) | original.__globals__
-        scope = {name: lift(names[name]) for name in code.names if name in names}
-        scope |= {name: parent for name in scope if names[name] is super}
-        scope["__builtins__"] = {"__import__": lift(__import__)}
-        cells = tuple(
-            CellType() if cell == CellType() else CellType(lift(cell.cell_contents))
-            for cell in original.__closure__ or ()
-        )
-        self.function = FunctionType(code.code, scope, None, lift(original.__defaults__), cells)
-        self.function.__kwdefaults__ = _mapped(lift, original.__kwdefaults__ or {})
-        singletons = (names.get(name) for name in code.singletons)
-        self._compares_values = not all(
-            isinstance(x, type) or x is NotImplemented for x in singletons
-        )
-
-    def objection(self, arguments: tuple[Any, ...]) -> str:
-        has_self = bool(arguments) and isinstance(arguments[0], View)
-        if self._compares_values or (self._code.compares_self and not has_self):
-            return "`is` asks for an identity, which a number does not have"
-        return self._code.objection
+def _contents_mapped(change: Callable[[Any], Any], x: Any) -> Iterator[Any]:
+    """The elements of a collection, or the keys and values of a dictionary, each changed."""
+    if isinstance(x, dict):
+        return ((change(key), change(value)) for key, value in x.items())
+    return map(change, x)
 
 
-class _Super:
-    def __init__(self, look_up: Callable[[str], Any]) -> None:
-        self._look_up = look_up
-
-    def __getattribute__(self, name: str) -> Any:
-        return object.__getattribute__(self, "_look_up")(name)
-
-
-def _number(x: Any, computed: bool) -> Any:
-    if isinstance(x, np.bool_) or x is sympy.true or x is sympy.false:
-        return bool(x)
-    if isinstance(x, np.integer):
-        return Number(int(x))
-    if isinstance(x, float | np.floating) and x == x:
-        return of_float(float(x), is_written=not computed and isinstance(x, float))
-    if not (is_expression(x) and scalars.is_number(x)):
-        return None
-    if isinstance(value := scalars.scalar(x), float):
-        return of_float(value, is_written=not computed)
-    try:
-        found = terms.from_sympy(x)
-    except Undecided:
-        return None
-    scalars.note(x)
-    return Expression(Fraction(found) if type(found) is int else found)
-
-
-def _mapped(
-    change: Callable[[Any], Any], x: Mapping[Any, Any], of_key: Any = str
-) -> dict[Any, Any]:
-    return {of_key(key): change(value) for key, value in x.items()}
-
-
-def _inherited(kind: type, name: str, after: type | None = None) -> Any:
-    classes = kind.__mro__[kind.__mro__.index(after) + 1 :] if after else kind.__mro__
-    return next((vars(each)[name] for each in classes if name in vars(each)), _MISSING)
-
-
-def _attributes(x: object) -> Mapping[str, Any]:
-    return getattr(x, "__dict__", {})
-
-
-def _package(x: Any) -> str:
-    """Where a function or a class was defined. A copy of a module's names, as in a doctest, is not
-    that module."""
-    if isinstance(x, FunctionType):
-        module = x.__globals__.get("__name__")
-        is_module = _attributes(sys.modules.get(module)) is x.__globals__  # type: ignore[arg-type]
-        return str(module).partition(".")[0] if is_module else ""
-    owner = getattr(x, "__objclass__", x)
-    module = getattr(owner, "__module__", None) or type(x).__module__
-    is_there = not isinstance(x, type) or _attributes(sys.modules.get(module)).get(x.__name__) is x
-    return str(module).partition(".")[0] if is_there or module == "builtins" else ""
-
-
-def is_users(function: FunctionType) -> bool:
-    return (package := _package(function)) != OURS and package not in LIBRARIES
-
-
-def _is_plain_error(kind: type) -> bool:
-    return issubclass(kind, BaseException) and kind.__module__ in ("builtins", errors.__name__)
+def _is_plain_error(x: object) -> bool:
+    is_error = isinstance(x, type) and issubclass(x, BaseException)
+    return is_error and x.__module__ in ("builtins", errors.__name__)
 
 
 def _is_discrete(x: object) -> bool:
@@ -562,6 +397,13 @@ def _is_discrete(x: object) -> bool:
     return is_truth or isinstance(x, kinds) or (isinstance(x, np.ndarray) and x.dtype.kind in "biu")
 
 
-def name_of(function: Any) -> str:
-    name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
-    return str(name or type(function).__name__).rpartition("<locals>.")[2]
+def _forms_in(x: object) -> Iterator[Any]:
+    """Its symbols and irrational constants, which can be written in many ways."""
+    return (each for each in leaves(x) if is_expression(each) and not each.is_Number)
+
+
+def _may_round(function: Any, arguments: Any) -> bool:
+    """Is it a library's decision about floats, whose margin cannot be seen?"""
+    is_numerical = str(getattr(function, "__module__", "")).startswith(("scipy", "numpy.linalg"))
+    is_tolerant = any(function is each for each in (np.isclose, np.allclose, math.isclose))
+    return is_numerical or is_tolerant or not scalars.is_exact(arguments)

@@ -7,7 +7,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import partial
 from random import Random
 from types import FunctionType
@@ -19,10 +18,11 @@ from .. import scalars
 from ..errors import EnrichcatError, Undecided, surely
 from ..scalars.exact import solver, terms
 from ..scalars.kinds import Expr, Point
-from .formulas import Formula, numbers_in
-from .numbers import CLOSE, is_apart
+from .formulas import Formula, terms_in
+from .marks import name_of
+from .numbers import CLOSE, is_apart, nearest_integer
 from .paths import Outcome
-from .translator import Translator, name_of
+from .translator import Translator
 
 DRAWS = 12  # points for each branch, before the solver is asked about those that none took
 LEAST = 3  # points on one branch that are compared, if so many come
@@ -44,8 +44,7 @@ def disagreement(translator: Translator, function: FunctionType, formula: Formul
 def _points(branches: Sequence[Outcome], formula: Formula) -> Iterator[tuple[Outcome, Point]]:
     """Each with the branch that it takes."""
     tried, random = Counter[int](), Random(0)
-    parts = (x for branch in branches for x in [branch.guard, *numbers_in(branch.value)])
-    symbols = terms.ordered(set(formula.unknowns).union(*map(terms.symbols, parts)))
+    symbols = terms.ordered(set(formula.unknowns).union(*map(terms.symbols, terms_in(branches))))
 
     def taken(point: Point) -> Iterator[tuple[Outcome, Point]]:
         at = terms.at(point)
@@ -58,7 +57,8 @@ def _points(branches: Sequence[Outcome], formula: Formula) -> Iterator[tuple[Out
         if len(tried) == len(branches) and turn >= LEAST:
             return
         point = {x: _drawn(x, random, turn) for x in symbols}
-        yield from taken(point) if solver.is_solution(True, point) else ()
+        if solver.is_solution(True, point):  # the values meet their symbols' assumptions
+            yield from taken(point)
     for _ in range(len(branches) - len(tried)):
         count, rest = len(tried), (each.guard for i, each in enumerate(branches) if not tried[i])
         with suppress(Undecided):
@@ -71,12 +71,10 @@ def _points(branches: Sequence[Outcome], formula: Formula) -> Iterator[tuple[Out
 def _is_on_an_edge(branch: Outcome, point: Point) -> bool:
     """Could rounding, or a comparison of forms, take Python to the other side of a jump?"""
     at, seen = terms.at(point), set[terms.Node]()
-    for x in (
-        x for part in [branch.guard, *numbers_in(branch.value)] for x in terms.nodes(part, seen)
-    ):
+    for x in (x for part in terms_in([branch]) for x in terms.nodes(part, seen)):
         if x.op in ("floor", "remainder"):
             value = at(x.args[0] if x.op == "floor" else terms.divide(*x.args))
-            if not is_apart(value, terms.floor(terms.add(value, Fraction(1, 2)))):
+            if not is_apart(value, nearest_integer(value)):
                 return True
         elif x.op in ("at_most", "equal") and not is_apart(*map(at, x.args)):
             return True
@@ -94,8 +92,7 @@ def _drawn(symbol: Expr, random: Random, turn: int) -> Expr:
 def _agrees(
     translator: Translator, function: FunctionType, formula: Formula, branch: Outcome, point: Point
 ) -> bool:
-    both = (formula.arguments, branch.value)
-    lowered = translator.run(lambda: translator.lower(both, terms.at(point)))[0].value
+    lowered = translator.concrete((formula.arguments, branch.value), terms.at(point))
     if isinstance(lowered, BaseException):
         return isinstance(lowered, Undecided)
     (arguments, options), expected = lowered

@@ -1,65 +1,66 @@
-"""What the copy of a function gets in place of objects and collections from outside."""
+"""What the copy of a function gets in place of objects and collections from outside.
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from itertools import permutations
-from typing import Any, NamedTuple, Protocol
+A view finds attributes and operators where Python would, and hands out nothing that has not passed
+through the translator's table.
+"""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
+from inspect import getattr_static
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+import sympy
+
+from .. import scalars
 from ..scalars.exact.terms import Node
+from .marks import Compound
 from .numbers import Number
-from .paths import current
+from .paths import Host, current, stop
+
+
+def _dunders(names: str, prefix: str = "") -> list[str]:
+    return [f"__{prefix}{name}__" for name in names.split()]
+
 
 _BINARY = "add sub mul matmul truediv floordiv mod divmod pow and or xor lshift rshift"
-_OTHERS = (
-    "eq ne le lt ge gt neg pos abs invert floor ceil round trunc call enter exit"
-    " getitem setitem delitem contains iter next reversed"
-)
-# Python wants the results of these as plain values.
-CONVERSIONS = {
-    f"__{name}__"
-    for name in ["bool", "len", "hash", "index", "int", "float", "str", "repr", "format"]
+_REFLECTED = dict(zip(_dunders(_BINARY), _dunders(_BINARY, "r"), strict=True))
+_REFLECTED |= zip(_dunders("eq ne le lt ge gt"), _dunders("eq ne ge gt le lt"), strict=True)
+_CONVERSIONS = _dunders("bool len hash index int float str repr format")  # these give plain values
+DUNDERS = {
+    *(*_REFLECTED, *_REFLECTED.values(), *_dunders(_BINARY, "i"), *_CONVERSIONS),
+    *_dunders("neg pos abs invert floor ceil round trunc call enter exit"),
+    *_dunders("getitem setitem delitem contains iter next reversed"),
 }
-DUNDERS = (
-    {f"__{side}{name}__" for name in _BINARY.split() for side in ("", "r", "i")}
-    | {f"__{name}__" for name in _OTHERS.split()}
-    | CONVERSIONS
-)
-REFLECTED = {f"__{name}__": f"__r{name}__" for name in _BINARY.split()}
-REFLECTED |= {f"__{a}__": f"__{b}__" for a, b in permutations(["le", "ge"])}
-REFLECTED |= {f"__{a}__": f"__{b}__" for a, b in permutations(["lt", "gt"])}
-REFLECTED |= {"__eq__": "__eq__", "__ne__": "__ne__"}
 UNMADE = object()  # the target of an instance that the copy has made itself
-
-
-class Agent(Protocol):
-    """What a view needs of the translator."""
-
-    def attribute(self, view: Any, name: str, after: type | None = None) -> Any: ...
-    def assign(self, view: "View", name: str, value: Any) -> None: ...
-    def operate(self, view: "View", name: str, /, *arguments: Any, **options: Any) -> Any: ...
+_MISSING = object()
 
 
 class Subject(NamedTuple):
     """What is behind a view. `fields` has the attributes that the copy has set."""
 
-    agent: Agent
+    host: Host
     kind: Any
     target: Any
     fields: dict[str, Any]
 
 
 class View:
-    """An object, a class, a function or a module. All that is done to it goes to the translator."""
+    """An object, a class, a function or a module."""
 
     __slots__ = ("_subject",)
 
     def __getattribute__(self, name: str) -> Any:
-        if name == "__class__":
-            return type(self)
-        return subject(self).agent.attribute(self, name)
+        return type(self) if name == "__class__" else attribute(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        subject(self).agent.assign(self, name, value)
+        host, kind, target, _ = subject(self)
+        if target is not UNMADE:
+            host.improvise("assigning to an attribute keeps state")
+        if target is UNMADE and (setter := python_method(kind, "__setattr__")):
+            host.lift(setter)(self, name, value)
+        else:
+            store(self, name, value)
 
 
 def subject(view: Any) -> Subject:
@@ -67,14 +68,11 @@ def subject(view: Any) -> Subject:
     return found
 
 
-def view_of(agent: Agent, kind: type, target: object) -> View:
-    made: View = object.__new__(_view_class(kind, _operations(kind)))
-    object.__setattr__(made, "_subject", Subject(agent, kind, target, {}))
+def view_of(host: Host, kind: type, target: object) -> View:
+    operations = frozenset(name for c in kind.__mro__[:-1] for name in DUNDERS & vars(c).keys())
+    made: View = object.__new__(_view_class(kind, operations))
+    object.__setattr__(made, "_subject", Subject(host, kind, target, {}))
     return made
-
-
-def _operations(kind: type) -> frozenset[str]:
-    return frozenset(name for each in kind.__mro__[:-1] for name in DUNDERS & vars(each).keys())
 
 
 @cache
@@ -82,16 +80,132 @@ def _view_class(kind: type, operations: frozenset[str]) -> type:
     """A class for each kind, with the same operations, so that Python picks them as it would."""
 
     def forwarded(name: str) -> Callable[..., Any]:
-        def operation(self: View, /, *arguments: Any, **options: Any) -> Any:
-            return subject(self).agent.operate(self, name, *arguments, **options)
-
-        return operation
+        return lambda self, /, *arguments, **options: _operate(self, name, *arguments, **options)
 
     always = {"__bool__", "__str__", "__repr__", "__format__"}
     members = {name: forwarded(name) for name in operations | always}
     made = type(kind.__name__, (View,), {"__slots__": (), "__hash__": object.__hash__, **members})
     is_matched = issubclass(kind, Sequence) and not issubclass(kind, str | bytes | bytearray)
     return Sequence.register(made) if is_matched else made  # as `match` asks
+
+
+def kind_of(x: Any) -> Any:
+    """The class of the value that x stands for. None for a number, which may have several."""
+    if isinstance(x, View | Record):
+        return subject(x).kind
+    if isinstance(x, Number):
+        return None
+    return x.kind if isinstance(x, Compound) else ORIGINAL.get(type(x), type(x))
+
+
+# Attributes and operators
+
+
+def inherited(kind: type, name: str, after: type | None = None) -> Any:
+    """A member of a class. With `after`, the search starts behind that class, as `super` does."""
+    classes = kind.__mro__[kind.__mro__.index(after) + 1 :] if after else kind.__mro__
+    return next((vars(each)[name] for each in classes if name in vars(each)), _MISSING)
+
+
+def python_method(kind: type, name: str) -> FunctionType | None:
+    """The method of that name, if it is written in Python."""
+    return member if isinstance(member := inherited(kind, name), FunctionType) else None
+
+
+def attribute(view: Any, name: str, after: type | None = None) -> Any:
+    """`getattr`, of a module, a class or an instance."""
+    host, kind, target, fields = subject(view)
+    if issubclass(kind, ModuleType):
+        return host.lift(getattr(target, name))
+    if name == "_make" and issubclass(kind, type) and is_record(target):
+        return lambda items: view(*items)
+    if name in fields and after is None:
+        return fields[name]
+    if issubclass(kind, type):
+        member = getattr_static(target, name, _MISSING)
+        if member is not _MISSING and inherited(target, name) is member:
+            return _bound(member, None, view)
+    elif not python_method(kind, "__getattribute__"):
+        return _of_instance(view, name, after)
+    return host.unmodelled(getattr, view, name)
+
+
+def _of_instance(view: Any, name: str, after: type | None) -> Any:
+    """`object.__getattribute__`, and then `__getattr__`."""
+    host, kind, target, _ = subject(view)
+    member = inherited(kind, name, after)
+    is_class_first = after or hasattr(type(member), "__set__")
+    if not is_class_first and name in (own := getattr(target, "__dict__", {})):
+        return host.lift(own[name])
+    if member is not _MISSING:
+        return _bound(member, view, host.lift(kind))
+    if (fallback := inherited(kind, "__getattr__")) is not _MISSING:
+        return host.lift(fallback)(view, name)
+    raise AttributeError(f"{kind.__name__!r} object has no attribute {name!r}")
+
+
+def _bound(member: Any, instance: Any, owner: View) -> Any:
+    """The descriptor protocol, for a member of a class."""
+    lift = subject(owner).host.lift
+    if isinstance(member, staticmethod):
+        return lift(member.__func__)
+    if isinstance(member, classmethod):
+        return MethodType(lift(member.__func__), owner)
+    if not hasattr(type(member), "__get__") or (instance is None and callable(member)):
+        return lift(member)
+    if instance is not None and type(member) in (property, cached_property):
+        return lift(member.fget if type(member) is property else member.func)(instance)
+    if callable(member):
+        return MethodType(lift(member), instance)
+    if type(member) is MemberDescriptorType and instance is not None:  # one of `__slots__`
+        return lift(member.__get__(subject(instance).target))
+    return lift(type(member).__get__)(lift(member), instance, owner)
+
+
+def store(view: View, name: str, value: Any) -> None:
+    """`object.__setattr__`."""
+    host, kind, _, fields = subject(view)
+    member = inherited(kind, name)
+    if type(member) is property and member.fset:
+        host.lift(member.fset)(view, value)
+    elif hasattr(type(member), "__set__") and type(member) is not MemberDescriptorType:
+        stop(f"setting `{name}` is not modelled")
+    else:
+        fields[name] = value
+
+
+def _operate(view: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
+    """One of `DUNDERS`."""
+    host, kind, target, _ = subject(view)
+    if name == "__call__":
+        return host.call(view, *arguments, **options)
+    if name == "__bool__" and issubclass(kind, sympy.Basic):  # which Python takes for true
+        return host.lift(scalars.truth)(view)
+    if (member := inherited(kind, name)) is _MISSING:  # only `__bool__` can be
+        return inherited(kind, "__len__") is _MISSING or len(view) > 0
+    if member is None:
+        raise TypeError(f"a {kind.__name__} has no {name}")
+    if any(isinstance(x, Compound) and isinstance(target, x.kind) for x in arguments):
+        return NotImplemented  # for the compound's reflected method to answer
+    if name in _REFLECTED and (other := kind_of(arguments[0])) and issubclass(other, kind):
+        reflected = _REFLECTED[name]  # which a subclass may have Python try first
+        if inherited(other, reflected) is not inherited(kind, reflected):
+            host.improvise(f"`{reflected}` of a subclass is not modelled")
+    result = _bound(member, view, host.lift(kind))(*arguments, **options)
+    return host.lower(result) if name in _CONVERSIONS else result
+
+
+class Super:
+    """What `super()` gives, in a method of the class `after`."""
+
+    def __init__(self, instance: View, after: type) -> None:
+        self._look_up = partial(attribute, instance, after=after)
+
+    def __getattribute__(self, name: str) -> Any:
+        return object.__getattribute__(self, "_look_up")(name)
+
+
+# Collections
 
 
 class Record(tuple[Any, ...]):
@@ -105,7 +219,7 @@ class Record(tuple[Any, ...]):
             return self[fields.index(name)]
         if name == "_replace":
             return lambda **new: like(self, (dict(zip(fields, self, strict=True)) | new).values())
-        return self._subject.agent.attribute(self, name)
+        return attribute(self, name)
 
 
 def is_record(kind: type) -> bool:
@@ -114,16 +228,51 @@ def is_record(kind: type) -> bool:
     return issubclass(kind, tuple) and all(map(changes.isdisjoint, own))
 
 
+def record_of(host: Host, kind: type, items: Iterable[Any]) -> Record:
+    made = Record(items)
+    made._subject = Subject(host, kind, UNMADE, {})
+    return made
+
+
 def like(original: tuple[Any, ...], items: Iterable[Any]) -> tuple[Any, ...]:
     """A tuple of the same class."""
     if type(original) is not Record:
         return tuple(items)
-    made = Record(items)
-    made._subject = original._subject
-    return made
+    return record_of(subject(original).host, subject(original).kind, items)
 
 
-# Collections
+@Sequence.register
+class Range:
+    def __init__(self, *bounds: Any) -> None:
+        self._range = bounds[0] if type(bounds[0]) is range else range(*bounds)
+
+    def __iter__(self) -> Iterator[Number]:
+        return map(Number, self._range)
+
+    def __reversed__(self) -> Iterator[Number]:
+        return map(Number, reversed(self._range))
+
+    def __len__(self) -> int:
+        return len(self._range)
+
+    def __getitem__(self, at: Any) -> Any:
+        return (Range if type(at) is slice else Number)(self._range[at])
+
+    def __contains__(self, x: Any) -> bool:
+        steps = self._range
+        if not (steps and isinstance(x, Number | int)):
+            return False
+        low, high = sorted([steps[0], steps[-1]])
+        return bool(low <= x <= high and (x - steps.start) % steps.step == 0)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Range) and self._range == other._range
+
+    def __hash__(self) -> int:
+        return hash(self._range)
+
+    def __getattr__(self, name: str) -> Any:
+        stop(f"`range.{name}` is not modelled")
 
 
 def varies(key: object) -> bool:
@@ -160,11 +309,11 @@ class _Mapping:
     __contains__ = __getitem__ = __iter__ = __len__ = get = keys = values = items = None
 
 
-ReadOnlyFrozenSet = _read_only(frozenset, frozenset, "__contains__")
 READ_ONLY: dict[type, Any] = {
     list: _read_only(list, tuple),
     set: _read_only(set, frozenset, "__contains__"),
-    frozenset: ReadOnlyFrozenSet,
+    frozenset: _read_only(frozenset, frozenset, "__contains__"),
     dict: _read_only(dict, _Mapping, "__contains__", "__getitem__", "get"),
 }
 WRITABLE = {frozen: kind for kind, frozen in READ_ONLY.items()}
+ORIGINAL = WRITABLE | {Range: range}

@@ -410,3 +410,13 @@ def test_a_support_needs_a_bottom():
     space = Space(UNIT, lambda a, b: int(a == b), Norm(min))
     with pytest.raises(ec.InvalidInput, match="define is_bottom"):
         space.support()
+
+
+def test_an_error_that_carries_a_number_is_reported():
+    def claim(n):
+        if n > 3:
+            raise ValueError(n)
+        return True
+
+    report = ec.check(ec.ForAll(claim, Integers), budget=50)
+    assert report.verdict == "undecided" and "ValueError" in report.reason

@@ -10,7 +10,7 @@ whoever builds a term must rule that case out, or ask for `defined`.
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from itertools import combinations
@@ -185,6 +185,14 @@ def choice(condition: Term, a: Term, b: Term) -> Term:
     if type(condition) is bool or a is b:
         return a if condition else b
     return _node("choice", sort(a, b), condition, a, b)
+
+
+def by_cases(pieces: Sequence[tuple[Term, Term]]) -> Term:
+    """The first value whose condition holds. That of the last is not looked at."""
+    found = pieces[-1][0]
+    for value, condition in reversed(pieces[:-1]):
+        found = choice(condition, value, found)
+    return found
 
 
 # Conditions
@@ -424,10 +432,7 @@ def from_sympy(x: Expr) -> Term:
     if kind in FUNCTIONS:
         return function(kind, from_sympy(x.args[0]))
     if kind is sympy.Piecewise and x.args[-1].cond is sympy.true:
-        pieces = [(from_sympy(test), from_sympy(value)) for value, test in reversed(x.args)]
-        return reduce(
-            lambda rest, piece: choice(piece[0], piece[1], rest), pieces[1:], pieces[0][1]
-        )
+        return by_cases([(from_sympy(value), from_sympy(test)) for value, test in x.args])
     if kind in (sympy.Implies, sympy.Equivalent, sympy.Xor, sympy.ITE):
         return from_sympy(x.to_nnf(False))
     if kind not in _FROM_SYMPY or (x.is_Pow and not x.exp.is_Rational and not x.base.is_positive):

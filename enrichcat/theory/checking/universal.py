@@ -6,7 +6,7 @@ A solution refutes nothing by itself. It is a case, which is tried like any othe
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -16,9 +16,10 @@ from attrs import evolve
 from ... import scalars
 from ...errors import EnrichcatError, Undecided
 from ...prover.formulas import as_lambda
-from ...prover.numbers import Number, has_unknowns, unknown
+from ...prover.marks import is_users
+from ...prover.numbers import Number, is_unknown, unknown, unknowns_in
 from ...prover.paths import Ambiguous, Outcome, Stop, current
-from ...prover.translator import Translator, is_users
+from ...prover.translator import Translator
 from ...prover.validation import disagreement
 from ...scalars.allowance import OutOfWork
 from ...scalars.exact import solver, terms
@@ -33,7 +34,16 @@ from .witnesses import completed
 
 BY_FORMULAS = "all values, by formulas"
 MAX_SHOWN = 32  # symbols of a domain to which a counterexample gives values, needed or not
+MAX_VIEWS = 50_000  # that the lenient translator remembers from one case to the next
 CRASHES = (ArithmeticError, ValueError, LookupError, TypeError, AssertionError, RuntimeError)
+_UNCONFIRMED = "the solver's counterexample could not be confirmed"
+
+
+class _Witness(NamedTuple):
+    """An outcome, and a point of the domain that has it."""
+
+    outcome: Outcome
+    point: Point
 
 
 class _Run(NamedTuple):
@@ -69,7 +79,7 @@ class _Unknowns:
 
     def __init__(self, translator: Translator) -> None:
         self._translator, self._indices = translator, count()
-        self.choose, self.assume = current().choose, lambda holds: current().assume(holds)
+        self.choose, self.assume = current().choose, current().assume
 
     def number(self, assumption: str) -> Number:
         return Number(terms.symbol(unknown(next(self._indices), assumption)))
@@ -80,31 +90,33 @@ class _Unknowns:
 
 
 class Prover:
-    """The translations of one check."""
+    """The translations of one check. Proofs are strict, and single cases are lenient."""
 
     def __init__(self) -> None:
         self._strict, self._lenient = Translator(strict=True), Translator(strict=False)
         self._reporting: set[object] = set()  # claims that return reports, which need no reading
         self._validated: dict[object, str] = {}
 
+    # All values
+
     def for_all(self, law: Law, regions: Sequence[Region]) -> tuple[Report, list[Case]]:
         """A proof on infinite sets, or else why there is none, and the cases in its way."""
         with scalars.scope() as seen:
             outcomes, cases = self._translate(law, regions)
-        question = partial(_witness, outcomes, conditions=seen.footing().conditions)
-        suspects, reason = [], "the solver's counterexample is none"
+        find = partial(_witness, outcomes, conditions=seen.footing().conditions)
+        witnesses, reason = [], _UNCONFIRMED
         try:
-            if (found := question(lambda x: _fails(x) or _ends(x))) is None:
-                if not (reason := self._disagreement()):
-                    return Report(Verdict.PROVED, BY_FORMULAS, len(outcomes)), []
-            elif found[0] is not None:
-                suspects.append(self._at(cases[id(found[0])], found[1]))
-                if _ends(found[0]):
-                    reason = _explained(found[0].value)
-                    if (found := question(_fails)) and found[0] is not None:
-                        suspects.append(self._at(cases[id(found[0])], found[1]))
+            if first := find(lambda outcome: _fails(outcome) or _ends(outcome)):
+                witnesses.append(first)
+            elif not (reason := self._disagreement()):
+                return Report(Verdict.PROVED, BY_FORMULAS, len(outcomes)), []
         except (Undecided, OutOfWork) as doubt:
             reason = str(doubt)
+        if witnesses and _ends(witnesses[0].outcome):  # it may also fail where it can be read
+            reason = _explained(witnesses[0].outcome.value)
+            with suppress(Undecided, OutOfWork):
+                witnesses += filter(None, [find(_fails)])
+        suspects = [self._at(cases[id(outcome)], point) for outcome, point in witnesses]
         reason = f"the proof stopped: {reason.replace('; ', ', ')}"
         report = Report(Verdict.TESTED, BY_FORMULAS, len(outcomes), reason=reason)
         return report, [case for case in suspects if isinstance(case, tuple)]
@@ -132,14 +144,12 @@ class Prover:
         return outcomes, cases
 
     def _at(self, case: Any, point: Point) -> Any:
-        at = terms.at(point)
+        """The case at a point. An unknown that has no value there does not matter, and is 0."""
 
         def evaluate(x: Term) -> Term:
-            return terms.at(dict.fromkeys(filter(_is_unknown, terms.symbols(x)), sympy.S.Zero))(x)
+            return terms.at(dict.fromkeys(unknowns_in(x), sympy.S.Zero) | point)(x)
 
-        return self._strict.run(lambda: self._strict.lower(case, lambda x: evaluate(at(x))))[
-            0
-        ].value
+        return self._strict.concrete(case, evaluate)
 
     def _users_formulas(self) -> list[tuple[Any, Any]]:
         made = self._strict.formulas.items()
@@ -173,36 +183,19 @@ class Prover:
         Where they differ the reading stands, if it was exact throughout and Python's run may not
         have been. In a sample, a case that Python passes is not read.
         """
-        run = cache(partial(_caught, partial(_run, law, case)))
-        if (is_sample and getattr(run(), "holds", False)) or (
-            law.sides in self._reporting and _is_report(run())
-        ):
-            return _as_reported(law, case, run())
+        plain = _caught(law, case) if is_sample or law.sides in self._reporting else None
+        is_passed = is_sample and isinstance(plain, _Run) and plain.holds
+        if is_passed or (law.sides in self._reporting and _is_report(plain)):
+            return _as_reported(law, case, plain)
+        if len(self._lenient.lifted) > MAX_VIEWS:
+            self._lenient = Translator(strict=False)
         translator = self._lenient
         with scalars.scope() as seen:  # first, as Python's run may change the data
             outcomes = translator.run(lambda: _run_copy(translator, law, translator.lift(case)))
-        if _is_report(plain := run()):
+        if _is_report(plain := _caught(law, case) if plain is None else plain):
             self._reporting.add(law.sides)
             return _as_reported(law, case, plain)
-        is_exact = scalars.is_exact(case) and not (translator.improvised or translator.has_rounded)
-        may_differ = translator.may_differ or isinstance(plain, Undecided)
-        if translator.has_rounded:
-            scalars.note(0.5)
-        outcome, point = _settled(outcomes, seen.footing().conditions, plain)
-        if outcome is not None and _ends(outcome):
-            _unread(plain, outcome.value, case, may_differ=may_differ)
-            return None
-        agrees = isinstance(plain, _Run) and plain.holds == (outcome is None)
-        if not (agrees or (is_exact and may_differ)):
-            why = Stop(translator.improvised or "its exact reading differs")
-            _unread(plain, why, case, may_differ=may_differ)
-            return None
-        if outcome is None:
-            return None
-        if not agrees:
-            plain = translator.run(lambda: translator.lower(outcome.value.sides))[0].value
-            return _counterexample(law, case, plain, point)
-        return _counterexample(law, case, plain.sides, point)
+        return _reconciled(translator, law, case, plain, outcomes, seen.footing().conditions)
 
     def failure_or_crash(
         self, law: Law, case: Case, *, is_sample: bool = False
@@ -219,37 +212,61 @@ class Prover:
         """How a law fails at objects with symbols, where its sides or their order vary."""
         with scalars.scope() as seen:
             outcomes = self._lenient.run(partial(_run, law, case))
-        outcome, point = _settled(outcomes, seen.footing().conditions, doubt)
-        if outcome is None or _fails(outcome):
-            return outcome and _counterexample(law, case, outcome.value.sides, point)
-        if isinstance(outcome.value, Stop):
-            raise Undecided(f"its cases could not be settled: {outcome.value}")
-        raise outcome.value
+        if (found := _settled(outcomes, seen.footing().conditions, doubt)) is None:
+            return None
+        if isinstance(value := found.outcome.value, Stop):
+            raise Undecided(f"its cases could not be settled: {value}")
+        if isinstance(value, BaseException):
+            raise value
+        return _counterexample(law, case, value.sides, found.point)
+
+
+def _reconciled(
+    translator: Translator,
+    law: Law,
+    case: Case,
+    plain: Any,
+    outcomes: Sequence[Outcome],
+    conditions: Conditions,
+) -> Counterexample | None:
+    """What follows from Python's run, which is `plain`, and the outcomes of the exact reading."""
+    is_exact = scalars.is_exact(case) and not (translator.improvised or translator.has_rounded)
+    may_differ = translator.may_differ or isinstance(plain, Undecided)
+    if translator.has_rounded:
+        scalars.note(0.5)  # any float: the answer is no proof
+    found = _settled(outcomes, conditions, plain)
+    agrees = isinstance(plain, _Run) and plain.holds == (found is None)
+    if found and _ends(found.outcome):
+        _unread(plain, found.outcome.value, case, may_differ=may_differ)
+    elif not (agrees or (is_exact and may_differ)):
+        why = Stop(translator.improvised or "its exact reading differs")
+        _unread(plain, why, case, may_differ=may_differ)
+    elif found:
+        sides = plain.sides if agrees else translator.concrete(found.outcome.value.sides)
+        return _counterexample(law, case, sides, found.point)
+    return None
 
 
 def _is_report(run: Any) -> bool:
     return isinstance(run, _Run) and any(isinstance(side, Report) for side in run.sides)
 
 
-def _as_reported(law: Law, case: Case, run: _Run) -> Counterexample | None:
+def _as_reported(law: Law, case: Case, run: Any) -> Counterexample | None:
     return None if run.holds else Counterexample(law.name, case, *run.sides)
 
 
-def _is_unknown(symbol: Any) -> bool:
-    return has_unknowns(terms.symbol(symbol))
-
-
-def _caught(run: Callable[[], _Run]) -> Any:
+def _caught(law: Law, case: Case) -> Any:
     """Python's run, or an error that exact reading might not raise.
 
     It takes one branch for all values of a symbol, so the poles that it meets are not recorded.
     """
     with scalars.aside() as seen:
         try:
-            found: Any = run()
+            found: Any = _run(law, case)
         except (Undecided, TypeError, ArithmeticError, ValueError) as error:
-            if isinstance(found := error, EnrichcatError) and not isinstance(error, Undecided):
+            if isinstance(error, EnrichcatError) and not isinstance(error, Undecided):
                 raise
+            found = error
     scalars.note(evolve(seen, expressions=set()))
     return found
 
@@ -267,18 +284,11 @@ def _unread(plain: Any, why: BaseException, case: Case, *, may_differ: bool) -> 
     scalars.note(scalars.Assumed(f"it may rest on rounding or on a form, as {_explained(why)}"))
 
 
-def _settled(
-    outcomes: Sequence[Outcome], conditions: Conditions, doubt: object
-) -> tuple[Outcome | None, Point]:
+def _settled(outcomes: Sequence[Outcome], conditions: Conditions, doubt: object) -> _Witness | None:
     """A failure that some values of the symbols give; or else an ending; or else None."""
     hint = {s: to_sympy(x) for s, x in (getattr(doubt, "values", None) or {}).items()}
-    for is_wanted in (_fails, _ends):
-        found = _witness(outcomes, is_wanted, conditions, solver.QUESTION, hint)
-        if found and found[0] is None:
-            raise Undecided("the solver's counterexample is none")
-        if found:
-            return found
-    return None, {}
+    find = partial(_witness, outcomes, conditions=conditions, share=solver.QUESTION, hint=hint)
+    return find(_fails) or find(_ends)
 
 
 def _witness(
@@ -287,10 +297,10 @@ def _witness(
     conditions: Conditions,
     share: float | None = None,
     hint: Point | None = None,
-) -> tuple[Outcome | None, Point] | None:
-    """One of these outcomes, with a point of the domain that has it. None if there is none.
+) -> _Witness | None:
+    """For one of the wanted outcomes, or None if no point of the domain has any.
 
-    The outcome is None if the solver's point could not be confirmed.
+    Raises `Undecided` if the solver's point could not be confirmed.
     """
     wanted = list(filter(is_wanted, outcomes))
     if not (somewhere := terms.some(each.guard for each in wanted)):
@@ -302,10 +312,10 @@ def _witness(
         if (found := solver.solve(whole, share)) is None:
             return None
         point = solver.simplest(whole, found)
-    if point is None or not inside({x: v for x, v in point.items() if not _is_unknown(x)}, near):
-        return None, {}
+    if point is None or not inside({x: v for x, v in point.items() if not is_unknown(x)}, near):
+        raise Undecided(_UNCONFIRMED)
     at = terms.at(point)
-    return next(each for each in wanted if at(each.guard)), point
+    return _Witness(next(each for each in wanted if at(each.guard)), point)
 
 
 def _readable(positive: Any) -> Term:
@@ -324,6 +334,9 @@ def _counterexample(law: Law, case: Case, sides: Sequence[Any], point: Point) ->
 
 
 def _explained(error: BaseException) -> str:
+    """An error of the copy's may hold symbolic values, which cannot be printed outside its run."""
+    if not all(type(argument) is str for argument in error.args):
+        return f"it raises {type(error).__name__}"
     return str(error) if isinstance(error, Stop | Undecided) else f"it raises {_named(error)}"
 
 
