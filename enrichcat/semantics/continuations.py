@@ -20,7 +20,7 @@ from ..markers import END
 from ..numerics.labelled import as_mapping
 from ..progress import track
 from ..scalars import Scalar
-from ..scalars.precision import SINGLE
+from ..scalars.precision import SINGLE, precision_of
 from ..theory import Accelerator, EnrichedCategory, accelerates, is_lawful, title
 from ..theory.accelerators.homs import Branches
 
@@ -37,10 +37,25 @@ Model: TypeAlias = Callable[[Text], Mapping[Any, Scalar]]
 
 
 class ContinuationCategory(EnrichedCategory[Text, Scalar]):
-    """``next_token(words)`` gives {word or END: probability}, and is asked once for each text.
+    """The category of a prompt and its continuations under a language model.
 
-    The probabilities may sum to less than 1. A word with probability 0 is left out.
+    C(s, t) is the product of the next-token probabilities on the way from s to t, and 0 if t does
+    not continue s.
 
+    Parameters
+    ----------
+    next_token
+        Takes a tuple of words, and gives {word or END: probability}. It is asked once for each
+        text. The probabilities may sum to less than 1, and a word with probability 0 is left out.
+    depth
+        The most tokens that are added to the prompt.
+    prompt
+        A tuple of words, or a string, which is split at white space.
+    max_objects
+        The number of texts past which `TooLarge` is raised.
+
+    Examples
+    --------
     >>> coin = ContinuationCategory(lambda words: {"a": Fraction(1, 2), END: Fraction(1, 2)}, 2)
     >>> coin.objects()
     ((), ('a',), (END,), ('a', 'a'), ('a', END))
@@ -71,6 +86,7 @@ class ContinuationCategory(EnrichedCategory[Text, Scalar]):
         with scalars.only(self.domain) as seen:
             self._objects = self._grow(next_token, max_objects)
         self.domain, self._exact_ = seen.footing(), seen.exact
+        self._precision_ = seen.precision
 
     def _is_open(self, text: Text) -> bool:
         return len(text) < len(self.prompt) + self.depth and text[-1:] != (END,)
@@ -105,11 +121,21 @@ class ContinuationCategory(EnrichedCategory[Text, Scalar]):
         return tuple(texts)
 
     def objects(self) -> Sequence[Text]:
-        """The texts, shortest first. Each starts with the prompt."""
+        """The texts, shortest first. Each starts with the prompt.
+
+        >>> texts = ContinuationCategory(lambda words: {"ha": 0.5}, depth=2)
+        >>> texts.objects()
+        ((), ('ha',), ('ha', 'ha'))
+        """
         return self._objects
 
     def canonical(self, a: Any) -> Text:
-        """A text as a tuple of words. A string is split at white space."""
+        """A text as a tuple of words. A string is split at white space.
+
+        >>> texts = ContinuationCategory(lambda words: {"ha": 0.5}, depth=2)
+        >>> texts.canonical("ha ha")
+        ('ha', 'ha')
+        """
         if isinstance(a, str):
             return tuple(unicodedata.normalize("NFC", a).split())
         if not isinstance(a, Iterable):
@@ -137,11 +163,21 @@ class ContinuationCategory(EnrichedCategory[Text, Scalar]):
         return text in self
 
     def distribution(self, a: Any) -> dict[Any, Scalar]:
-        """{word: probability} after a text. It is empty at a leaf."""
+        """{word: probability} after the text a. It is empty at a leaf.
+
+        >>> texts = ContinuationCategory(lambda words: {"ha": 0.5}, depth=2)
+        >>> texts.distribution("ha"), texts.distribution("ha ha")
+        ({'ha': 0.5}, {})
+        """
         return dict(self._next.get(self._known(a), {}))
 
     def hom(self, a: Any, b: Any) -> Scalar:
-        """The product of the next-token probabilities on the way from a to b."""
+        """The product of the next-token probabilities on the way from a to b.
+
+        >>> texts = ContinuationCategory(lambda words: {"ha": 0.5}, depth=2)
+        >>> texts.hom("", "ha ha")
+        0.25
+        """
         a, b = self._known(a), self.canonical(b)
         if b[: len(a)] != a or not self._is_reached(b):
             return Fraction(0)
@@ -203,6 +239,7 @@ def _distribution(given: Any, text: Text) -> dict[Any, Scalar]:
         if not (type(p) is float and 0 < p <= 1):
             if not scalars.is_real(p):
                 raise refuse(f"{word!r} the probability {reprlib.repr(p)}, which is no real number")
+            scalars.note(precision_of(p))
             if scalars.is_symbolic(p := scalars.scalar(p)):
                 symbolic.append(p)
             elif scalars.sign(p) < 0 or not scalars.leq(p, 1):

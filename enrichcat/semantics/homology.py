@@ -9,8 +9,10 @@ The homology is ker ∂ / im ∂, and Σ (−1)ᵏ rank MH_{k,l} · qˡ is the m
 """
 
 import reprlib
-from contextlib import suppress
+from collections import defaultdict
+from fractions import Fraction
 from numbers import Integral
+from typing import TypeAlias
 
 import numpy as np
 
@@ -19,41 +21,46 @@ from ..errors import InvalidInput, TooLarge
 from ..numerics.sorting import row_ranks
 from ..scalars import Scalar
 from ..scalars.arrays import Array, has_symbols
-from ..theory import COST, UNIT_INTERVAL, EnrichedCategory, accelerator
-from ..theory.accelerators.array_bounds import screen_for
+from ..theory import COST, UNIT_INTERVAL, EnrichedCategory
 from ..theory.accelerators.tables import Table
-from ..theory.accelerators.triangles import failing, triangles
-from ..theory.laws import GaveUp
-from .magnitudes import homs_of, require_numbers
-from .solving.chains import Steps, chains
-from .solving.lengths import Lengths
-from .solving.ranks import basis
-from .solving.skeletons import skeleton
+from .magnitudes import homs_of, measuring, require_triangle_inequality
+from .solving.chains import Lengths, Steps, chains
+from .solving.systems import skeleton
 
 MAX_DEGREE = 30
-BUDGET = 1_000_000  # for the triangle inequality, as the checker counts cases
+MAX_OPERATIONS = 30_000_000  # on entries, in the elimination
+
+Row: TypeAlias = dict[int, int | Fraction]
 
 
 def magnitude_homology(category: EnrichedCategory, k: int, l: Scalar) -> int:
-    """The rank of MH_{k,l}, in degree k and length l: a sum of costs, or a product in [0, 1].
+    """The rank of MH_{k,l} = ker ∂ / im ∂, over the rationals.
 
     Floats that differ only by rounding are one length. If that is in doubt, `Undecided` is raised.
 
+    Parameters
+    ----------
+    category
+        A category over ``UNIT_INTERVAL``, ``COST`` or ``TRUTH``, without symbols.
+    k
+        The degree: the number of steps in a chain.
+    l
+        The length of a chain: the sum of its costs, or the product of its homs in [0, 1].
+
+    Examples
+    --------
     >>> from enrichcat import COST, FiniteCategory
     >>> edges = {(a, (a + step) % 5): 1 for a in range(5) for step in (1, -1)}
     >>> magnitude_homology(FiniteCategory.free(edges, COST), 3, 4)
     30
     """
-    require_numbers(category, "magnitude homology")
-    k = _degree(k)
-    with scalars.only(category.domain):
-        table = homs_of(category)
+    with measuring(category, "magnitude homology"):
+        k, table = _degree(k), homs_of(category)
         lengths = Lengths(skeleton(table)[0], _length(l, table))
         steps = Steps(lengths)
         here = chains(steps, k)
         above = chains(steps, k + 1) if len(here) else here  # then nothing above has a boundary
-        if not accelerator(category).is_lawful():
-            _require_triangle_inequality(table)
+        require_triangle_inequality(category, table)
         # A cycle is known from its coefficients off a basis of ∂'s columns, so those rows of the
         # boundary above can go. That leaves little to eliminate.
         independent = here[basis(*_boundary(here, lengths, without=here[:0, 1:]))]
@@ -102,16 +109,28 @@ def _length(l: Scalar, table: Table) -> Scalar:
     return scalars.scalar(l)
 
 
-def _require_triangle_inequality(table: Table) -> None:
-    """Without it, ∂∂ is not 0."""
-    screen = screen_for(table.base, table.values)
-    with suppress(GaveUp):
-        if (blocks := triangles(table, screen, BUDGET)) is not None:
-            for triple in failing(table.base, table.values, screen, blocks, BUDGET):
-                a, b, c = (reprlib.repr(table.objects[i]) for i in triple)
-                raise InvalidInput(
-                    f"this is not a category, so it has no homology: the way from {a} to {c} "
-                    f"through {b} is shorter than their hom"
+def basis(rows: Array, columns: Array, entries: Array) -> list[int]:
+    """Columns that form a basis of all, in the matrix with these non-zero integer entries.
+
+    They are those in which the rows end, once each is reduced until no earlier one ends there.
+    """
+    matrix: dict[int, Row] = defaultdict(dict)
+    for i, j, value in zip(rows.tolist(), columns.tolist(), entries.tolist(), strict=True):
+        matrix[i][j] = value
+    pivots: dict[int, Row] = {}
+    operations = 0
+    for _, row in sorted(matrix.items()):
+        while row and (pivot := pivots.setdefault(last := max(row), row)) is not row:
+            a, b = row[last], pivot[last]
+            factor = a * b if b in (1, -1) else Fraction(a, b)
+            for j, entry in pivot.items():
+                if value := row.get(j, 0) - factor * entry:
+                    row[j] = value
+                else:
+                    del row[j]
+            if (operations := operations + len(pivot) + len(row)) > MAX_OPERATIONS:
+                raise TooLarge(
+                    f"the rank of a boundary needs over {MAX_OPERATIONS:,} operations: "
+                    "take a lower degree, a shorter length or fewer objects"
                 )
-            return
-    raise TooLarge("there are too many triangles to show this a category: take fewer objects")
+    return list(pivots)

@@ -4,6 +4,7 @@ from fractions import Fraction as F
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
@@ -82,6 +83,13 @@ def test_floats_and_symbols():
     assert magnitude(C) == 3
     assert check(C).verdict == "proved"
     assert check(ContinuationCategory(lambda words: {"a": p, "b": q}, 2)).verdict == "proved"
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+def test_short_floats_keep_their_tolerance(kind):
+    C = ContinuationCategory(lambda words: dict.fromkeys("abcdefghijk", kind(1 / 11)), 1)
+    assert C._precision_.epsilon == np.finfo(kind).eps
+    assert check(C).verdict == "tested"
 
 
 def test_other_homs_lose_the_forest():

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import enrichcat as ec
 from enrichcat import COST, FiniteCategory, magnitude_homology
 from enrichcat.numerics.sorting import row_ranks
-from enrichcat.semantics.solving import ranks
+from enrichcat.semantics.homology import basis
 from enrichcat.strategies import corpora, preorders
 
 q = sympy.Symbol("q", positive=True)
@@ -96,6 +96,7 @@ def test_graphs_by_the_definition(seed):
         assert magnitude_homology(C, k, l) == by_definition(C, k, l)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(spaces(0, 1, 1, 2, 3))
 def test_the_alternating_sum_is_the_series_of_the_magnitude(C):
@@ -134,7 +135,7 @@ def test_torsion_has_no_rank():
 @given(st.lists(st.lists(st.integers(-2, 2), min_size=6, max_size=6), min_size=1, max_size=7))
 def test_ranks(rows):
     matrix = np.array(rows)
-    chosen = ranks.basis(*matrix.nonzero(), matrix[matrix != 0])
+    chosen = basis(*matrix.nonzero(), matrix[matrix != 0])
     assert len(chosen) == sympy.Matrix(matrix[:, chosen]).rank() == flint.fmpz_mat(rows).rank()
 
 

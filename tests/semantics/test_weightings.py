@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat import COST, FiniteCategory, NoMagnitude, coweighting, mobius, weighting
-from enrichcat.semantics.solving import floats, substitution
+from enrichcat.semantics.solving import floats, systems
 from enrichcat.strategies import corpora, finite_categories
 
 from .test_magnitudes import bipartite, q, t, table, willerton
@@ -161,7 +161,7 @@ def test_limits(monkeypatch):
         weighting(table(abs(x - x[:, None]), COST), 1e-18)
     with pytest.raises(ec.TooLarge, match="limited to 40 objects"):
         mobius(FiniteCategory.from_networkx(nx.cycle_graph(41), COST))
-    monkeypatch.setattr(substitution, "MAX_PRODUCTS", 10)
+    monkeypatch.setattr(systems, "MAX_PRODUCTS", 10)
     with pytest.raises(ec.TooLarge, match="products"):
         mobius(divisors(30))
 

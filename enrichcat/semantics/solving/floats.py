@@ -1,83 +1,101 @@
-"""Solving ZX = B in double precision. The answer is None unless its error is estimated to be small.
+"""Solving ZX = B in double precision, and again in ball arithmetic where rounding may spoil that.
 
 For any w and v, with the residuals r = 1 − Zw and s = 1 − Zᵀv, the magnitude is Σw + v·r + s·Z⁻¹r.
 The last term is the error of the solve. The rounding of Z's entries adds to both residuals.
+Each solver gives None unless its error is small.
 """
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.linalg import norm
 
+from ... import scalars
 from ...errors import TooLarge
 from ...numerics.threads import blas_for
-from ...scalars import TOLERANCE
+from ...scalars import TOLERANCE, Scalar
 from ...scalars.arrays import Array
-from ...theory.accelerators.tables import Table
-from .questions import Answer, Question
-from .substitution import Entries, is_triangular
+from ...scalars.kinds import is_expression
+from ...theory.structures.listing import object_array
+from .systems import Answer, Question, System
 
 ROUNDING = 2 * sys.float_info.epsilon  # of an entry of Z, which is at most 1, and of its use
-REFINEMENTS = 12
 PROBES = 3  # random right-hand sides, whose solutions are about as large as Z⁻¹
 PROBE_RESIDUAL = 0.01  # above this, they may have missed a direction in which Z is singular
 MARGIN = 10  # by which they may understate an error
 MAX_INVERSE = 2_000  # objects of a dense inverse
-BLOCK = 2**15  # entries of Z made at once, so that they stay in the processor's cache
+PRECISIONS = (128, 256, 512, 1024, 2048, 4096)  # of balls, in bits
+MAX_WORK = 2**27  # homs times bits
 
-Solver = Callable[[Array, bool], Array]  # x from Zx, or from Zᵀx if the flag is set
-
-
-class System(NamedTuple):
-    """Z with a factorisation. An entry of a sparse Z is rounded by `ROUNDING` times `sizes`."""
-
-    Z: Any
-    solve: Solver
-    symmetric: bool
-    sizes: Any = None
-
-    def noise(self, x: Array, transposed: bool = False) -> Any:
-        """What rounding may add to each entry of Zx, or of Zᵀx."""
-        if self.sizes is None:
-            return np.broadcast_to(ROUNDING * abs(x).sum(axis=0), x.shape)
-        return ROUNDING * ((self.sizes.T if transposed else self.sizes) @ abs(x))
+Solver: TypeAlias = Callable[[Array, bool], Array]  # x from Zx, or from Zᵀx if the flag is set
+Ball: TypeAlias = Any  # flint.arb
 
 
-def is_accurate(value: float, error: float) -> bool:
+def is_accurate(value: Any, error: Any) -> bool:
     """The promise of a float answer: the tolerance is relative, and absolute below 1."""
-    return math.isfinite(value) and error <= TOLERANCE * max(1.0, abs(value))
+    return bool((np.isfinite(value) & (error <= TOLERANCE * np.maximum(1, abs(value)))).all())
 
 
-def in_floats(question: Question, table: Table, entries: Entries) -> Answer | None:
-    if not (size := len(table.objects)):
-        return question.answer([], math.fsum)
-    with np.errstate(all="ignore"), blas_for(size):  # an overflow fails the estimate
-        triangular = is_triangular(table, entries)
-        if question is not Question.INVERSE:
-            systems = [_triangular(table, entries)] if triangular else _dense(table, entries)
-        elif size <= MAX_INVERSE:
-            systems = _dense(table, entries, [np.float64])
-        elif triangular:
+def in_floats(system: System) -> Answer | None:
+    if not system.size:
+        return system.answer([], math.fsum)
+    if system.inverts and system.size > MAX_INVERSE:
+        if system.is_triangular:
             return None  # balls keep it sparse
-        else:
-            raise TooLarge(
-                f"a dense Möbius function is limited to {MAX_INVERSE:,} objects, and here are "
-                f"{size:,}: its sums are the weighting and the coweighting"
-            )
-        solve = _total if question is Question.TOTAL else partial(_solution, question)
-        return next((answer for answer in map(solve, systems) if answer is not None), None)
+        raise TooLarge(
+            f"a dense Möbius function is limited to {MAX_INVERSE:,} objects, and here are "
+            f"{system.size:,}: its sums are the weighting and the coweighting"
+        )
+    factorised = _sparse if system.is_triangular and not system.inverts else _dense
+    with np.errstate(all="ignore"), blas_for(system.size):  # an overflow fails the estimate
+        return _estimated(system, *factorised(system))
 
 
-def _triangular(table: Table, entries: Entries) -> System:
+def _estimated(system: System, Z: Any, solve: Solver) -> Answer | None:
+    """The answer, if the residuals and the size of Z⁻¹ show it to be accurate."""
+    probes = np.random.default_rng(0).standard_normal((system.size, PROBES))
+    targets = np.column_stack([system.right_side(), probes])
+    solutions = solve(targets, False)
+    residuals, inverse = targets - Z @ solutions, norm(solutions)
+    if not (norm(residuals) <= PROBE_RESIDUAL and 2 * ROUNDING * system.size * inverse < 1):
+        return None  # rounding may have hidden a singular matrix
+    X, R = solutions[:, :-PROBES], residuals[:, :-PROBES]
+    noise = _noise(Z, X)
+    doubt = abs(R) + noise
+    if system.question is Question.TOTAL:
+        v = solve(np.ones_like(X), True)
+        of_solve = norm(abs(1 - Z.T @ v) + _noise(Z.T, v)) * inverse * norm(doubt)
+        value = float(X.sum() + np.vdot(v, R))
+        return {0: value} if is_accurate(value, np.vdot(abs(v), noise) + of_solve) else None
+    if system.inverts:  # the error is Z⁻¹ of the residual and the noise
+        errors = np.outer(abs(X).sum(axis=1), doubt.max(axis=0))
+    else:
+        errors = MARGIN * abs(solve(doubt * probes, False)).max()
+    values = np.where(abs(X) <= errors, 0, X).ravel()  # what cannot be told from 0 is 0
+    places = np.flatnonzero(values) if system.inverts else np.arange(system.size)
+    answer = zip(places.tolist(), values[places].tolist(), strict=True)
+    return dict(answer) if is_accurate(X, errors) else None
+
+
+def _noise(Z: Any, X: Array) -> Any:
+    """What rounding may add to each entry of ZX."""
+    if isinstance(Z, np.ndarray):
+        return np.broadcast_to(ROUNDING * abs(X).sum(axis=0), X.shape)
+    # The rounding of z = exp(−td) goes as z(1 + td), which is not much above √z.
+    return ROUNDING * (Z.sqrt() @ abs(X))
+
+
+def _sparse(system: System) -> tuple[Any, Solver]:
     from scipy.sparse import csr_array
     from scipy.sparse.linalg import spsolve_triangular
 
+    table = system.table
     order = np.argsort(np.diff(table.starts), kind="stable")
-    Z = csr_array((entries(table.codes), table.cols, table.starts.astype(np.int32)))
+    Z = csr_array((_entries(system)[table.codes], table.cols, table.starts.astype(np.int32)))
     lower = Z[order][:, order]
 
     def solve(b: Array, transposed: bool) -> Array:
@@ -85,106 +103,85 @@ def _triangular(table: Table, entries: Entries) -> System:
         x[order] = spsolve_triangular(L, b[order], not transposed, unit_diagonal=True)
         return x
 
-    # The rounding of z = exp(−td) goes as z(1 + td), which is not much above √z.
-    return System(Z, solve, symmetric=False, sizes=Z.sqrt())
+    return Z, solve
 
 
-def _dense(
-    table: Table, entries: Entries, kinds: Sequence[type] = (np.float32, np.float64)
-) -> Iterable[System]:
-    from scipy.linalg import issymmetric
+def _dense(system: System) -> tuple[Any, Solver]:
+    """By Cholesky, or else by LU. LAPACK stores by columns, so it is handed Zᵀ."""
+    from scipy import linalg
 
-    codes = table.dense()
-    Z = np.empty(codes.shape)
-    step = max(1, BLOCK // len(Z))
-    for row in range(0, len(Z), step):
-        Z[row : row + step] = entries(codes[row : row + step])
-    symmetric = issymmetric(Z)
-    return (System(Z, solve, symmetric) for solve in _factorisations(Z, symmetric, kinds))
-
-
-def _factorisations(Z: Array, symmetric: bool, kinds: Sequence[type]) -> Iterator[Solver]:
-    """The cheapest first. LAPACK stores by columns, so it is handed Zᵀ."""
-    from scipy.linalg import cho_solve, get_lapack_funcs, lu_solve
-
-    def cholesky(factor: Array, b: Array, _: bool) -> Any:
-        return cho_solve((factor, True), b.astype(factor.dtype), check_finite=False)
-
-    def lu(factor: Array, pivots: Array, b: Array, transposed: bool) -> Any:
-        trans: Any = int(not transposed)
-        return lu_solve((factor, pivots), b.astype(factor.dtype), trans, check_finite=False)
-
-    for kind in kinds if symmetric else ():
-        potrf: Any = get_lapack_funcs("potrf", dtype=kind)
-        factor, failed = potrf(Z.astype(kind).T, lower=1, clean=0, overwrite_a=1)
-        if not failed:
-            yield partial(cholesky, factor)
-    for kind in kinds:
-        getrf: Any = get_lapack_funcs("getrf", dtype=kind)
-        factor, pivots, failed = getrf(Z.astype(kind).T, overwrite_a=1)
-        if not failed:
-            yield partial(lu, factor, pivots)
+    Z = _entries(system)[system.table.dense()]
+    if linalg.issymmetric(Z):
+        with suppress(linalg.LinAlgError):
+            factor = linalg.cho_factor(Z.T, lower=True, check_finite=False)
+            return Z, lambda b, _: linalg.cho_solve(factor, b, check_finite=False)
+    lu, pivots, _ = linalg.lapack.dgetrf(Z.T)  # a zero pivot makes the solutions infinite
+    return Z, lambda b, transposed: linalg.lapack.dgetrs(lu, pivots, b, trans=not transposed)[0]
 
 
-def _probes(size: int) -> Array:
-    return np.random.default_rng(0).standard_normal((size, PROBES))
+def _entries(system: System) -> Array:
+    """As floats, though a hom may be beyond every float. NaN marks one that is in doubt."""
+    homs: Array = system.table.values
+    if homs.dtype != object:
+        homs, t = np.asarray(homs), float(system.t)
+        return np.exp(homs * -t) if system.costs else homs**t
+    from ...scalars.exact.bits import working_precision
+
+    with working_precision(PRECISIONS[0]):
+        balls = _balls(system)
+    return np.array([float(z) if float(z.rad()) < ROUNDING / 8 else math.nan for z in balls])
 
 
-def _refinements(system: System, B: Array) -> Iterator[tuple[Array, Array, float]]:
-    """Ever better X, each with its residual and about the size of Z⁻¹, while they improve."""
-    targets = np.column_stack([B, _probes(len(B))])
-    solutions, residuals = np.zeros_like(targets), targets
-    for _ in range(REFINEMENTS):
-        before = norm(residuals)
-        solutions += system.solve(residuals, False)
-        residuals = targets - (solutions.T @ system.Z.T).T
-        inverse = float(norm(solutions)) if norm(residuals) <= PROBE_RESIDUAL else math.inf
-        yield solutions[:, :-PROBES], residuals[:, :-PROBES], inverse
-        if not norm(residuals) < before / 2:
-            return
+def in_balls(system: System) -> Answer | None:
+    """The answer found again from the homs, on balls that are sure to hold it."""
+    import flint
+
+    def answer() -> Answer:
+        if system.is_triangular:
+            return system.substituted(_balls(system), add=sum)
+        Z: Any = flint.arb_mat(_balls(system)[system.table.dense()].tolist())
+        X = Z.solve(flint.arb_mat(system.right_side().tolist()), nonstop=True)
+        return system.answer(X.entries())
+
+    return narrowed(answer, len(system.table.rows) if system.is_triangular else system.size**2)
 
 
-def _is_regular(size: int, inverse: float) -> bool:
-    """Otherwise rounding may have hidden a singular matrix."""
-    return 2 * ROUNDING * size * inverse < 1
+def _balls(system: System) -> Array:
+    """hom^t, or exp(−t · hom) for costs."""
+    homs, t, zero = system.table.values.tolist(), enclosure(system.t), enclosure(0)
+    if system.costs:
+        return object_array(zero if d == math.inf else (-t * enclosure(d)).exp() for d in homs)
+    return object_array(zero if hom == 0 else enclosure(hom) ** t for hom in homs)
 
 
-def _total(system: System) -> Answer | None:
-    """Correct w and v by their residuals, until the sum is known well enough."""
-    size = system.Z.shape[0]
-    ones = np.ones(size)
-    v, s = np.zeros(size), ones
-    for X, R, inverse in _refinements(system, ones):
-        w, r = X[:, 0], R[:, 0]
-        if system.symmetric:
-            v, s = w, r
-        else:
-            v += system.solve(s, True)
-            s = ones - v @ system.Z
-        r_noise, s_noise = system.noise(w), system.noise(v, transposed=True)
-        of_rounding = abs(v) @ r_noise
-        of_solve = norm(abs(s) + s_noise) * inverse * norm(abs(r) + r_noise)
-        if of_solve <= max(of_rounding, TOLERANCE / 1000 * abs(w.sum())):
-            break
-    value = float(w.sum() + v @ r)
-    right = _is_regular(size, inverse) and is_accurate(value, of_rounding + of_solve)
-    return {0: value} if right else None
+def enclosure(x: Scalar) -> Ball:
+    """A ball around a real number. A float stands for just the number that it is."""
+    import flint
+
+    if is_expression(x := scalars.scalar(x)):
+        from ...scalars.exact.constants import ball
+
+        return ball(x).real
+    return flint.arb(float(x) if isinstance(x, float) else flint.fmpq(x.numerator, x.denominator))
 
 
-def _solution(question: Question, system: System) -> Answer | None:
-    """The error is Z⁻¹ of the residual and the noise. What cannot be told from 0 is 0."""
-    size, whole = system.Z.shape[0], question is Question.INVERSE
-    for X, R, inverse in _refinements(system, np.eye(size) if whole else np.ones(size)):  # noqa: B007
-        noise = system.noise(X)
-        if (abs(R) <= noise).all():
-            break
-    doubt = abs(R) + noise
-    if whole:
-        errors = np.outer(abs(X).sum(axis=1), doubt.max(axis=0))
-    else:
-        errors = np.full_like(X, MARGIN * abs(system.solve(doubt * _probes(size), False)).max())
-    if not (_is_regular(size, inverse) and (errors <= TOLERANCE * np.maximum(1, abs(X))).all()):
-        return None
-    values = np.where(abs(X) <= errors, 0, X).ravel()
-    places = np.flatnonzero(values) if whole else np.arange(size)
-    return dict(zip(places.tolist(), values[places].tolist(), strict=True))
+def narrowed(answer: Callable[[], Answer], homs: int) -> Answer | None:
+    """The balls of an answer as floats, at the first precision that pins them down."""
+    from ...scalars.exact.bits import working_precision
+
+    for bits in PRECISIONS:
+        if homs * bits <= MAX_WORK:
+            with working_precision(bits):
+                balls = answer()
+            middles = np.array([float(ball) for ball in balls.values()])
+            if is_accurate(middles, np.array([float(ball.rad()) for ball in balls.values()])):
+                return {i: 0.0 if ball.contains(0) else float(ball) for i, ball in balls.items()}
+    return None
+
+
+def refusal(question: Question, t: Scalar) -> TooLarge:
+    return TooLarge(
+        f"rounding would spoil the {question.value} at t = {t}, and more precision passes the "
+        f"limit of {PRECISIONS[-1]:,} bits, or of {MAX_WORK:,} homs times bits: take another t, "
+        "fewer objects or exact numbers, or merge objects that almost coincide"
+    )

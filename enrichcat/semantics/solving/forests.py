@@ -11,9 +11,8 @@ from ... import scalars
 from ...scalars import TOLERANCE, Scalar, fits_float
 from ...scalars.arrays import Array, has_symbols
 from ...scalars.kinds import is_expression
-from ...theory.accelerators.homs import Branches
-from .floats import ROUNDING, is_accurate
-from .questions import Question
+from .floats import ROUNDING, enclosure, is_accurate, narrowed, refusal
+from .systems import Question
 
 A = TypeVar("A")
 
@@ -24,11 +23,16 @@ SHORT = 100  # terms of a formula, up to which it is put in lowest terms
 HALF = 32  # bits of a key, which packs a parent and a child
 
 
-def forest_magnitude(branches: Branches, t: Scalar) -> Scalar:
-    size, edges = branches[0], list(branches[1])
+def forest_magnitude(size: int, edges: Edges, t: Scalar) -> Scalar:
+    """Each edge comes as the weights of a child and of its parent, whose ratio is the hom."""
     weights = [array for pair in edges for array in pair]
     if scalars.is_exact((t, weights)) or scalars.is_symbolic(t) or any(map(has_symbols, weights)):
-        return tidy_if_short(size - scalars.total(_terms(edges, t)))
+        families = defaultdict(list)  # siblings share a denominator, and often cancel it
+        for (child, parent, _), count in _counted(edges).items():
+            term = count * scalars.power(scalars.divide(child, parent), t)
+            families[parent if is_expression(parent) else None].append(term)
+        sums = (tidy_if_short(scalars.total(family)) for family in families.values())
+        return tidy_if_short(size - scalars.total(sums))
     value = _in_floats(size, edges, float(t))
     return _in_balls(size, edges, t) if value is None else value
 
@@ -51,10 +55,6 @@ def forest_weights(objects: Iterable[A], edges: OnEdges[A], t: Scalar, end: int)
     return {a: weight(rows[a]) if a in rows else one for a in objects}
 
 
-def _one(edges: OnEdges[A], t: Scalar) -> Scalar:
-    return 1.0 if any(isinstance(x, float) for x in (t, *edges.values())) else Fraction(1)
-
-
 def tidy_if_short(x: Scalar) -> Scalar:
     return x if is_expression(x) and len(x.args) > SHORT else scalars.tidy(x)
 
@@ -62,6 +62,10 @@ def tidy_if_short(x: Scalar) -> Scalar:
 def _error(t: Scalar) -> Scalar:
     """Of a sum of hom^t in floats, relative to it. The power magnifies the rounding of a hom."""
     return ROUNDING * (t + 8)
+
+
+def _one(edges: OnEdges[A], t: Scalar) -> Scalar:
+    return 1.0 if any(isinstance(x, float) for x in (t, *edges.values())) else Fraction(1)
 
 
 def _in_floats(size: int, edges: Edges, t: float) -> float | None:
@@ -76,8 +80,6 @@ def _in_floats(size: int, edges: Edges, t: float) -> float | None:
 
 
 def _in_balls(size: int, edges: Edges, t: Scalar) -> float:
-    from .balls import enclosure, narrowed, refusal
-
     counts = _counted(edges)
 
     def magnitude() -> dict[int, Any]:
@@ -92,47 +94,17 @@ def _in_balls(size: int, edges: Edges, t: Scalar) -> float:
 
 def _counted(edges: Edges) -> Counter[tuple[Scalar, Scalar, type]]:
     """How often each child's and parent's weights occur. The type tells 1.0 from 1."""
-    return Counter(
-        (child, parent, type(child))
-        for children, parents in edges
-        for child, parent in zip(children.tolist(), parents.tolist(), strict=True)
-    )
-
-
-def _terms(edges: Edges, t: Scalar) -> list[Scalar]:
-    """Few terms that add up to Σ hom^t. Small integers are counted in arrays."""
-    terms, keys, others = [], [], []
+    found = Counter[tuple[Scalar, Scalar, type]]()
     for children, parents in edges:
-        whole = children.dtype.kind == parents.dtype.kind == "i"
-        if whole and parents.max(initial=0) < 2 ** (HALF - 1):
-            proper = np.flatnonzero(children != parents)
-            terms.append(len(children) - len(proper))  # the homs that are 1
-            keys.append(parents.take(proper).astype(np.int64) << HALF | children.take(proper))
+        if children.dtype.kind == parents.dtype.kind == "i" and parents.max(initial=0) < 2**31:
+            proper = np.flatnonzero(children != parents)  # in a text, most homs are 1
+            found[1, 1, int] += len(children) - len(proper)
+            children, parents = children[proper], parents[proper]
+            common = np.gcd(children, parents)
+            packed = (children // common).astype(np.int64) << HALF | parents // common
+            for key, count in np.transpose(np.unique(packed, return_counts=True)).tolist():
+                found[key >> HALF, key % 2**HALF, int] += count
         else:
-            others.append((children, parents))
-    if keys:
-        distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
-        children, parents = distinct & (2**HALF - 1), distinct >> HALF
-        if isinstance(t, Fraction) and t.denominator == 1:
-            terms += _by_parent(children, parents, counts, t.numerator)
-        else:
-            terms += _by_ratio(children, parents, counts, t)
-    families = defaultdict(list)  # siblings share a denominator, and often cancel it
-    for (child, parent, _), count in _counted(others).items():
-        families[parent].append(count * scalars.power(scalars.divide(child, parent), t))
-    return terms + [tidy_if_short(scalars.total(family)) for family in families.values()]
-
-
-def _by_parent(children: Array, parents: Array, counts: Array, t: int) -> list[Scalar]:
-    """One fraction for each distinct parent. They come sorted."""
-    starts = np.flatnonzero(np.diff(parents, prepend=0))
-    sums = np.add.reduceat(counts * children.astype(object) ** t, starts) if len(starts) else ()
-    return [Fraction(s, p**t) for s, p in zip(sums, parents[starts].tolist(), strict=True)]
-
-
-def _by_ratio(children: Array, parents: Array, counts: Array, t: Scalar) -> list[Scalar]:
-    common = np.gcd(children, parents)
-    ratios: Counter[tuple[int, int]] = Counter()
-    for *ratio, count in np.stack([children // common, parents // common, counts], 1).tolist():
-        ratios[ratio[0], ratio[1]] += count
-    return [count * scalars.power(Fraction(*ratio), t) for ratio, count in ratios.items()]
+            pairs = zip(children.tolist(), parents.tolist(), strict=True)
+            found.update((child, parent, type(child)) for child, parent in pairs)
+    return found

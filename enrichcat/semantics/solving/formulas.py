@@ -9,7 +9,6 @@ from contextlib import suppress
 from functools import cache, reduce
 from itertools import islice, product
 
-import flint
 import numpy as np
 import sympy
 
@@ -23,13 +22,10 @@ from ...scalars.exact.elimination import eliminated
 from ...scalars.exact.points import samples
 from ...scalars.exact.polynomials import Ball, Forms, Poly, content, coprime_base, on_balls
 from ...scalars.kinds import Expr
-from ...theory.accelerators.tables import Table
 from ...theory.structures.listing import object_array
 from .forests import tidy_if_short
-from .questions import Answer, Question
-from .substitution import is_triangular, substituted
+from .systems import Answer, Question, System
 
-MAX_OBJECTS = 100, 40  # of a dense system, and of a dense inverse
 MAX_VARIABLES = 64  # symbols, and unrelated roots and powers, in a dense system
 MAX_TERMS = 2_000  # of one polynomial
 BITS = 1_024  # of the balls that show a polynomial not to be zero
@@ -37,23 +33,23 @@ POINTS = 5  # of the domain, at which they are tried
 MAX_DEGREE = 1_000  # in a new variable; powers that would need more get a variable each
 
 
-def in_formulas(question: Question, table: Table, entries: list[Scalar]) -> Answer | None:
-    if is_triangular(table, object_array(entries).take):
-        return _substituted(question, table, entries)
-    question.require_few(table, MAX_OBJECTS, "formulas")
-    return _Elimination(entries).run(question, table.dense().tolist())
+def in_formulas(system: System, entries: list[Scalar]) -> Answer | None:
+    if system.is_triangular:
+        return _substituted(system, entries)
+    system.require_few("formulas", 100, of_inverse=40)
+    return _Elimination(entries).run(system)
 
 
-def _substituted(question: Question, table: Table, entries: list[Scalar]) -> Answer:
+def _substituted(system: System, entries: list[Scalar]) -> Answer:
     monomials, meaning = _in_variables(entries)
     sums = any(x.has(sympy.Add) for x in monomials)
     tidy = np.frompyfunc(scalars.tidy if sums else sympy.expand, 1, 1)
-    answer = substituted(question, table, object_array(monomials).take, tidy)
+    answer = system.substituted(object_array(monomials), tidy)
 
     @cache
     def meant(x: Scalar) -> Scalar:
         x = scalars.to_sympy(tidy_if_short(x)).xreplace(meaning)
-        may_hide_zero = question is Question.INVERSE and not x.free_symbols
+        may_hide_zero = system.inverts and not x.free_symbols
         return scalars.scalar(0 if may_hide_zero and surely(scalars.is_zero, x) else x)
 
     return {i: meant(x) for i, x in answer.items()}
@@ -134,22 +130,11 @@ class _Elimination:
         common = reduce(lambda a, b: a * (b / a.gcd(b)), (b for _, b in quotients))
         return _whole([*(a * (common / b) for a, b in quotients), *(common * b for b in right)])
 
-    def _dense(self, poly: Poly) -> Poly:
-        """In one variable, a list of coefficients multiplies far faster."""
-        if len(self.forms.variables) > 1:
-            return poly
-        return flint.fmpz_poly([poly[k,].p for k in range(poly.total_degree() + 1)])
-
-    def _sparse(self, poly: Poly) -> Poly:
-        if len(self.forms.variables) > 1:
-            return poly
-        return self.forms.ring.from_dict({(k,): c for k, c in enumerate(poly.coeffs())})
-
     def _value(self, poly: Poly) -> Expr:
         return self.forms.expression(poly).xreplace(self.meaning)
 
     def _vanishes(self, poly: Poly) -> bool:
-        if len(poly := self.forms.reduce(self._sparse(poly))) == 0:
+        if len(poly := self.forms.reduce(poly)) == 0:
             return True
         with working_precision(BITS):
             if not all(on_balls(poly, point).contains(0) for point in self.points):
@@ -173,13 +158,12 @@ class _Elimination:
             rest.append(row)
         return rest
 
-    def run(self, question: Question, codes: list[list[int]]) -> Answer | None:
-        size, one, total = len(codes), self.forms.one, question is Question.TOTAL
-        B = question.right_side(size)
-        U = [[1] * size] if total else Question.INVERSE.right_side(size)
+    def run(self, system: System) -> Answer | None:
+        size, one, total = system.size, self.forms.one, system.question is Question.TOTAL
+        B = system.right_side().tolist()
+        U = [[1] * size] if total else np.eye(size, dtype=int).tolist()
         border = [[one * u for u in row + [0] * len(B[0])] for row in U]
-        rows = [list(map(self._dense, row)) for row in [*map(self._row, codes, B), *border]]
-        previous = self._dense(one)
+        rows, previous = [*map(self._row, system.table.dense().tolist(), B), *border], one
         while (cell := self._pivot(rows, size)) is not None:
             i, j = cell
             rows, previous, size = self._step(rows, i, j, previous), rows[i][j], size - 1
@@ -195,7 +179,7 @@ class _Elimination:
     def _quotient(self, a: Poly, b: Poly) -> Scalar:
         if surely(self._vanishes, a):
             return scalars.scalar(0)
-        a, b = self.forms.reduce(self._sparse(a)), self.forms.reduce(self._sparse(b))
+        a, b = self.forms.reduce(a), self.forms.reduce(b)
         common = a.gcd(b)
         common *= (b / common).coeffs()[-1]
         a, b = _whole([a / common, b / common])
