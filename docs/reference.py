@@ -7,7 +7,9 @@ import ast
 import re
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
+from textwrap import indent
 from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
@@ -22,11 +24,16 @@ SECTIONS = {
     "enrichcat.scalars": ["Domain"],
     "enrichcat.theory": ["shortcut"],
 }
+WITH_EXAMPLES = ("enrichcat", "enrichcat.display", "enrichcat.strategies", "enrichcat.testing")
 HEAD = """# API reference
 
 `python docs/reference.py` writes this page from the source. A class lists the members that it
 adds to its bases. `help(name)` in Python also shows the examples."""
 EXAMPLE = re.compile(r"^ *>>> .*(\n.+)*", re.MULTILINE)
+# In numpy's style a heading is underlined, and a field is `name : type` above its indented text.
+HEADING = re.compile(r"^(\w[\w ]*)\n-{3,}$", re.MULTILINE)
+FIELD = re.compile(r"^([\w*][\w*., ]*?)(?: ?: (.*))?((?:\n+ +.+)+)\n*", re.MULTILINE)
+WITH_FIELDS = ("Parameters", "Attributes", "Returns", "Yields", "Raises")
 
 
 class Definition(NamedTuple):
@@ -64,29 +71,30 @@ def defined(node: ast.stmt) -> str | None:
     return None
 
 
+@cache
 def find(module: str, name: str) -> Definition | None:
     """Follow a name to where it is defined. None if it is a module, or from another library."""
     package, body = source(module)
     for node in reversed(body):
         if name == defined(node):
-            return Definition(module, node)
-        if isinstance(node, ast.ImportFrom) and node.level and node.module:
-            for alias in node.names:
-                if name == (alias.asname or alias.name):
-                    parent = package.rsplit(".", node.level - 1)[0]
-                    return find(f"{parent}.{node.module}", alias.name)
+            is_alias = isinstance(node, ast.Assign) and isinstance(node.value, ast.Name)
+            return (is_alias and find(module, node.value.id)) or Definition(module, node)
+        for alias in node.names if isinstance(node, ast.ImportFrom) else ():
+            origin = resolve_name("." * node.level + (node.module or ""), package)
+            if name == (alias.asname or alias.name) and origin != module:
+                return find(origin, alias.name)
     return None
 
 
 def offered(module: str) -> list[str]:
-    """``__all__``; or else a module's functions and classes, or the names that a stub imports."""
+    """``__all__``; or else its functions and classes, and what it imports by ``x as x``."""
     if listed := find(module, "__all__"):
         return ast.literal_eval(listed.node.value)
     _, body = source(module)
     own = [node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-    imports = [node for node in body if isinstance(node, ast.ImportFrom)]
-    names = own or [alias.asname for node in imports for alias in node.names if alias.asname]
-    return [name for name in names if not name.startswith("_")]
+    aliases = [alias for node in body if isinstance(node, ast.ImportFrom) for alias in node.names]
+    exported = [alias.name for alias in aliases if alias.asname == alias.name]
+    return [name for name in own + exported if not name.startswith("_")]
 
 
 @cache
@@ -107,6 +115,7 @@ def mentioned(module: str, expression: ast.expr) -> Definition | None:
     return find(module, re.match(r"\w*", ast.unparse(expression))[0])
 
 
+@cache
 def lineage(cls: Definition) -> list[Definition]:
     """A class and its ancestors in this package, each before its own bases."""
     bases = filter(None, (mentioned(cls.module, base) for base in cls.node.bases))
@@ -114,13 +123,15 @@ def lineage(cls: Definition) -> list[Definition]:
     return [each for i, each in enumerate(every) if each not in every[i + 1 :]]
 
 
+def decorators(function: ast.FunctionDef) -> str:
+    return " ".join(map(ast.unparse, function.decorator_list))
+
+
+@cache
 def methods(cls: Definition) -> dict[str, ast.FunctionDef]:
     """By name. A property's setter does not replace it."""
-    found: dict[str, ast.FunctionDef] = {}
-    for node in cls.node.body:
-        if isinstance(node, ast.FunctionDef) and ".setter" not in ast.unparse(node).split("\n")[0]:
-            found[node.name] = node
-    return found
+    functions = (node for node in cls.node.body if isinstance(node, ast.FunctionDef))
+    return {each.name: each for each in functions if ".setter" not in decorators(each)}
 
 
 def docstring(definition: Definition) -> str | None:
@@ -152,19 +163,17 @@ def members(cls: Definition) -> Iterator[tuple[ast.FunctionDef, str | None]]:
 
 def signature(name: str, function: ast.FunctionDef, *, bound: bool = False) -> str:
     """As it is called. A property has only its type."""
-    decorators = ast.unparse(ast.Tuple(function.decorator_list))
     parameters = ast.unparse(function.args)
-    parameters = re.sub(
-        r"(?<=: |\w\[)(?<!Literal\[)'([A-Za-z][^']*)'", r"\1", parameters
-    )  # quoted types
+    quoted_type = r"(?<=: |\w\[)(?<!Literal\[)'([A-Za-z][^']*)'"
+    parameters = re.sub(quoted_type, r"\1", parameters)
     parameters = re.sub(r"(?<=[\w\]])=", " = ", parameters)
     if bound:
         parameters = re.sub(r"^(self|cls)\b(: [^,]+)?(, /)?(, )?", "", parameters)
     returns = ast.unparse(function.returns).strip("'") if function.returns else "None"
-    if "property" in decorators:
+    if "property" in decorators(function):
         return f"{name}: {returns}"
     call = f"{name}({parameters})" if returns == "None" else f"{name}({parameters}) -> {returns}"
-    return f"classmethod {call}" if "classmethod" in decorators else call
+    return f"classmethod {call}" if "classmethod" in decorators(function) else call
 
 
 def declaration(name: str, cls: Definition) -> list[str]:
@@ -181,10 +190,26 @@ def declaration(name: str, cls: Definition) -> list[str]:
     return lines + [signature(name, each, bound=True) for each in constructors[:1]]
 
 
+def bullet(field: re.Match[str]) -> str:
+    names, kind, text = field.groups()
+    return f"- `{names}`{f' ({kind})' if kind else ''}: {' '.join(text.split())}\n"
+
+
 def prose(text: str | None) -> str:
     """A docstring as Markdown, without its examples."""
-    text = re.sub(r"\n{3,}", "\n\n", EXAMPLE.sub("", text or "")).strip().replace("``", "`")
-    code_or_markup = r"(`[^`]*`)|([*<])"
+    summary, *sections = HEADING.split(EXAMPLE.sub("", text or "").replace("``", "`"))
+    blocks = [escaped(summary)]
+    for heading, body in zip(sections[::2], sections[1::2], strict=True):
+        if heading in WITH_FIELDS:
+            body = re.sub(r"^(?=[^-\s])", "\n", FIELD.sub(bullet, body), count=1, flags=re.M)
+        if not heading.startswith("Example"):
+            blocks += [f"**{heading}**", escaped(body)]
+    return re.sub(r"\n{3,}", "\n\n", "\n\n".join(blocks)).strip()
+
+
+def escaped(text: str) -> str:
+    """With the signs that Markdown would read as markup kept plain, except in code."""
+    code_or_markup = r"(`[^`]*`|(?<=\n\n)(?: {4}.*\n?)+)|([*<])"
     return re.sub(code_or_markup, lambda found: found[1] or f"\\{found[2]}", text)
 
 
@@ -197,9 +222,8 @@ def entry(name: str, definition: Definition) -> Iterator[str]:
     yield prose(docstring(definition))
     if isinstance(definition.node, ast.ClassDef):
         for method, text in members(definition):
-            description = prose(text).replace("\n", "\n  ").replace("\n  \n", "\n\n")
             call = signature(method.name, method, bound=True)
-            yield f"- `{call}`<br>\n  {description}" if description else f"- `{call}`"
+            yield f"- `{call}`<br>\n{indent(prose(text), '  ')}".removesuffix("<br>\n")
 
 
 def page() -> str:
@@ -223,7 +247,19 @@ def undocumented() -> list[str]:
     return names
 
 
+def without_examples() -> list[str]:
+    """The public classes and functions whose own docstring has no example."""
+    return [
+        name
+        for (_, node), (home, name) in public().items()
+        if home in WITH_EXAMPLES and isinstance(node, ast.FunctionDef | ast.ClassDef)
+        if not EXAMPLE.search(ast.get_docstring(node) or "")
+    ]
+
+
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8", newline="\n")
     if lacking := undocumented():
         print("Without a docstring:", ", ".join(lacking))
+    if lacking := without_examples():
+        print("Without an example:", ", ".join(lacking))

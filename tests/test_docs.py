@@ -1,10 +1,12 @@
 """The examples in the manual and in examples/ run, and print what they say."""
 
 import doctest
+import inspect
 import re
 import runpy
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ import enrichcat as ec
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SLOW = ("clusters", "magnitude", "proofs")
 BLOCK = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # The language model needs a download, so it has a test of its own.
 SCRIPTS = [path for path in sorted(ROOT.glob("examples/*.py")) if path.stem != "language_model"]
@@ -22,7 +25,11 @@ def blocks(page):
     return "\n".join(BLOCK.findall(page.read_text(encoding="utf-8")))
 
 
-@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
+def case(page):
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem in SLOW))
+
+
+@pytest.mark.parametrize("page", [case(page) for page in PAGES if blocks(page)])
 def test_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     test = doctest.DocTestParser().get_doctest(blocks(page), {}, page.name, str(page), 0)
@@ -58,6 +65,50 @@ def test_the_reference_has_every_name_and_no_example(reference):
     assert reference["undocumented"]() == []
 
 
+def test_the_reference_lists_parameters(reference):
+    docstring = """The product a*b.
+
+        A*A
+
+    Parameters
+    ----------
+    a, b : int
+        The factors, of which
+        ``a`` comes first.
+    *rest
+        Any others.
+
+    They commute.
+
+    Examples
+    --------
+    Twice three:
+
+    >>> times(2, 3)
+    6
+    """
+    assert reference["prose"](inspect.cleandoc(docstring)).splitlines() == [
+        r"The product a\*b.",
+        "",
+        "    A*A",
+        "",
+        "**Parameters**",
+        "",
+        "- `a, b` (int): The factors, of which `a` comes first.",
+        "- `*rest`: Any others.",
+        "",
+        "They commute.",
+    ]
+
+
+def test_the_reference_follows_reexports(reference):
+    for (module, _), (home, name) in reference["public"]().items():
+        thing = getattr(import_module(home), name)
+        if inspect.isclass(thing):
+            assert module == thing.__module__
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)
 def test_example(script, tmp_path):
     command = [sys.executable, "-X", "utf8", script]
