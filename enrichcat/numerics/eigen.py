@@ -1,19 +1,22 @@
-"""Extreme eigenvalues of Hermitian matrices of floats, each as often as it is repeated.
+"""Linear algebra on Hermitian matrices of floats: factorisations, solves and extreme eigenvalues.
 
-Lanczos's method sees one direction in each eigenspace: that of the vector that it starts from. So
-it starts afresh, at right angles to what it has found, until it finds nothing larger.
+`largest` gives each eigenvalue as often as it is repeated. Lanczos's method sees one direction in
+each eigenspace: that of the vector that it starts from. So it starts afresh, at right angles to
+what it has found, until it finds nothing larger.
 """
 
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ..errors import Undecided
 from ..scalars.arrays import Array
+from .sorting import connected, groups
 
 Generator: TypeAlias = "np.random.Generator"  # in quotes, so that it is loaded on first use
+Sparse: TypeAlias = Any  # a scipy.sparse array, whose stubs lose its type at each selection
 Linear: TypeAlias = Callable[[Array], Array]
 
 DIRECT = 1_000  # the side up to which LAPACK is as quick as Lanczos's method
@@ -21,6 +24,107 @@ MAX_RESTARTS = 2_000  # in one run of Lanczos's method
 PRECISION = 1e-12  # of an eigenpair's residual, relative to its eigenvalue
 ROUNDING = 1e-15  # an error that no eigenvalue escapes, relative to the largest
 RISK = 1e-6  # about the chance that a random start hides a larger eigenvalue from the last run
+FLAT = 1e-14  # a curvature this small, relative to the residual, ends a column of a solve
+U = 2.0**-53  # the unit roundoff
+
+
+def dense(matrix: Array | Sparse) -> Array:
+    """A dense or sparse array as a dense one."""
+    return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
+
+
+def gram(rows: Array | Sparse, signs: Array | int = 1) -> Array:
+    """Σ sᵢ Fᵢ Fᵢ*, dense, from dense or sparse rows."""
+    rows = dense(rows) if 20 * rows.size > rows.shape[0] * rows.shape[1] else rows
+    return dense(rows.T @ (rows.conj() * signs))
+
+
+def blocks(rows: Sparse) -> Iterator[tuple[Array, Array]]:
+    """The rows and the columns of each connected block of a sparse matrix."""
+    height, width = rows.shape
+    i, j = rows.nonzero()
+    for _, members in groups(connected(height + width, i, height + j)):
+        if len(members) > 1:
+            split = members.searchsorted(height)
+            yield members[:split], members[split:] - height
+
+
+def cholesky(matrix: Array, shift: float = 0.0) -> Array | None:
+    """Upper triangular R with R*R = matrix + shift·1, or None if that is not definite."""
+    from scipy.linalg import lapack
+
+    shifted = matrix.copy()
+    shifted.flat[:: len(matrix) + 1] += shift
+    factorise = lapack.zpotrf if np.iscomplexobj(matrix) else lapack.dpotrf
+    factor, failed = factorise(shifted.T, lower=True, overwrite_a=True)
+    overflowed = not np.isfinite(factor.diagonal()).all()  # LAPACK may not count NaN as failing
+    return None if failed or overflowed else np.asarray(factor.T)
+
+
+def is_definite(matrix: Array, error: float) -> bool:
+    """Whether each real symmetric matrix within `error` of this one, in norm, is surely definite.
+
+    A Cholesky factorisation of M that runs to its end is the exact one of a matrix within about
+    (n + 1)·u·tr M of M (Demmel; Rump). The diagonal should be near 1, or below.
+    """
+    margin = error + 8 * (len(matrix) + 2) * U * abs(matrix.diagonal()).sum() + 2.0**-500
+    return cholesky(matrix, -margin) is not None
+
+
+def pivoted_cholesky(matrix: Array, flat: float) -> tuple[Array, Array]:
+    """Upper triangular rows R, and an order of the columns in which the matrix is about R*R.
+
+    It stops when no pivot left is above `flat`.
+    """
+    from scipy.linalg import lapack
+
+    factorise = lapack.zpstrf if np.iscomplexobj(matrix) else lapack.dpstrf
+    factor, order, rank, _ = factorise(matrix, tol=flat)
+    rank = rank if matrix.diagonal().real.max() > flat else 0  # LAPACK takes any first pivot
+    return np.triu(factor[:rank]), order - 1
+
+
+class Step(NamedTuple):
+    """For each column: a direction p, its curvature pᵀMp, and how far the solution moves along p.
+
+    Both numbers are 0 for a column that has ended.
+    """
+
+    direction: Array
+    curvature: Array
+    length: Array
+
+
+def conjugate_gradients(
+    apply: Callable[[Array], Array],
+    targets: Array,
+    precision: float,
+    guess: Callable[[Array], Array] = np.copy,
+) -> Iterator[Step]:
+    """Steps that add up to X with M·X = targets, for a symmetric M. `guess` is about M⁻¹.
+
+    A column ends when its residual has shrunk by `precision`, or M is not positive along it.
+    """
+    residual = targets.copy()
+    direction = guess(targets)
+    size = start = _dots(residual, direction)
+    active = start > 0
+    while active.any():
+        image = apply(direction)
+        curvature = _dots(direction, image) * active
+        active = curvature > FLAT * size
+        length = np.divide(size, curvature, where=active, out=np.zeros_like(size))
+        yield Step(direction, curvature, length)
+        residual -= length * image
+        descent = guess(residual)
+        previous, size = size, _dots(residual, descent)
+        active &= (precision**2 * start < size) & (size < start / precision**2)
+        momentum = np.divide(size, previous, where=active, out=np.zeros_like(size))
+        direction = descent + momentum * direction
+
+
+def _dots(a: Array, b: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->j", a, b))
 
 
 def lowest(matrix: Array) -> tuple[float, Array]:

@@ -11,7 +11,6 @@ import numpy as np
 
 from ..errors import InvalidInput
 from ..scalars.arrays import Array
-from ..scalars.coarse_arrays import doubles
 from ..scalars.kinds import is_a
 from ..scalars.precision import precision_of
 
@@ -47,10 +46,11 @@ def columns(frame: Any) -> list[Any] | None:
 
 
 def entries(frame: Any, order: Sequence[Any] | None = None) -> Array:
-    """A DataFrame's numbers. If it labels its columns, they are put in the order given."""
-    array: Array = doubles(frame.to_numpy())
+    """A DataFrame's numbers, in their own formats. Labelled columns are put in the order given."""
+    array: Array = frame.to_numpy()
     kinds = [np.zeros(0, kind) for kind in set(frame.dtypes) if isinstance(kind, np.dtype)]
-    array = doubles(array, precision_of(array, *kinds))  # columns may differ in precision
+    if precision_of(*kinds) is not precision_of(array):  # a short format was widened
+        array = np.array([list(column.to_numpy()) for _, column in frame.items()], object).T
     return array[:, places(frame, order)]
 
 

@@ -1,12 +1,11 @@
-"""Sorting rows of small integers, and finding the runs in them."""
+"""Sorting and grouping small integers: the order of rows, their runs, and connected components."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from ..scalars.arrays import Array
-
-GLANCE = 4096  # rows that show, as a rule, that a table is not sorted yet
 
 
 def pick(values: Array, positions: Array) -> Array:
@@ -24,7 +23,7 @@ def argsort(columns: Sequence[Array]) -> Array:
     array([1, 2, 0])
     """
     order = positions = np.arange(len(columns[0]))
-    if _in_order([column[:GLANCE] for column in columns]) and _in_order(columns):
+    if not len(order):
         return order
     width = len(positions).bit_length()
     for keys in _digits(columns, 63 - width):
@@ -35,16 +34,6 @@ def argsort(columns: Sequence[Array]) -> Array:
         keys &= (1 << width) - 1
         order = keys if order is positions else pick(order, keys)
     return order
-
-
-def _in_order(columns: Sequence[Array]) -> bool:
-    """Is each row at least the one before it?"""
-    tied = np.ones(len(columns[0][1:]), dtype=bool)
-    for column in columns:
-        if (tied & (column[1:] < column[:-1])).any():
-            return False
-        tied &= column[1:] == column[:-1]
-    return True
 
 
 def _digits(columns: Sequence[Array], room: int) -> Iterator[Array]:
@@ -95,3 +84,30 @@ def row_ranks(rows: Array) -> tuple[Array, Array]:
     [1, 0, 1]
     """
     return ranks(list(rows.T) or [np.zeros(len(rows), int)])
+
+
+def groups(keys: Array) -> Iterator[tuple[int, Array]]:
+    """Each distinct key, which is a whole number from 0, with its positions in order."""
+    if len(keys):
+        order = np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")
+        [changed] = changes([keys.take(order)])
+        for start, stop in pairwise(np.flatnonzero(changed).tolist()):
+            yield keys.item(order.item(start)), order[start:stop]
+
+
+def connected(size: int, starts: Array, ends: Array) -> Array:
+    """For each of so many points, the least point that a path along the links leads to.
+
+    Small exact work needs this, and would otherwise wait for scipy to load.
+
+    >>> connected(5, np.array([4, 3]), np.array([1, 4]))
+    array([0, 1, 2, 1, 1])
+    """
+    least = np.arange(size)
+    while (apart := starts != ends).any():
+        starts, ends = starts[apart], ends[apart]
+        np.minimum.at(least, np.maximum(starts, ends), np.minimum(starts, ends, dtype=least.dtype))
+        while ((further := least.take(least)) != least).any():
+            least = further
+        starts, ends = least.take(starts), least.take(ends)
+    return least

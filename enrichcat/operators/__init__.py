@@ -1,14 +1,12 @@
 """Positive operators, the exact Loewner order, and the categories that they form."""
 
-from .categories import GradedOperatorCategory, LoewnerOrder, OperatorCategory, fidelity
+from .categories import GradedOperatorCategory, LoewnerOrder, OperatorCategory, fidelity, similarity
 from .channels import Channel
-from .cosine import similarity
 from .order.decision import Decision, Square
-from .positive import PositiveOperator, loewner
+from .positive import PositiveOperator, from_part, loewner
 from .sets import Operators
 from .terms.amplitudes import Amplitudes, Rows
-from .terms.frames import Frame, Framed
-from .terms.parts import Part
+from .terms.parts import Frame, Framed, Part
 
 __all__ = [
     "Amplitudes",
@@ -25,6 +23,7 @@ __all__ = [
     "Rows",
     "Square",
     "fidelity",
+    "from_part",
     "loewner",
     "similarity",
 ]

@@ -1,18 +1,30 @@
-"""The Loewner order, and the two [0,1]-categories of positive operators that run against it."""
+"""Comparing two operators: the Loewner order, the categories 𝓓 and 𝓖, fidelity and similarity."""
 
 from fractions import Fraction
+from math import sqrt
+
+import numpy as np
 
 from .. import scalars
-from ..errors import InvalidInput
+from ..errors import InvalidInput, TooLarge
 from ..prover import symbolic
-from ..scalars import Scalar
+from ..scalars import TOLERANCE, Scalar
 from ..scalars.extremes import is_float
 from ..theory import EnrichedCategory, Preorder, shortcut
 from ..theory.structures.variables import V
 from . import spectra
-from .inputs import require_comparable
+from .hermitian import scope_of
 from .order.deciding import may_vanish
 from .positive import PositiveOperator, loewner
+from .terms.amplitudes import Rows
+from .terms.inputs import Axes, require_comparable, union
+
+NEEDS_EMBEDDING = (
+    "a plain corpus's densities say which words follow a phrase, not what it means: "
+    'use TextCategory(corpus.embed(), "anywhere")'
+)
+UNIFORM = "a multiple of the identity has no direction, and so no similarity to anything"
+MAX_LABELS = 5000  # of a similarity in floats
 
 
 @symbolic
@@ -34,10 +46,15 @@ def require_operators(*things: object) -> None:
 
 
 class LoewnerOrder(_OfOperators[bool], Preorder[PositiveOperator]):
-    """B ≤ A when A − B is positive semidefinite."""
+    """The preorder of all positive operators, in which B ≤ A when A − B is positive semidefinite.
+
+    >>> LoewnerOrder().hom(PositiveOperator.pure([1, 1]), PositiveOperator.diagonal([2, 2]))
+    True
+    """
 
     @symbolic
     def leq(self, a: PositiveOperator, b: PositiveOperator) -> bool:
+        """Whether b − a is positive semidefinite."""
         require_operators(a, b)
         return bool(loewner(a, b))
 
@@ -48,7 +65,9 @@ class LoewnerOrder(_OfOperators[bool], Preorder[PositiveOperator]):
 
 
 class OperatorCategory(_OfOperators[Scalar]):
-    """𝓓(A, B) = tr B / tr A if B ≤ A, and 0 otherwise. 𝓓(0, 0) = 1.
+    """The [0,1]-category 𝓓 of all positive operators, from Proposition 5.2.
+
+    𝓓(A, B) = tr B / tr A if B ≤ A, and 0 otherwise. 𝓓(0, 0) = 1.
 
     >>> A, B = PositiveOperator.diagonal([2, 1]), PositiveOperator.diagonal([1, 1])
     >>> OperatorCategory().hom(A, B), OperatorCategory().hom(B, A)
@@ -78,7 +97,7 @@ class OperatorCategory(_OfOperators[Scalar]):
 
 
 class GradedOperatorCategory(_OfOperators[Scalar]):
-    """𝓖(A, B) is the largest k in [0, 1] with k·B ≤ A.
+    """The [0,1]-category 𝓖 of all positive operators: 𝓖(A, B) is the largest k ≤ 1 with k·B ≤ A.
 
     It is exact for small exact operators, and a float otherwise, unless it is 0 or 1.
 
@@ -88,18 +107,22 @@ class GradedOperatorCategory(_OfOperators[Scalar]):
     """
 
     def hom(self, a: PositiveOperator, b: PositiveOperator) -> Scalar:
+        """The largest k in [0, 1] with k·B ≤ A."""
         require_operators(a, b)
         require_comparable(a.basis, b.basis)
-        with scalars.scope(a.domain & b.domain):
+        with scope_of(a, b):
             return spectra.grade(a._sum, b._sum)
 
     @shortcut("hom", "base")
     def hom_at_least(self, a: PositiveOperator, b: PositiveOperator, value: Scalar) -> bool:
-        """By comparing value·B with A, which is exact at any size."""
+        """Whether 𝓖(A, B) ≥ value. It compares value·B with A, which is exact at any size.
+
+        >>> A, B = PositiveOperator.diagonal([1, 1]), PositiveOperator.pure([1, 1])
+        >>> GradedOperatorCategory().hom_at_least(A, B, Fraction(1, 2))
+        True
+        """
         require_operators(a, b)
-        if not (a.domain or b.domain):
-            return scalars.leq(value, 0) or (scalars.leq(value, 1) and value * b <= a)
-        with scalars.scope(a.domain & b.domain):
+        with scope_of(a, b):
             return scalars.leq(value, 0) or (scalars.leq(value, 1) and b * value <= a)
 
     @shortcut("hom", "base")
@@ -109,12 +132,64 @@ class GradedOperatorCategory(_OfOperators[Scalar]):
 
 
 def fidelity(A: PositiveOperator, B: PositiveOperator) -> Scalar:
-    """(tr √(√A·B·√A))², once both have trace 1. Exact for small exact operators.
+    """(tr √(√A·B·√A))², once both operators are normalised to trace 1.
+
+    It is 1 for equal densities and 0 for orthogonal ones, and exact for small exact operators.
 
     >>> fidelity(PositiveOperator.diagonal([1, 1]), PositiveOperator.pure([1, 1]))
     Fraction(1, 2)
     """
     require_operators(A, B)
     require_comparable(A.basis, B.basis)
-    with scalars.scope(A.domain & B.domain):
+    with scope_of(A, B):
         return spectra.fidelity(A.normalized()._sum, B.normalized()._sum)
+
+
+def similarity(A: PositiveOperator, B: PositiveOperator) -> Scalar:
+    """The cosine of ρ − 1/d and σ − 1/d, for the densities ρ and σ of A and B on d labels.
+
+    It is at most 1, and exact for exact operators. It is symmetric, so it is not entailment.
+
+    >>> similarity(PositiveOperator.diagonal([1, 0, 0]), PositiveOperator.diagonal([1, 1, 0]))
+    Fraction(1, 2)
+    """
+    require_operators(A, B)
+    _require_one_space(A, B)
+    d = len(union([A.basis, B.basis]))
+    with scope_of(A, B):
+        overlaps = _overlaps(A.normalized(), B.normalized())
+        aa, ab, bb = (overlap - scalars.divide(1, d) for overlap in overlaps)
+        if all(isinstance(x, float) for x in (aa, ab, bb)):
+            if min(aa, bb) < TOLERANCE / d:
+                raise InvalidInput(UNIFORM)
+            return max(-1.0, min(1.0, ab / sqrt(aa * bb)))
+        if scalars.identical(aa * bb, 0):
+            raise InvalidInput(UNIFORM)
+        return scalars.divide(ab, scalars.sqrt(scalars.tidy(aa * bb)))
+
+
+def _overlaps(A: PositiveOperator, B: PositiveOperator) -> list[Scalar]:
+    """tr AA, tr AB and tr BB."""
+    labels = list(dict.fromkeys([*A.support, *B.support]))
+    if (A.exact and B.exact) or A._sum.symbolic or B._sum.symbolic:
+        a, b = A._sum.entries(labels, labels), B._sum.entries(labels, labels)
+        return [
+            scalars.total(value * right.get((y, x), 0) for (x, y), value in left.items())
+            for left, right in ((a, a), (a, b), (b, b))
+        ]
+    if len(labels) > MAX_LABELS:
+        raise TooLarge(f"similarity takes up to {MAX_LABELS:,} labels, not {len(labels):,}")
+    p, q = A._sum.array(labels), B._sum.array(labels)
+    return [float(np.vdot(left, right).real) for left, right in ((p, p), (p, q), (q, q))]
+
+
+def _require_one_space(A: PositiveOperator, B: PositiveOperator) -> None:
+    parts = [part for each in (A, B) for _, part in each._sum.terms]
+    if any(isinstance(part, Rows) and part.matrix.context for part in parts):
+        raise InvalidInput(NEEDS_EMBEDDING)
+    spaces = {basis.space for basis in (A.basis, B.basis) if isinstance(basis, Axes)}
+    if len(spaces - {None}) > 1:
+        raise InvalidInput(
+            "these operators come from vectors that were learnt apart, whose axes are unrelated: "
+            "give both corpora the same ones, as in second.embed(first.vectors)"
+        )

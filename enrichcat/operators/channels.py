@@ -15,14 +15,16 @@ from attrs import evolve
 from .. import scalars
 from ..errors import Undecided
 from ..scalars import EVERYWHERE, Domain, Scalar
+from ..scalars.precision import precision_of
 from ..theory import EnrichedFunctor, Law, Report, Screening, Verdict, is_lawful, shortcut
 from ..theory.checking.checker import PATIENCE, SAMPLE, equip, run
 from ..theory.checking.routes import equip_functor
 from ..theory.laws import Case, Checkable
 from .categories import GradedOperatorCategory, OperatorCategory, require_operators
-from .maps import examples, reading
-from .maps.kinds import Depolarizing, Map, Relabelling, Succession
 from .positive import PositiveOperator
+from .terms import inputs as reading
+from .terms import maps as examples
+from .terms.maps import Depolarizing, Kraus, Map, Relabelling, Succession
 from .terms.parts import Label
 
 BY_ORDER = "a channel keeps the Loewner order"
@@ -33,12 +35,25 @@ TRIALS = 100  # and where the theorem does not apply
 
 
 class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
-    """Φ(A) = Σ K A K* over the Kraus operators K: a map of 𝓓, or if `graded`, of 𝓖.
+    """Φ(A) = Σ K A K* over some Kraus operators K, as a map from 𝓓 to itself, or from 𝓖 to itself.
 
-    Each K has a column for each of the `inputs`, and a row for each of the `outputs`, which are
-    the inputs by default. The block of A on any other labels passes through, scaled by c if
-    Σ K*K = c·1. Symbols range over `domain`.
+    The block of A on any other labels passes through, scaled by c if Σ K*K = c·1.
 
+    Parameters
+    ----------
+    kraus
+        A list of matrices K, all of one size.
+    inputs
+        A label for each column of K. Without them, it acts on matrices without labels.
+    outputs
+        A label for each row of K. By default, the inputs.
+    graded
+        Whether it is a map of 𝓖, and not of 𝓓.
+    domain
+        The values that its symbols may take.
+
+    Examples
+    --------
     >>> from enrichcat import check
     >>> swap = Channel([[[0, 1], [1, 0]]], inputs="xy")
     >>> swap(PositiveOperator.diagonal({"x": 1, "y": 2})).born()
@@ -59,12 +74,17 @@ class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
         *,
         domain: Domain = EVERYWHERE,
     ) -> None:
-        self._become(reading.kraus(kraus, inputs, outputs, domain), graded)
+        with scalars.scope(domain) as here:
+            rows, ends, precision = reading.kraus(kraus, inputs, outputs)
+        if rows.symbolic:
+            domain = here.domain.without_poles(filter(scalars.is_symbolic, rows.array.flat))
+        linear = Kraus(rows, ends, domain=domain, exact=rows.exact, precision=precision)
+        self._become(linear, graded)
 
     def _become(self, linear: Map, graded: bool) -> "Channel":
         self._map, self.graded = linear, bool(graded)
         self.source = self.target = GradedOperatorCategory() if graded else OperatorCategory()
-        self.domain, self._exact_ = linear.domain, linear.exact
+        self.domain, self._exact_, self._precision_ = linear.domain, linear.exact, linear.precision
         return self
 
     @staticmethod
@@ -73,23 +93,65 @@ class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
 
     @staticmethod
     def dephasing(basis: Iterable[Label] | int | None = None, *, graded: bool = False) -> "Channel":
-        """Keeps the diagonal alone: on these labels, on a matrix of this size, or everywhere."""
-        return Channel._of(Relabelling({}, None if basis is None else reading.basis(basis)), graded)
+        """The channel that keeps the diagonal alone.
+
+        Parameters
+        ----------
+        basis
+            The labels on which it acts, or the size of a matrix without labels. By default, all.
+        graded
+            Whether it is a map of 𝓖, and not of 𝓓.
+
+        Examples
+        --------
+        >>> Channel.dephasing()(PositiveOperator.pure([1, 4]))
+        PositiveOperator([[1, 0], [0, 4]])
+        """
+        labels = None if basis is None else reading.sized_basis(basis)
+        return Channel._of(Relabelling({}, labels), graded)
 
     @staticmethod
     def depolarizing(basis: Iterable[Label] | int, p: Scalar, *, graded: bool = False) -> "Channel":
-        """(1 − p)·A + p·tr A·1/n on n labels, for p in [0, 1]. A symbolic p ranges over (0, 1)."""
-        return Channel._of(Depolarizing(reading.basis(basis), *reading.probability(p)), graded)
+        """A ↦ (1 − p)·A + p·tr A·1/n, which mixes A with the uniform operator on n labels.
+
+        Parameters
+        ----------
+        basis
+            The n labels, or n itself for a matrix without labels.
+        p
+            A number from 0 to 1. A symbolic p ranges over (0, 1).
+        graded
+            Whether it is a map of 𝓖, and not of 𝓓.
+
+        Examples
+        --------
+        >>> Channel.depolarizing(2, 1)(PositiveOperator.diagonal([2, 0]))
+        PositiveOperator([[1, 0], [0, 1]])
+        """
+        labels, precision = reading.sized_basis(basis), precision_of(p)
+        p, domain = reading.probability(p)
+        exact = scalars.is_exact(p)
+        noise = Depolarizing(labels, p, domain=domain, exact=exact, precision=precision)
+        return Channel._of(noise, graded)
 
     @staticmethod
     def relabel(names: Mapping[Label, Label], *, graded: bool = False) -> "Channel":
-        """The Kraus operators |f(y)⟩⟨y|, for {y: f(y)}. A label that is left out keeps its name.
+        """The Kraus operators |f(y)⟩⟨y|, which add up the diagonal under new names.
 
+        Parameters
+        ----------
+        names
+            {y: f(y)}. A label that is left out keeps its name.
+        graded
+            Whether it is a map of 𝓖, and not of 𝓓.
+
+        Examples
+        --------
         >>> A = PositiveOperator.pure({"barks": 1, "runs": 2, "dog": 1})
         >>> Channel.relabel({"barks": "verb", "runs": "verb"})(A)
         PositiveOperator([[1, 0], [0, 3]], basis=['dog', 'verb'])
         """
-        return Channel._of(Relabelling(reading.names(names), None), graded)
+        return Channel._of(Relabelling(reading.renaming(names), None), graded)
 
     def __call__(self, a: PositiveOperator) -> PositiveOperator:
         require_operators(a)
@@ -98,7 +160,7 @@ class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
     def __rshift__(self, other: EnrichedFunctor[PositiveOperator, Any, Scalar]) -> Any:
         """First this, then the other. Two channels make a channel."""
         if type(self) is type(other) is Channel and self.target == other.source:
-            return Channel._of(Succession(self._map, other._map), self.graded)
+            return Channel._of(Succession.of(self._map, other._map), self.graded)
         return super().__rshift__(other)
 
     @shortcut("__call__", "image")

@@ -11,8 +11,8 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge
 from ..prover import modelled, symbolic
 from ..theory.sets import Picker, Region
-from .inputs import MAX_UNKNOWN
 from .positive import PositiveOperator, loewner
+from .terms.inputs import MAX_UNKNOWN
 
 
 def _size(n: int) -> int:
@@ -27,6 +27,13 @@ def _size(n: int) -> int:
 class Operators(Region):
     """The set of real positive n×n operators without labels, for ``ForAll`` and ``restrict``.
 
+    Parameters
+    ----------
+    n
+        The number of rows, from 1 to 6.
+
+    Examples
+    --------
     >>> from enrichcat import ForAll, check
     >>> print(check(ForAll(lambda A, B: A <= A + B, Operators(2), Operators(2))).verdict)
     proved
@@ -35,7 +42,7 @@ class Operators(Region):
     n: int = field(converter=_size)
 
     def element(self, picker: Picker) -> Any:
-        """A symmetric matrix of unknowns that is positive."""
+        """A symmetric matrix of unknowns that is assumed positive. A proof calls this, not you."""
         from .unknown import UnknownOperator, is_positive
 
         entries = tuple(picker.number("real") for _ in range(self.n * (self.n + 1) // 2))
@@ -43,7 +50,11 @@ class Operators(Region):
         return UnknownOperator(entries, None)
 
     def draw(self, random: Random) -> PositiveOperator:
-        """A sum of a few v vᵀ, and so often singular."""
+        """A random member: a sum of a few v vᵀ, and so often singular.
+
+        >>> Operators(2).draw(Random(0)) in Operators(2)
+        True
+        """
         entries = [0, 0, 1, 1, -1, 2, -2, 3, Fraction(1, 2)]
         rows = [random.choices(entries, k=self.n) for _ in range(random.randint(1, self.n + 1))]
         return PositiveOperator.from_vectors(rows)

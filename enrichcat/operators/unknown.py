@@ -11,9 +11,9 @@ from ..prover import Compound
 from ..prover.numbers import Number, term
 from ..prover.paths import holds, stop
 from ..scalars.exact import terms
-from . import inputs
-from .inputs import MAX_UNKNOWN
-from .positive import PositiveOperator
+from .positive import PositiveOperator, from_part
+from .terms import inputs
+from .terms.inputs import MAX_UNKNOWN
 
 
 class UnknownOperator(Compound):
@@ -36,7 +36,7 @@ class UnknownOperator(Compound):
 
     @staticmethod
     def concrete(*parts: Any) -> PositiveOperator:
-        return PositiveOperator.from_squares(inputs.hermitian(_rows(parts[0]), parts[1]), 1)
+        return from_part(inputs.hermitian(_rows(parts[0]), parts[1])[0])
 
     @property
     def basis(self) -> tuple[Any, ...]:

@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from enrichcat.numerics.blocks import connected
-from enrichcat.numerics.solvers import conjugate_gradients, pivoted_cholesky
+from enrichcat.numerics.eigen import conjugate_gradients, pivoted_cholesky
+from enrichcat.numerics.sorting import connected
 
 
 @pytest.mark.parametrize("links", [0, 100, 300, 900])

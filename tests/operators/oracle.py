@@ -7,7 +7,7 @@ from math import gcd, isqrt
 import numpy as np
 import sympy
 
-from enrichcat.operators import Amplitudes, PositiveOperator
+from enrichcat.operators import Amplitudes, Rows, from_part
 
 
 class Surd(dict):
@@ -95,7 +95,7 @@ def amplitudes(rows, basis=None, dtype=object):
 
 
 def of_rows(rows, scale=1, **options):
-    return PositiveOperator.from_rows(amplitudes(rows, **options), range(len(rows)), scale)
+    return from_part(Rows(amplitudes(rows, **options), range(len(rows))), scale)
 
 
 def gram(rows):

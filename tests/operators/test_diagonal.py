@@ -8,7 +8,8 @@ import pytest
 import sympy
 
 import enrichcat as ec
-from enrichcat.operators.eigen import diagonal, exact
+from enrichcat.operators import spectra
+from enrichcat.operators.order import algebra
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -18,8 +19,8 @@ def test_it_agrees_with_the_general_way(seed):
     weights = {f"{random.choice('uv')}{y} w {y}": random.randrange(1, 4) for y in "dbeac"}
     rows = ec.TextCategory(ec.Corpus.from_weights(weights)).operator("w")
     for A in (rows, rows + ec.PositiveOperator.diagonal(entries)):
-        expected = exact.spectrum(A._sum, None)
-        assert repr(diagonal.spectrum(A._sum)) == repr(expected)
+        expected = algebra.spectrum(A._sum, None)
+        assert repr(spectra._diagonal_spectrum(A._sum)) == repr(expected)
         assert A.spectrum(2) == expected[:2]
         assert A.rank() == len(expected)
         shares = [x / A.trace() for x, _ in expected]
@@ -30,4 +31,4 @@ def test_it_agrees_with_the_general_way(seed):
     "rows", [[[2, 1], [1, 2]], [[0.5, 0], [0, 1]], [[sympy.sqrt(2), 0], [0, 1]]]
 )
 def test_it_passes_on_other_operators(rows):
-    assert diagonal.spectrum(ec.PositiveOperator(rows)._sum) is None
+    assert spectra._diagonal_spectrum(ec.PositiveOperator(rows)._sum) is None

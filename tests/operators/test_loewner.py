@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from sympy import I, Matrix, Rational, diag, eye, sqrt, zeros
 
 from enrichcat import InvalidInput, PositiveOperator, Undecided, loewner
-from enrichcat.operators.order import balls
+from enrichcat.operators import Rows, from_part
+from enrichcat.operators.order import elimination
 from enrichcat.scalars import scope
 
 from . import oracle
@@ -66,7 +67,7 @@ def test_rows_that_touch_the_boundary(extra, row, nudge):
 def test_rows_of_one_matrix(rows, some, others, nudge):
     matrix = oracle.amplitudes(rows)
     A, B = (
-        PositiveOperator.from_rows(matrix, np.array(sorted(chosen), dtype=int), scale)
+        from_part(Rows(matrix, np.array(sorted(chosen), dtype=int)), scale)
         for chosen, scale in ((some | others, 2), (others, 2 + nudge))
     )
     oracle.assert_backed(loewner(B, A), A.to_sympy() - B.to_sympy(), A.basis)
@@ -75,7 +76,7 @@ def test_rows_of_one_matrix(rows, some, others, nudge):
 
 def test_nested_rows_are_their_own_certificate():
     matrix = oracle.amplitudes([[1, 2], [3, 1], [0, 4]], basis=("x", "y"))
-    A, B = (PositiveOperator.from_rows(matrix, rows, 1) for rows in (range(3), range(1, 2)))
+    A, B = (from_part(Rows(matrix, rows), 1) for rows in (range(3), range(1, 2)))
     assert list(loewner(B, A).certificate) == [
         (1, {"x": 1, "y": sqrt(2)}, "row 0"),
         (1, {"y": 2}, "row 2"),
@@ -143,7 +144,7 @@ def test_floats_go_first_on_a_large_matrix(nudge):
 
 
 def test_past_the_limit_of_work_it_is_undecided(monkeypatch):
-    monkeypatch.setattr(balls, "MAX_STEPS", 0)
+    monkeypatch.setattr(elimination, "MAX_STEPS", 0)
     answer = loewner(eye(2), [[1, 1], [1, 1]])
     assert answer.holds is answer.condition is None
     with pytest.raises(Undecided, match="limit"):

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from sympy import I, Matrix, Rational, sqrt
 
 from enrichcat import END, InvalidInput, PositiveOperator, TooLarge, UnknownObject
+from enrichcat.operators import Rows, from_part
 
 from . import oracle
 
@@ -55,8 +56,8 @@ def test_every_writing_reads_the_same(rows):
 )
 def test_sums_of_overlapping_rows(spans):
     matrix = oracle.amplitudes([[1, 2], [3, 1], [0, 4], [2, 4], [5, 0]])
-    terms = [c * PositiveOperator.from_rows(matrix, range(i, j), 1) for i, j, c in spans]
-    total = PositiveOperator.sum([*terms, PositiveOperator.from_rows(matrix, range(0), 1)])
+    terms = [c * from_part(Rows(matrix, range(i, j)), 1) for i, j, c in spans]
+    total = PositiveOperator.sum([*terms, from_part(Rows(matrix, range(0)), 1)])
     assert total.to_sympy() == sum((A.to_sympy() for A in terms), sympy.zeros(2))
 
 

@@ -14,7 +14,7 @@ from sympy import Symbol, sqrt
 
 import enrichcat as ec
 from enrichcat import PositiveOperator, loewner, scalars
-from enrichcat.operators import Frame, spectra
+from enrichcat.operators import Frame, Framed, Rows, from_part, spectra
 from enrichcat.operators.order import deciding
 from enrichcat.scalars import Domain
 
@@ -36,7 +36,7 @@ def pairs():
         (PositiveOperator.pure([x, 1 - x]), 2 * PositiveOperator.diagonal([x, 1 - x])),
         (PositiveOperator([[1]]), PositiveOperator([[x**2]])),
         (PositiveOperator.from_vectors(roots[:1]), PositiveOperator.from_vectors(roots)),
-        tuple(PositiveOperator.from_frame(frame, np.eye(2)[:k]) for k in (1, 2)),
+        tuple(from_part(Framed(frame, np.eye(2)[:k])) for k in (1, 2)),
     ]
 
 
@@ -55,7 +55,7 @@ def test_a_copy_gives_the_same_answers(copy):
 def test_copied_rows_are_still_nested(copy):
     """Past the limit on exact entries, nothing else could decide this."""
     matrix = oracle.amplitudes([[sqrt(2)] * 1100, [sqrt(3)] + [1] * 1099])
-    B, A = (PositiveOperator.from_rows(matrix, range(k), 1) for k in (1, 2))
+    B, A = (from_part(Rows(matrix, range(k)), 1) for k in (1, 2))
     assert copy(B) <= A
 
 
@@ -113,8 +113,8 @@ tables = st.lists(row, min_size=1, max_size=3)
 @given(tables, tables, st.booleans())
 def test_each_decider_passes_or_agrees_with_the_minors(a, b, nested):
     matrix = oracle.amplitudes(b + a)
-    A = PositiveOperator.from_rows(matrix, range(0 if nested else len(b), len(a + b)), 1)
-    B = PositiveOperator.from_rows(matrix, range(len(b)), Fraction(len(a), 2))
+    A = from_part(Rows(matrix, range(0 if nested else len(b), len(a + b))), 1)
+    B = from_part(Rows(matrix, range(len(b))), Fraction(len(a), 2))
     right = oracle.is_positive((A.to_sympy() - B.to_sympy()).expand())
     for decider in deciding.DECIDERS:
         assert deciding.decide(B._sum, A._sum, [decider]).holds in (right, None)

@@ -1,1 +1,1 @@
-"""The machinery that decides the Loewner order."""
+"""The machinery that decides the Loewner order, and that finds exact eigenvalues."""

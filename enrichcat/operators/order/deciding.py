@@ -1,17 +1,26 @@
-"""B ≤ A is put to each of the `DECIDERS` in turn, the cheapest first. Each answers or passes."""
+"""B ≤ A is put to each of the `DECIDERS` in turn, the cheapest first. Each answers or passes.
+
+With floats, A − B may dip below 0 by a tolerance times the scale of A and B.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+
 from ... import scalars
 from ...errors import Undecided, surely
 from ...markers import spell
+from ...numerics.eigen import blocks, cholesky, dense, gram, lowest
 from ...scalars import Scalar
+from ...scalars.arrays import Array
+from ...scalars.precision import Precision, coarsest
 from ..terms.amplitudes import Rows
-from ..terms.combination import Combination
-from . import floats
+from ..terms.combination import MAX_DENSE, SMALL, Combination, require_in_range
+from ..terms.parts import Frame, Framed, Label, Sparse, Vector
+from . import sparse
 from .decision import Decision, RowSquares, Square
 from .signed_squares import BATCH, SignedSquares
 
@@ -19,6 +28,8 @@ Key = TypeVar("Key")
 
 MAX_PAIRS = 4096  # of terms that are compared one by one
 BY_ROWS = "A − B is a sum of squares of rows of A"
+NEGATIVE = "A − B has a negative eigenvalue"
+WITHIN_TOLERANCE = "no eigenvalue of A − B is below 0 by more than the tolerance"
 
 
 class Question:
@@ -26,14 +37,7 @@ class Question:
 
     def __init__(self, B: Combination, A: Combination) -> None:
         self.B, self.A = B, A
-
-    @cached_property
-    def symbolic(self) -> bool:
-        return self.A.symbolic or self.B.symbolic
-
-    @cached_property
-    def exact(self) -> bool:
-        return self.A.exact and self.B.exact
+        self.symbolic, self.exact = A.symbolic or B.symbolic, A.exact and B.exact
 
     @cached_property
     def difference(self) -> Combination:
@@ -45,11 +49,6 @@ class Question:
         return _sparse_form(self.difference) if self.exact and not self.symbolic else None
 
 
-def by_matrices(q: Question) -> Decision | None:
-    """Matrices of floats on one basis are compared as they stand."""
-    return floats.as_matrices(q.B, q.A)
-
-
 def by_nested_rows(q: Question) -> Decision | None:
     """Yes, if each row of B is a row of A, where its coefficient is no smaller."""
     if not _nested(q.B, q.A, lambda b, a: surely(scalars.leq, b, a)):
@@ -59,7 +58,14 @@ def by_nested_rows(q: Question) -> Decision | None:
 
 def by_frame(q: Question) -> Decision | None:
     """Floats in one frame are compared in its coordinates."""
-    return None if q.symbolic else floats.in_one_frame(q.B, q.A)
+    parts = [part for _, part in (*q.A.terms, *q.B.terms)]
+    frames = {part.frame if isinstance(part, Framed) else None for part in parts}
+    if len(frames) != 1 or (frame := frames.pop()) is None or q.symbolic:
+        return None
+    a, b = _in_coordinates(q.A, frame), _in_coordinates(q.B, frame)
+    diagonals = (np.einsum("ij,ij->j", x @ frame.axes, frame.axes) for x in (a, b))
+    slack = precision(q.A, q.B).tolerance * max(diagonal.max() for diagonal in diagonals)
+    return _by_cholesky(a - b, slack, frame.basis, frame.axes.T)
 
 
 def by_diagonal(q: Question) -> Decision | None:
@@ -83,10 +89,19 @@ def by_rows_left(q: Question) -> Decision | None:
 
 
 def by_floats(q: Question) -> Decision | None:
-    """Numbers with a float among them get a tolerance."""
-    return (
-        None if q.symbolic or q.exact else floats.decide(q.difference, floats.allowance(q.A, q.B))
-    )
+    """Numbers with a float among them get a tolerance. Large ones are taken block by block."""
+    if q.symbolic or q.exact:
+        return None
+    slack, labels = allowance(q.A, q.B), q.difference.labels
+    if len(labels) <= SMALL or q.difference.is_matrix:
+        return _by_cholesky(q.difference.array(labels), slack, labels)
+    rows, signs = q.difference.factor(q.difference.place)
+    for at, columns in blocks(rows):
+        if (signs[at] < 0).any():
+            matrix, axes = _written_out(rows[at][:, columns], signs[at])
+            if not (decision := _by_cholesky(matrix, slack, [labels[j] for j in columns], axes)):
+                return decision
+    return Decision(True, WITHIN_TOLERANCE)
 
 
 def by_cancelling(q: Question) -> Decision | None:
@@ -101,40 +116,37 @@ def by_sparse_blocks(q: Question) -> Decision | None:
     """On rational weights floats propose an answer, and bounds on their errors confirm it."""
     if (squares := q.squares) is None:
         return None
-    from . import sparse
-
     if witness := sparse.refutation(squares):
         return Decision(False, "A − B is negative on a vector", witness=witness)
     reason = "each block of A − B is positive"
-    return Decision(True, reason, certificate=lambda: sparse.certificate(squares))
+    return Decision(True, reason, certificate=lambda: _squares(squares.combination()))
 
 
 def by_elimination(q: Question) -> Decision | None:
     """Any other constants are eliminated exactly."""
     if q.symbolic:
         return None
-    from . import explicit
+    from . import elimination
 
-    found = explicit.rank_or_witness(q.difference)
+    found = elimination.rank_or_witness(q.difference)
     if isinstance(found, int):
         reason = "elimination on A − B meets no negative pivot"
-        return Decision(True, reason, certificate=lambda: explicit.squares(q.difference))
+        return Decision(True, reason, certificate=lambda: _squares(q.difference))
     return Decision(False, "elimination on A − B meets a negative pivot", witness=found.copy)
 
 
 def by_minors(q: Question) -> Decision:
     """With symbols, no principal minor may be negative. A float among them widens A a little."""
-    from . import explicit
+    from . import elimination
 
-    tolerance = Fraction(floats.precision(q.A, q.B).tolerance)
+    tolerance = Fraction(precision(q.A, q.B).tolerance)
     widened = q.difference if q.exact else q.A.times(1 + tolerance) - q.B
-    return explicit.decide_symbolic(widened)
+    return elimination.decide_symbolic(widened)
 
 
 Decider: TypeAlias = Callable[[Question], Decision | None]
 
 DECIDERS: tuple[Decider, ...] = (
-    by_matrices,
     by_nested_rows,
     by_frame,
     by_diagonal,
@@ -157,6 +169,71 @@ def decide(B: Combination, A: Combination, deciders: Sequence[Decider] = DECIDER
     except Undecided as doubt:
         return Decision(None, str(doubt))
     return Decision(None, "no decider answers")
+
+
+def precision(*operators: Combination) -> Precision:
+    """The coarsest format of their floats, and of any that the open scope has met."""
+    return coarsest([scalars.trusted(), *(each.precision for each in operators)])
+
+
+def allowance(*operators: Combination) -> float:
+    """How far an eigenvalue may be off: the tolerance, times the largest entry.
+
+    That entry lies on the diagonal. In a short format, the rounding of many entries can be more.
+    """
+    peak = max((abs(x) for each in operators for x in each.diagonal.values()), default=0)
+    require_in_range(peak)
+    rounding = sum(each.rounding() for each in operators)
+    return max(precision(*operators).tolerance * float(peak), rounding)
+
+
+def _by_cholesky(
+    matrix: Array, slack: float, labels: Sequence[Label], axes: Array | None = None
+) -> Decision:
+    """Whether no eigenvalue is below −slack. The matrix is on the labels, or on these columns."""
+
+    def vector(v: Array) -> Vector:
+        return labelled(labels, v if axes is None else axes @ v)
+
+    def squares() -> list[Square] | None:
+        if axes is None and len(labels) > SMALL:
+            return None
+        values, vectors = np.linalg.eigh(matrix)
+        pairs = zip(values.tolist(), vectors.T, strict=True)
+        return [Square(x, vector(v)) for x, v in pairs if x > 0]
+
+    if cholesky(matrix, slack) is not None or not matrix.any():
+        return Decision(True, WITHIN_TOLERANCE, certificate=squares)
+    return Decision(False, NEGATIVE, witness=lambda: vector(lowest(matrix)[1]))
+
+
+def _written_out(rows: Sparse, signs: Array) -> tuple[Array, Array | None]:
+    """Σ sᵢ Fᵢ Fᵢ* as a matrix: on the columns, or if the rows are few, on axes for them."""
+    k, n = rows.shape
+    if min(k, n) > MAX_DENSE or (k < n and k * n > MAX_DENSE**2):
+        raise Undecided(f"a block of {n:,} labels passes the limit of {MAX_DENSE:,}")
+    if n <= min(2 * k, MAX_DENSE):
+        return gram(rows, signs[:, None]), None
+    axes, triangle = np.linalg.qr(dense(rows).T)
+    return gram(triangle.T, signs[:, None]), axes
+
+
+def _in_coordinates(operator: Combination, frame: Frame) -> Array:
+    total = np.zeros((len(frame.axes),) * 2)
+    for c, part in operator.terms:
+        assert isinstance(part, Framed)
+        total += float(c) * (part.coordinates.T @ part.coordinates)
+    return total
+
+
+def labelled(labels: Sequence[Label], vector: Array) -> Vector:
+    return {x: value for x, value in zip(labels, vector.tolist(), strict=True) if value}
+
+
+def _squares(operator: Combination) -> list[Square] | None:
+    from . import elimination
+
+    return elimination.squares(operator)
 
 
 def _nested(B: Combination, A: Combination, fits: Callable[[Scalar, Scalar], bool]) -> bool:
@@ -220,12 +297,10 @@ def rank(A: Combination) -> int:
     if not A.terms:
         return 0
     if (squares := _sparse_form(A)) is not None:
-        from . import sparse
-
         return sparse.rank(squares)
-    from . import explicit
+    from . import elimination
 
-    found = explicit.symbolic_rank(A) if A.symbolic else explicit.rank_or_witness(A)
+    found = elimination.symbolic_rank(A) if A.symbolic else elimination.rank_or_witness(A)
     assert isinstance(found, int)
     return found
 

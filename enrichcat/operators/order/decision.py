@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeAlias, TypeVar, overload
+from typing import Any, NamedTuple, TypeAlias, overload
 
-import attrs
+from attrs import field, frozen
 
 from ... import scalars
 from ...errors import Undecided
@@ -14,10 +14,7 @@ from ...escape import plain
 from ...prover import by_value
 from ...scalars import Domain, Scalar
 from ..terms.amplitudes import Rows
-from ..terms.parts import Label
-
-T = TypeVar("T")
-Vector: TypeAlias = dict[Label, Scalar]
+from ..terms.parts import Label, Vector
 
 
 class Square(NamedTuple):
@@ -26,6 +23,9 @@ class Square(NamedTuple):
     weight: Scalar
     vector: Vector
     context: Label = None
+
+
+Squares: TypeAlias = Sequence[Square]
 
 
 class RowSquares(Sequence[Square]):
@@ -60,46 +60,47 @@ class RowSquares(Sequence[Square]):
         return repr(self[:]) if len(self) <= 8 else f"<{len(self):,} squares>"
 
 
-def _nothing() -> None:
-    return None
-
-
-def _given(value: T) -> T:
-    return value
-
-
-@attrs.frozen(eq=False, repr=False)
+@frozen(eq=False, repr=False, slots=False)
 class Decision:
-    """Whether B ≤ A.
+    """Whether B ≤ A, with the evidence. `loewner` makes one, and `bool` gives its answer.
 
-    `holds` is None if that is undecided or depends on symbols, and `bool` then raises `Undecided`.
-    `reason` says how the answer was found, or why none was. `values` sets the symbols so that
-    B ≤ A fails, where such values were found. All of this is said of the symbols' `domain`.
+    Attributes
+    ----------
+    holds
+        None if B ≤ A is undecided or depends on symbols. `bool` then raises `Undecided`.
+    reason
+        How the answer was found, or why none was.
+    values
+        Values of the symbols at which B ≤ A fails, if some were found.
+    domain
+        The values of the symbols that the answer speaks of.
+
+    Examples
+    --------
+    >>> from enrichcat import loewner
+    >>> loewner([[2, 0], [0, 1]], [[1, 0], [0, 1]])
+    <B ≤ A fails: the diagonal of B exceeds that of A at 0>
     """
 
     holds: bool | None
     reason: str
-    values: Mapping[Any, Scalar] | None = attrs.field(default=None, kw_only=True)
-    domain: Domain = attrs.field(factory=scalars.ambient, kw_only=True)
-    _witness: Callable[[], Vector | None] = attrs.field(
-        default=_nothing, kw_only=True, alias="witness"
-    )
-    _certificate: Callable[[], Sequence[Square] | None] = attrs.field(
-        default=_nothing, kw_only=True, alias="certificate"
-    )
-    _condition: Any = attrs.field(default=None, kw_only=True, alias="condition")
+    values: Mapping[Any, Scalar] | None = None
+    domain: Domain = field(factory=scalars.ambient)
+    _witness: Callable[[], Vector | None] | None = field(default=None, alias="witness")
+    _certificate: Callable[[], Squares | None] | None = field(default=None, alias="certificate")
+    _condition: Any = field(default=None, alias="condition")
 
     @cached_property
     def witness(self) -> Vector | None:
         """For a "no" on numbers, a rational v with v*(A − B)v < 0, as {label: number}."""
         with scalars.only(self.domain):
-            return self._witness()
+            return self._witness() if self._witness else None
 
     @cached_property
-    def certificate(self) -> Sequence[Square] | None:
+    def certificate(self) -> Squares | None:
         """For a "yes" on small operators or by shared rows, squares that add up to A − B."""
         with scalars.only(self.domain):
-            return self._certificate()
+            return self._certificate() if self._certificate else None
 
     @property
     def condition(self) -> Any:
@@ -117,39 +118,19 @@ class Decision:
         with scalars.scope(self.domain):
             return bool(path(self._condition))
 
-    def _answer(self) -> dict[str, object]:
-        """All but the evidence, which takes work to find."""
-        return {
-            "holds": self.holds,
-            "reason": self.reason,
-            "values": self.values,
-            "domain": self.domain,
-            "condition": self._condition,
-        }
+    def __getstate__(self) -> dict[str, object]:
+        """A copy holds the evidence itself, in place of the means to find it."""
+        evidence = {"witness": self.witness, "certificate": self.certificate}
+        return vars(self) | evidence | {"_witness": None, "_certificate": None}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Decision):
             return NotImplemented
-        return (
-            self._answer() == other._answer()
-            and self.witness == other.witness
-            and self.certificate == other.certificate
-        )
+        return hash(self) == hash(other) and self.__getstate__() == other.__getstate__()
 
     def __hash__(self) -> int:
         return hash((self.holds, self.reason))
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """A copy holds the evidence itself, in place of the means to find it."""
-        evidence = {"witness": self.witness, "certificate": self.certificate}
-        fields: dict[str, Any] = {name: partial(_given, x) for name, x in evidence.items()}
-        fields |= self._answer()
-        return _decision, (fields,)
-
     def __repr__(self) -> str:
         answer = {True: "holds", False: "fails", None: "is undecided"}[self.holds]
         return f"<B ≤ A {answer}: {plain(self.reason)}>"
-
-
-def _decision(fields: dict[str, Any]) -> Decision:
-    return Decision(**fields)

@@ -12,10 +12,10 @@ from itertools import combinations
 import attrs
 import numpy as np
 
-from ...numerics.blocks import connected
+from ...numerics.sorting import connected
 from ...scalars import Scalar
 from ...scalars.arrays import Array, spans
-from ..terms.amplitudes import Amplitudes, Rows, add_by_column, pointers
+from ..terms.amplitudes import Amplitudes, Rows, pointers
 from ..terms.combination import Combination
 from ..terms.parts import Label, Part
 
@@ -70,14 +70,8 @@ class SignedSquares:
         at = kept[self.columns]
         lengths = np.bincount(self.rows[at], minlength=len(self.lengths))
         rows = lengths > 0
-        return SignedSquares(
-            self.basis,
-            lengths[rows],
-            self.columns[at],
-            self.weights[at],
-            self.counts[rows],
-            self.unit,
-        )
+        columns, weights, counts = self.columns[at], self.weights[at], self.counts[rows]
+        return SignedSquares(self.basis, lengths[rows], columns, weights, counts, self.unit)
 
     def compact(self) -> "SignedSquares":
         """With a basis of only the labels in use."""
@@ -155,33 +149,17 @@ class SignedSquares:
 def _of_part(part: Part) -> SignedSquares | None:
     if not isinstance(part, Rows):
         return _of_entries(part) if part.exact and len(part.labels) <= BATCH else None
-    if part.matrix.rational and SignedSquares not in part.memo:
-        (columns, weights), lengths = part.data(), part.lengths()
-        whole = math.lcm(*{w.denominator for w in weights}) if weights.dtype == object else 1
-        if weights.dtype == object:
-            weights = np.array([w.numerator * (whole // w.denominator) for w in weights], object)
-        part.memo[SignedSquares] = _of_rows(
-            part.basis, lengths, columns, weights, Fraction(1, whole)
-        )
-    found: SignedSquares | None = part.memo.get(SignedSquares)
-    return found
-
-
-def _of_rows(
-    basis: Sequence[Label], lengths: Array, columns: Array, weights: Array, unit: Fraction
-) -> SignedSquares:
-    """Most rows of a text have one entry, so those are first added up by column."""
-    alone, long = np.repeat(lengths == 1, lengths), lengths[lengths > 1]
-    used, sums = add_by_column(columns[alone], weights[alone], len(basis))
-    ones = np.ones(len(used), dtype=np.int64)
-    return SignedSquares(
-        basis,
-        np.concatenate([ones, long]),
-        np.concatenate([used, columns[~alone]]),
-        np.concatenate([ones, weights[~alone]]),
-        np.concatenate([sums.astype(object), np.ones(len(long), dtype=object)]),
-        unit,
-    )
+    if not part.matrix.rational:
+        return None
+    (columns, weights), lengths, whole = part.data(), part.lengths(), 1
+    if weights.dtype == object:
+        whole = math.lcm(*{w.denominator for w in weights})
+        weights = np.array([w.numerator * (whole // w.denominator) for w in weights], object)
+    else:
+        weights = weights.astype(np.int64)
+    lengths = lengths[lengths > 0]
+    counts = np.ones(len(lengths), dtype=object)
+    return SignedSquares(part.basis, lengths, columns, weights, counts, Fraction(1, whole))
 
 
 def _of_entries(part: Part) -> SignedSquares | None:

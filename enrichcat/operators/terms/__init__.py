@@ -1,1 +1,1 @@
-"""How an operator is held: as a combination of sparse rows, vectors and matrices."""
+"""How an operator is read in, held and mapped: as a sum of sparse rows, vectors and matrices."""

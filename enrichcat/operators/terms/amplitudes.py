@@ -10,12 +10,11 @@ import attrs
 import numpy as np
 
 from ... import scalars
+from ...errors import TooLarge
 from ...scalars import Scalar
 from ...scalars.arrays import Array, pack, spans
-from ...scalars.coarse_arrays import doubles
-from ...scalars.precision import Precision, precision_of
-from .parts import Entries, Label, Part, Sparse, Split, as_array, as_floats
-from .values import ByValue
+from ...scalars.precision import DOUBLE, Precision
+from .parts import ByValue, Entries, Label, Part, Sparse, Split, Vector, as_array, as_floats
 
 FEW = 64  # up to this many entries, Python's loops beat numpy's calls
 
@@ -45,7 +44,7 @@ class Amplitudes(ByValue):
         return set(map(type, self.weights)) <= {int, Fraction}
 
     @cached_property
-    def exact(self) -> bool:
+    def exact(self) -> bool:  # type: ignore[override]
         return self.rational or (self.weights.dtype == object and scalars.is_exact(self.weights))
 
     @cached_property
@@ -53,11 +52,7 @@ class Amplitudes(ByValue):
         plain = self.rational or self.weights.dtype != object
         return not plain and any(map(scalars.is_symbolic, self.weights))
 
-    @cached_property
-    def precision(self) -> Precision:
-        return precision_of(self.weights)
-
-    def vector(self, row: int) -> dict[Label, Scalar]:
+    def vector(self, row: int) -> Vector:
         """A row, as {label: amplitude}."""
         span = slice(self.indptr[row], self.indptr[row + 1])
         pairs = zip(self.columns[span].tolist(), self.weights[span].tolist(), strict=True)
@@ -87,9 +82,7 @@ def add_by_column(columns: Array, weights: Array, width: int) -> tuple[Array, Ar
     sums = np.zeros(len(used), weights.dtype)
     np.add.at(sums, columns, np.asarray(weights))
     kept = np.flatnonzero(np.bincount(columns))
-    return used[kept], sums[kept] if sums.dtype == object else doubles(
-        sums[kept], precision_of(weights)
-    )
+    return used[kept], sums[kept]
 
 
 def _context(name: Callable[[int], Label], rows: range | Array, row: int) -> Label:
@@ -103,19 +96,7 @@ class Rows(Part):
 
     def __init__(self, matrix: Amplitudes, rows: range | Array) -> None:
         self.matrix, self.rows, self.basis = matrix, rows, matrix.basis
-        self.memo: dict[type, Any] = {}  # its other forms, by class; none involves a symbol
-
-    @property
-    def exact(self) -> bool:
-        return self.matrix.exact
-
-    @property
-    def symbolic(self) -> bool:
-        return self.matrix.symbolic
-
-    @property
-    def precision(self) -> Precision:
-        return self.matrix.precision
+        self.exact, self.symbolic = matrix.exact, matrix.symbolic
 
     def numbers(self) -> Array:
         rows = self.rows
@@ -158,7 +139,7 @@ class Rows(Part):
         return add_by_column(*self.data(), len(self.basis))
 
     @cached_property
-    def labels(self) -> Sequence[Label]:
+    def labels(self) -> Sequence[Label]:  # type: ignore[override]
         return [self.basis[column] for column in self.column_sums[0].tolist()]
 
     def diagonal(self) -> Mapping[Label, Scalar]:
@@ -188,12 +169,7 @@ class Rows(Part):
         """For each entry, its row and its column among those in use, and its weight."""
         columns, weights = self.data()
         rows = np.repeat(np.arange(len(self.rows)), self.lengths())
-        used = self.column_sums[0]
-        if len(columns) < len(self.basis):
-            return rows, used.searchsorted(columns), weights
-        places = np.empty(len(self.basis), dtype=np.intp)
-        places[used] = np.arange(len(used))
-        return rows, places.take(columns), weights
+        return rows, self.column_sums[0].searchsorted(columns), weights
 
     @cached_property
     def _place(self) -> dict[Label, int]:
@@ -218,7 +194,7 @@ class Rows(Part):
             terms[self.labels[i], self.labels[j]].append(count * (a if a == b else _root(a * b)))
         return {place: scalars.total(values) for place, values in terms.items()}
 
-    def factor(self, scale: Scalar) -> tuple[Sparse, Array]:
+    def factor(self, scale: Scalar, precision: Precision = DOUBLE) -> tuple[Sparse, Array]:
         from scipy.sparse import csr_array
 
         _, columns, weights = self.local
@@ -235,20 +211,15 @@ class Rows(Part):
 
     def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
         place, fibre = {label: i for i, label in enumerate(basis)}, dict[Hashable, int]()
-        table = [(place[x], fibre.setdefault(y, len(fibre))) for x, y in map(split, self.labels)]
+        halves = map(split, self.labels)
+        table = [(place.get(x, -1), fibre.setdefault(y, len(fibre))) for x, y in halves]
         rows, columns, weights = self.local
         kept, rest = np.array(table).T[:, columns]
         rows = rows * len(fibre) + rest  # a row splits into one for each value traced out
-        order = np.lexsort((kept, rows))
-        lengths = np.unique(rows, return_counts=True)[1]
+        order = np.flatnonzero(kept >= 0)
+        order = order[np.lexsort((kept[order], rows[order]))]
+        lengths = np.unique(rows[order], return_counts=True)[1]
         matrix = Amplitudes(basis, pointers(lengths), kept[order], weights[order])
-        return Rows(matrix, range(len(lengths)))
-
-    def block(self, keep: Callable[[Label], bool]) -> Part:
-        rows, columns, weights = self.local
-        kept = np.fromiter(map(keep, self.labels), bool, len(self.labels))[columns]
-        lengths = np.unique(rows[kept], return_counts=True)[1]
-        matrix = Amplitudes(self.basis, pointers(lengths), self.data()[0][kept], weights[kept])
         return Rows(matrix, range(len(lengths)))
 
 
@@ -259,3 +230,17 @@ def diagonal_rows(
     count = len(columns)
     matrix = Amplitudes(basis, np.arange(count + 1), np.array(columns, np.int64), pack(weights))
     return Rows(matrix, range(count))
+
+
+def tensor_of_rows(a: Rows, b: Rows, basis: tuple[Label, ...]) -> Rows:
+    """A row m ⊗ n for each two rows. Its weights are the products of theirs."""
+    (rows, columns, weights), (other_rows, other_columns, other_weights) = a.local, b.local
+    order = np.argsort(np.add.outer(rows * len(b.rows), other_rows).ravel(), kind="stable")
+    i, j = np.divmod(order, len(other_rows))
+    pairs = zip(weights[i].tolist(), other_weights[j].tolist(), strict=True)
+    products = [scalars.scalar(v * w) for v, w in pairs]
+    if 0 in products or np.inf in products:
+        raise TooLarge("a product of two weights is beyond the range of floats: rescale first")
+    lengths = np.outer(a.lengths(), b.lengths()).ravel()
+    places = columns[i] * len(b.labels) + other_columns[j]
+    return Rows(Amplitudes(basis, pointers(lengths), places, pack(products)), range(len(lengths)))

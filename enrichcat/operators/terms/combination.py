@@ -4,67 +4,73 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
 from ... import scalars
-from ...errors import InvalidInput
-from ...numerics.blocks import groups
+from ...errors import InvalidInput, TooLarge
+from ...numerics.eigen import dense
+from ...numerics.sorting import groups
 from ...scalars import Scalar, times
 from ...scalars.arrays import Array, spans
-from ...scalars.precision import Precision, at_precision, coarsest, precision_of
-from .amplitudes import Amplitudes, Rows
-from .parts import Entries, ExplicitMatrix, Label, Part, Sparse
+from ...scalars.precision import DOUBLE, Precision, coarsest
+from .amplitudes import Amplitudes, Rows, tensor_of_rows
+from .parts import Entries, ExplicitMatrix, Label, Part, Sparse, Vectors, as_floats, canonical
 
 Term: TypeAlias = tuple[Scalar, Part]
 
+ONE = Fraction(1)
 RANGE = 1e290  # sizes within this factor of 1 leave floats room for sums and for a tolerance
+SMALL = 256  # labels up to which an operator is simply written out as a matrix
+MAX_DENSE = 6000  # rows or columns of a dense matrix of floats
+MAX_FLOATS = 25_000_000  # numbers that one tensor product stores
+MAX_EXACT = 1_000_000  # the same, where each is a Python object
+
+
+def require_in_range(size: Scalar) -> None:
+    """Refuse a size, other than 0, at which floats would overflow or lose their digits."""
+    if size == 0 or (isinstance(size, float) and 1 / RANGE < size < RANGE):
+        return
+    if not (scalars.leq(1 / Fraction(RANGE), size) and scalars.leq(size, Fraction(RANGE))):
+        raise TooLarge("this needs floats, and so a size between 1e-290 and 1e290: rescale first")
 
 
 class Combination:
-    """Σ coefficient · part, over `terms`."""
+    """Σ coefficient · part, over `terms`. `precision` is the coarsest that its floats came in."""
 
-    def __init__(self, terms: Sequence[Term]) -> None:
-        self.terms = terms
+    def __init__(self, terms: Sequence[Term], precision: Precision = DOUBLE) -> None:
+        self.terms, self.precision = terms, precision
 
     @staticmethod
-    def net(terms: Iterable[Term]) -> "Combination":
+    def net(terms: Iterable[Term], precision: Precision = DOUBLE) -> "Combination":
         """The sum, in which each row of an amplitude matrix occurs at most once."""
         alike: dict[Amplitudes | Part, list[Term]] = defaultdict(list)
         for c, part in terms:
             alike[part.matrix if isinstance(part, Rows) else part].append((c, part))
         merged = chain.from_iterable(map(_merge, alike.values()))
-        return Combination([term for term in merged if term[0] != 0])
+        return Combination([term for term in merged if term[0] != 0], precision)
 
     def __getstate__(self) -> dict[str, object]:
-        return {"terms": self.terms}
+        return {"terms": self.terms, "precision": self.precision}
 
     def __sub__(self, other: "Combination") -> "Combination":
-        return Combination.net([*self.terms, *((-c, part) for c, part in other.terms)])
+        terms = [*self.terms, *((-c, part) for c, part in other.terms)]
+        return Combination.net(terms, coarsest([self.precision, other.precision]))
 
     def times(self, factor: Scalar) -> "Combination":
-        terms = self.terms if factor else ()
-        return Combination([(scalars.tidy(times(factor, c)), part) for c, part in terms])
-
-    def over_trace(self, trace: Scalar) -> "Combination":
-        """The quotient by its trace."""
-        if self.written is None:
-            return Combination([(scalars.divide(c, trace), part) for c, part in self.terms])
-        quotient = Combination([(c / trace, part) for c, part in self.terms])
-        quotient.exact, quotient.symbolic, quotient.precision = False, False, self.precision
-        return quotient
+        terms = [(scalars.tidy(times(factor, c)), part) for c, part in self.terms if factor]
+        return Combination(terms, self.precision)
 
     def block(self, keep: Callable[[Label], bool]) -> "Combination":
         """Its entries between the labels to keep."""
-        blocks = ((c, part.block(keep)) for c, part in self.terms if any(map(keep, part.labels)))
-        return Combination(list(blocks))
+        kept = ((c, part, tuple(filter(keep, part.labels))) for c, part in self.terms)
+        terms = [(c, part.traced(lambda x: (x, None), basis)) for c, part, basis in kept if basis]
+        return Combination(terms, self.precision)
 
     def trace(self) -> Scalar:
-        if written := self.written:
-            return at_precision(sum(written.matrix.diagonal().real.tolist()), self.precision)
         traces = [times(c, part.trace()) for c, part in self.terms]
         return scalars.tidy(traces[0] if len(traces) == 1 else scalars.total(traces))
 
@@ -82,27 +88,23 @@ class Combination:
         return any(part.symbolic or scalars.is_symbolic(c) for c, part in self.terms)
 
     @cached_property
-    def precision(self) -> Precision:
-        """The coarsest of any float in it."""
-        return coarsest(p for c, part in self.terms for p in (precision_of(c), part.precision))
+    def is_matrix(self) -> bool:
+        """Whether it is a sum of multiples of matrices of floats, all on one basis."""
+        parts = [part for _, part in self.terms]
+        if not all(type(part) is ExplicitMatrix and part.array.dtype != object for part in parts):
+            return False
+        return len({part.basis for part in parts}) == 1 and not self.symbolic
 
-    @cached_property
-    def written(self) -> "Written | None":
-        """Its matrix, if it is a sum of matrices of floats on one basis, well within range."""
-        matrix, size = None, 0.0
-        for c, part in self.terms:
-            if type(part) is not ExplicitMatrix or part.array.dtype.hasobject:
-                return None
-            if part.basis != self.terms[0][1].basis or not isinstance(c, Fraction | float):
-                return None
-            if not (1 / RANGE < (size := _as_float(c) * part.peak) < RANGE / len(self.terms)):
-                return None
-            array = np.asarray(part.array) if c == 1 else np.asarray(part.array) * float(c)
-            matrix = array if matrix is None else matrix + array
-        if matrix is None:
-            return None
-        peak = size if len(self.terms) == 1 else float(abs(matrix.diagonal()).max())
-        return Written(self.terms[0][1].basis, matrix, peak)
+    def rounding(self) -> float:
+        """How far its eigenvalues may have moved when its entries were put in a short format."""
+        if self.precision is DOUBLE:
+            return 0.0
+        epsilon, floor = self.precision.epsilon, self.precision.floor
+        return sum(
+            abs(float(c)) * (epsilon * part.norm() + floor * math.sqrt(len(part.labels)))
+            for c, part in self.terms
+            if not part.exact
+        )
 
     @cached_property
     def place(self) -> Mapping[Label, int]:
@@ -125,6 +127,12 @@ class Combination:
 
     def entries(self, xs: Collection[Label], ys: Collection[Label]) -> Entries:
         return _add([(c, part.entries(xs, ys)) for c, part in self.terms])
+
+    def matrix(self, xs: Sequence[Label], ys: Sequence[Label]) -> Array:
+        """Rows xs and columns ys, as an array of scalars."""
+        entries = self.entries(xs, ys)
+        cells = (entries.get((x, y), 0) for x in xs for y in ys)
+        return np.fromiter(cells, object).reshape(len(xs), len(ys))
 
     def table(self, xs: Sequence[Label], ys: Sequence[Label] | None = None) -> list[list[Any]]:
         """Rows xs and columns ys, as sympy expressions."""
@@ -151,8 +159,9 @@ class Combination:
 
     def array(self, labels: Sequence[Label]) -> Array:
         """The dense matrix of floats on these labels."""
-        if (written := self.written) and written.basis == tuple(labels):
-            return written.matrix.copy()
+        if self.is_matrix and self.labels == list(labels):
+            matrices = cast(list[tuple[Scalar, ExplicitMatrix]], self.terms)
+            return reduce(np.add, (as_floats(part.array, c) for c, part in matrices))
         total = np.zeros((len(labels),) * 2)
         for places, block in self._floats(labels):
             total = total.astype(np.result_type(total, block.dtype), copy=False)
@@ -176,33 +185,13 @@ class Combination:
 
         blocks, signs = [csr_array((0, len(place)))], [np.zeros(0)]
         for sign, size, part in self._numeric():
-            rows, own = part.factor(size)
+            rows, own = part.factor(size, DOUBLE if part.exact else self.precision)
             places = np.array([place[x] for x in part.labels], dtype=int)
             rows = csr_array(rows)
             data = rows.data, places[rows.indices], rows.indptr
             blocks.append(csr_array(data, shape=(len(own), len(place))))
             signs.append(sign * own)
         return vstack(blocks, format="csr"), np.concatenate(signs)
-
-
-class Written(NamedTuple):
-    """A matrix of floats that must not be changed, and the largest entry on its diagonal."""
-
-    basis: tuple[Label, ...]
-    matrix: Array
-    peak: float
-
-
-def _as_float(c: Fraction | float) -> float:
-    try:
-        return float(c)
-    except OverflowError:
-        return math.inf
-
-
-def dense(matrix: Array | Sparse) -> Array:
-    """A dense or sparse array as a dense one."""
-    return np.asarray(matrix if isinstance(matrix, np.ndarray) else matrix.toarray())
 
 
 def _add(terms: Sequence[tuple[Scalar, Mapping[Any, Scalar]]]) -> dict[Any, Scalar]:
@@ -222,8 +211,6 @@ def _merge(terms: list[Term]) -> list[Term]:
     if not isinstance(first, Rows):
         return [(scalars.tidy(scalars.total(c for c, _ in terms)), first)]
     selections = [(c, part.rows) for c, part in terms if isinstance(part, Rows)]
-    if len(terms) == 2 and _apart(selections[0][1], selections[1][1]):
-        return terms
     alike = defaultdict(list)
     for c, selection in selections:
         alike[c, type(c)].append(selection)
@@ -244,11 +231,38 @@ def _merge(terms: list[Term]) -> list[Term]:
     ]
 
 
-def _apart(a: range | Array, b: range | Array) -> bool:
-    return bool(a[-1] < b[0] or b[-1] < a[0])
-
-
 def _joined(selections: list[range | Array]) -> Array:
     ranges = [(rows.start, len(rows)) for rows in selections if isinstance(rows, range)]
     arrays = [rows for rows in selections if not isinstance(rows, range)]
     return np.concatenate([spans(*np.array(ranges, dtype=np.int64).reshape(-1, 2).T), *arrays])
+
+
+def tensor(a: Part, b: Part, pair: Callable[[Label, Label], Label]) -> Part:
+    """a ⊗ b, on the labels pair(x, y). Rows stay sparse, and vectors stay vectors."""
+    floats = not (a.symbolic or b.symbolic or (a.exact and b.exact))
+    if isinstance(a, Rows) and isinstance(b, Rows):
+        _admit(len(a.data()[0]) * len(b.data()[0]), MAX_EXACT)
+        return tensor_of_rows(a, b, tuple(pair(x, y) for x in a.labels for y in b.labels))
+    limit, width = MAX_FLOATS if floats else MAX_EXACT, len(a.labels) * len(b.labels)
+    kind: type[Vectors | ExplicitMatrix]
+    if isinstance(a, Vectors) and isinstance(b, Vectors) and len(a.array) * len(b.array) <= width:
+        _admit(a.array.size * b.array.size, limit)
+        kind, left, right = Vectors, a.array, b.array
+    else:
+        _admit(width**2, limit)
+        kind, left, right = ExplicitMatrix, _matrix(a), _matrix(b)
+    basis = tuple(pair(x, y) for x in a.labels for y in b.labels)
+    if floats:
+        return kind(basis, np.kron(as_floats(left, 1), as_floats(right, 1)))
+    return kind(basis, canonical(np.kron(left.astype(object), right.astype(object))))
+
+
+def _admit(count: int, limit: int) -> None:
+    if count > limit:
+        raise TooLarge(f"the tensor product needs {count:,} numbers, past the limit of {limit:,}")
+
+
+def _matrix(part: Part) -> Array:
+    if isinstance(part, ExplicitMatrix):
+        return part.array
+    return canonical(Combination([(ONE, part)]).matrix(part.labels, part.labels))

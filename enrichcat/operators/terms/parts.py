@@ -1,4 +1,7 @@
-"""The parts that operators are sums of: rows of an amplitude matrix, vectors, or a matrix."""
+"""The dense parts that operators are sums of: a matrix, vectors, or coordinates in a frame.
+
+A part holds exact numbers or plain doubles. Their precision belongs to the operator.
+"""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -8,37 +11,46 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
+from attrs import frozen
 
 from ... import scalars
 from ...errors import surely
+from ...numerics.eigen import Sparse as Sparse
 from ...scalars import Scalar
 from ...scalars.arrays import Array
-from ...scalars.coarse_arrays import doubles
 from ...scalars.kinds import is_expression
-from ...scalars.precision import DOUBLE, Precision, precision_of
-from .values import ByValue
+from ...scalars.precision import DOUBLE, Precision
 
 Label: TypeAlias = Any  # whatever can be hashed
-Sparse: TypeAlias = Any  # a scipy.sparse array, whose stubs lose its type at each selection
+Vector: TypeAlias = dict[Label, Scalar]
 Split: TypeAlias = Callable[[Label], tuple[Label, Hashable]]  # what is kept, and what is not
 Entries: TypeAlias = dict[tuple[Label, Label], Scalar]
 
+SAMPLED = 256  # entries of a long array that its hash looks at
+FAINT = 1e-24  # a label with less than this share of the trace holds only rounding error
+
 
 def as_array(values: Iterable[Scalar]) -> Array:
-    """Canonical scalars in a flat array: of floats, if one is a float and none has symbols."""
+    """Canonical scalars in a flat array: of doubles, if one is a float and none has symbols."""
     array = np.fromiter(values, dtype=object)
     if scalars.is_exact(array) or any(map(scalars.is_symbolic, array)):
         return array
-    floats = _rounded(array)
-    return doubles(real_if_possible(floats), precision_of(array))
+    return real_if_possible(_rounded(array))
+
+
+def canonical(array: Array) -> Array:
+    """The same for an array of any shape, whose entries may be any numbers."""
+    if array.dtype != object:
+        return real_if_possible(array)
+    return as_array(map(scalars.scalar, array.flat)).reshape(array.shape)
 
 
 def as_floats(array: Array, scale: Scalar) -> Array:
     """scale · array, rounded once if the array is exact."""
     if array.dtype != object:
-        return np.asarray(np.asarray(array) * float(scalars.rounded(scale)))
+        return np.asarray(array * float(scalars.rounded(scale)))
     floats = _rounded(array) * scale if isinstance(scale, float) else _rounded(array * scale)
-    return floats if floats.imag.any() else floats.real
+    return real_if_possible(floats)
 
 
 def _rounded(array: Array) -> Array:
@@ -46,9 +58,7 @@ def _rounded(array: Array) -> Array:
 
 
 def real_if_possible(array: Array) -> Array:
-    if array.dtype.kind == "c" and not array.imag.any():
-        array = array.real.copy()
-    return array
+    return array.real.copy() if array.dtype.kind == "c" and not array.imag.any() else array
 
 
 def length(array: Array) -> float:
@@ -57,29 +67,45 @@ def length(array: Array) -> float:
     return peak and peak * float(np.linalg.norm(array / peak))
 
 
+class ByValue(ABC):
+    """Equal to any other of its class with equal labels, exactness and arrays."""
+
+    basis: tuple[Label, ...]
+    exact: bool
+
+    @abstractmethod
+    def _arrays(self) -> tuple[Array, ...]: ...
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        if type(other) is not type(self) or self._hash != other._hash:
+            return False
+        alike = self.exact == other.exact and self.basis == other.basis
+        return alike and all(map(np.array_equal, self._arrays(), other._arrays()))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        samples = (x.flat[:: 1 + x.size // SAMPLED].tolist() for x in self._arrays())
+        return hash((self.basis[:: 1 + len(self.basis) // SAMPLED], *map(tuple, samples)))
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the hash, which differs from one process to the next."""
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
+
+
 class Part(ABC):
     """A Hermitian operator on `basis`, which is zero outside `labels`."""
 
     basis: tuple[Label, ...]
+    labels: Sequence[Label]
+    exact: bool
+    symbolic: bool
     is_diagonal = False  # whether it is known to be
     has_positive_diagonal = False  # on its labels, whatever the values of its symbols
-
-    @property
-    @abstractmethod
-    def labels(self) -> Sequence[Label]: ...
-
-    @property
-    @abstractmethod
-    def exact(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def symbolic(self) -> bool: ...
-
-    @property
-    def precision(self) -> Precision:
-        """That of the floats from which it was made."""
-        return DOUBLE
 
     @abstractmethod
     def diagonal(self) -> Mapping[Label, Scalar]:
@@ -93,8 +119,11 @@ class Part(ABC):
         """Those in rows xs and columns ys. Zeros may be left out."""
 
     @abstractmethod
-    def factor(self, scale: Scalar) -> tuple[Array | Sparse, Array]:
-        """Float rows F over the labels, and signs s, with scale · self = Σ sᵢ Fᵢ Fᵢ*."""
+    def factor(self, scale: Scalar, precision: Precision = DOUBLE) -> tuple[Array | Sparse, Array]:
+        """Float rows F over the labels, and signs s, with scale · self = Σ sᵢ Fᵢ Fᵢ*.
+
+        Rows that are only the rounding of entries to this precision may be left out.
+        """
 
     def size(self) -> int:
         """A bound on the number of non-zero entries."""
@@ -114,37 +143,19 @@ class Part(ABC):
 
     @abstractmethod
     def traced(self, split: Split, basis: tuple[Label, ...]) -> "Part":
-        """The partial trace."""
-
-    @abstractmethod
-    def block(self, keep: Callable[[Label], bool]) -> "Part":
-        """Its entries between the labels to keep."""
+        """The partial trace. A label is dropped if what is kept of it is not in the new basis."""
 
 
 class Dense(ByValue, Part):
     """A part held in an array whose columns are its basis."""
 
     def __init__(self, basis: tuple[Label, ...], array: Array) -> None:
-        self.basis, self.array = basis, array
+        self.basis, self.labels, self.array = basis, basis, array
+        self.exact = array.dtype == object and scalars.is_exact(array)
+        self.symbolic = array.dtype == object and any(map(scalars.is_symbolic, array.flat))
 
     def _arrays(self) -> tuple[Array, ...]:
         return (self.array,)
-
-    @property
-    def labels(self) -> Sequence[Label]:
-        return self.basis
-
-    @cached_property
-    def exact(self) -> bool:
-        return self.array.dtype == object and scalars.is_exact(self.array)
-
-    @cached_property
-    def symbolic(self) -> bool:
-        return self.array.dtype == object and any(map(scalars.is_symbolic, self.array.flat))
-
-    @cached_property
-    def precision(self) -> Precision:
-        return precision_of(self.array)
 
     def diagonal(self) -> Mapping[Label, Scalar]:
         return self._nonzero_diagonal
@@ -152,6 +163,8 @@ class Dense(ByValue, Part):
     @cached_property
     def _nonzero_diagonal(self) -> Mapping[Label, Scalar]:
         pairs = zip(self.basis, self._diagonal(), strict=True)
+        if self.array.dtype != object:
+            return {x: value for x, value in pairs if value}
         with scalars.only(scalars.EVERYWHERE):
             return {x: value for x, value in pairs if not surely(scalars.identical, value, 0)}
 
@@ -182,24 +195,13 @@ class Dense(ByValue, Part):
         """For each value of what is traced out, its old places and their new ones."""
         place, fibres = {label: i for i, label in enumerate(basis)}, defaultdict(list)
         for i, (kept, rest) in enumerate(map(split, self.basis)):
-            fibres[rest].append((i, place[kept]))
+            if kept in place:
+                fibres[rest].append((i, place[kept]))
         return [np.array(pairs).T for pairs in fibres.values()]
-
-    def _kept(self, keep: Callable[[Label], bool]) -> tuple[tuple[Label, ...], list[int]]:
-        places = [i for i, x in enumerate(self.basis) if keep(x)]
-        return tuple(self.basis[i] for i in places), places
-
-    def _zeros(self, *shape: int) -> Array:
-        return doubles(np.full(shape, Fraction(0), dtype=self.array.dtype), self.precision)
 
 
 class ExplicitMatrix(Dense):
     """Explicit entries."""
-
-    @cached_property
-    def peak(self) -> float:
-        """The size of the largest entry on a diagonal of floats."""
-        return float(max(map(abs, np.asarray(self.array).diagonal().tolist()), default=0))
 
     def _diagonal(self) -> Iterable[Scalar]:
         return map(scalars.scalar, self.array.diagonal().tolist())
@@ -213,27 +215,21 @@ class ExplicitMatrix(Dense):
     def floats(self, scale: Scalar, kept: Array) -> Array | Sparse:
         return as_floats(self.array[np.ix_(kept, kept)], scale)
 
-    def factor(self, scale: Scalar) -> tuple[Array | Sparse, Array]:
+    def factor(self, scale: Scalar, precision: Precision = DOUBLE) -> tuple[Array | Sparse, Array]:
         matrix = as_floats(self.array, scale)
         scales = np.sqrt(abs(matrix).max(axis=0, initial=0))  # so that light labels are not lost
         divisors = np.where(scales > 0, scales, 1)
         values, vectors = np.linalg.eigh(matrix / divisors / divisors[:, None])
         of_work = abs(values).max(initial=0) * len(values) * DOUBLE.epsilon
-        kept = abs(values) > max(of_work, length(values) * self.precision.epsilon)
+        kept = abs(values) > max(of_work, length(values) * precision.epsilon)
         rows = (vectors[:, kept] * np.sqrt(abs(values[kept]))).T
         return rows * scales, np.sign(values[kept])
 
     def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
-        array = self._zeros(len(basis), len(basis))
+        array = np.full((len(basis), len(basis)), Fraction(0), self.array.dtype)
         for old, new in self._fibres(split, basis):
             array[np.ix_(new, new)] += self.array[np.ix_(old, old)]
-        if array.dtype == object:
-            array = as_array(map(scalars.scalar, array.flat)).reshape(array.shape)
-        return ExplicitMatrix(basis, real_if_possible(array))
-
-    def block(self, keep: Callable[[Label], bool]) -> Part:
-        basis, places = self._kept(keep)
-        return ExplicitMatrix(basis, self.array[places][:, places])
+        return ExplicitMatrix(basis, canonical(array))
 
 
 class Vectors(Dense):
@@ -259,23 +255,57 @@ class Vectors(Dense):
         left, right = self.array.T[rows], self.conjugate.T[columns]
         if self.array.dtype == object:
             return np.array([[inner(u, v) for v in right] for u in left], dtype=object)
-        block: Array = left @ right.T
-        return block
+        return np.asarray(left @ right.T)
 
-    def factor(self, scale: Scalar) -> tuple[Array | Sparse, Array]:
+    def factor(self, scale: Scalar, precision: Precision = DOUBLE) -> tuple[Array | Sparse, Array]:
         root = float(scalars.rounded(scale)) ** 0.5
         return as_floats(self.array, 1) * root, np.ones(len(self.array))
 
     def traced(self, split: Split, basis: tuple[Label, ...]) -> Part:
         fibres = self._fibres(split, basis)
-        array = self._zeros(len(fibres), len(self.array), len(basis))
+        array = np.full((len(fibres), len(self.array), len(basis)), Fraction(0), self.array.dtype)
         for layer, (old, new) in zip(array, fibres, strict=True):
             layer[:, new] = self.array[:, old]
         return Vectors(basis, array.reshape(-1, len(basis)))
 
-    def block(self, keep: Callable[[Label], bool]) -> Part:
-        basis, places = self._kept(keep)
-        return Vectors(basis, self.array[:, places])
+
+@frozen(eq=False, slots=False)
+class Frame(ByValue):
+    """Real orthonormal axes: a row for each, with a column for each label. Nothing is checked."""
+
+    basis: tuple[Label, ...]
+    axes: Array
+
+    exact = False
+
+    def _arrays(self) -> tuple[Array, ...]:
+        return (self.axes,)
+
+
+class Framed(Vectors):
+    """Σ v vᵀ over the rows v of coordinates · axes, which are written out only on demand.
+
+    The operators of a tensor network lie in one small subspace. They are held and compared in its
+    coordinates, so the number of labels hardly matters.
+    """
+
+    exact = symbolic = False
+
+    def __init__(self, frame: Frame, coordinates: Array) -> None:
+        self.basis = self.labels = frame.basis
+        self.frame, self.coordinates = frame, coordinates
+
+    def _arrays(self) -> tuple[Array, ...]:
+        return self.coordinates, self.frame.axes
+
+    @cached_property
+    def array(self) -> Array:  # type: ignore[override]
+        rows: Array = self.coordinates @ self.frame.axes
+        rows[:, (rows**2).sum(axis=0) < FAINT * self.trace()] = 0
+        return rows
+
+    def trace(self) -> Scalar:
+        return float(np.vdot(self.coordinates, self.coordinates))
 
 
 def inner(u: Array, v: Array) -> Scalar:

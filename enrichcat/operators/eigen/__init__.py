@@ -1,1 +1,0 @@
-"""The machinery that finds eigenvalues: exactly, or in floats."""

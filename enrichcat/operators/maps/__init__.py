@@ -1,1 +1,0 @@
-"""How channels act on the parts of an operator, and operators on which to try them."""
