@@ -1,81 +1,146 @@
-"""The Loewner order on dense singular matrices and on a whole book, and spectra."""
+"""Operators of floats beside QuTiP and numpy, and the exact Loewner order.
+
+Both sides start from the same arrays, so making the operators is timed.
+"""
 
 from collections import Counter, defaultdict
 from functools import partial
 from itertools import islice
 from random import Random
-from statistics import median
-from time import perf_counter
 
 from .harness import Case
 from .texts import real
 
+CALLS = {4: 500, 64: 30, 512: 1}  # in one run, at each size
+KRAUS = 4  # operators in a channel
 
-def singular(n, rank, shifted=0):
-    """A Gram matrix with entries made of √2, √3, √5 and √7, perhaps less 10⁻³⁰·I."""
+
+def densities(size, field):
+    """Endless random densities, the same for everyone."""
+    import numpy as np
+
+    random = np.random.default_rng(size)
+    while True:
+        F = random.normal(size=(size, size))
+        F = F + 1j * random.normal(size=F.shape) if field == "complex" else F
+        matrix = F @ F.conj().T
+        yield (matrix + matrix.conj().T) / (2 * matrix.trace().real)
+
+
+def kraus(size, field):
+    """The blocks of a random isometry."""
+    import numpy as np
+
+    matrices = densities(size, field)
+    tall = np.vstack([next(matrices) for _ in range(KRAUS)])
+    return np.split(np.linalg.qr(tall)[0], KRAUS)
+
+
+def entropy_of(a):
+    import numpy as np
+
+    values = np.linalg.eigvalsh(a)
+    return -sum(x * np.log(x) for x in values if x > 1e-14)
+
+
+def fidelity_of(a, b):
+    import numpy as np
+
+    roots = [v * np.sqrt(w * (w > 1e-14)) for w, v in map(np.linalg.eigh, (a, b))]
+    return np.linalg.norm(roots[0].conj().T @ roots[1], "nuc") ** 2
+
+
+def library(name):
+    """How it makes an operator, and what it calls each job."""
+    if name == "QuTiP":
+        import qutip
+
+        def channel(matrices):
+            pairs = [(K, K.dag()) for K in map(qutip.Qobj, matrices)]
+            return lambda A: sum(K @ A @ adjoint for K, adjoint in pairs).full()
+
+        return qutip.Qobj, qutip.entropy_vn, lambda A, B: qutip.fidelity(A, B) ** 2, channel
+    from enrichcat import Channel, PositiveOperator, fidelity
+
+    def channel(matrices):
+        apply = Channel(matrices)
+        return lambda A: apply(A).to_numpy()
+
+    return PositiveOperator, PositiveOperator.entropy, fidelity, channel
+
+
+def spectral(name, job, size, field):
+    import numpy as np
+
+    make, entropy, fidelity, channel = library(name)
+    matrices, blocks = densities(size, field), kraus(size, field)
+    prepare, right, arity = {
+        "entropy": (lambda: entropy, entropy_of, 1),
+        "fidelity": (lambda: fidelity, fidelity_of, 2),
+        "channel": (partial(channel, blocks), lambda a: sum(K @ a @ K.conj().T for K in blocks), 1),
+    }[job]
+    operands = [list(islice(matrices, arity)) for _ in range(CALLS[size])]
+    first = right(*operands[0])
+    tolerance = 1e-4 if name == "QuTiP" else 1e-11  # its roots of a singular matrix lose digits
+
+    def work():
+        function = prepare()
+        found = [function(*map(make, each)) for each in operands]
+        assert np.abs(np.subtract(found[0], first, dtype=complex)).max() <= tolerance
+
+    return work
+
+
+def order(name, size, holds):
+    """Where it fails, A − B has a positive diagonal and just one negative eigenvalue."""
+    import numpy as np
+
+    from enrichcat import PositiveOperator
+
+    matrices, floor = densities(size, "real"), np.eye(size) / size
+
+    def pair():
+        b, gap = next(matrices) + 4 * floor, next(matrices) + floor
+        if not holds:
+            v = np.random.default_rng(0).normal(size=size)
+            gap -= 1.5 * (v @ gap @ v) * np.outer(v, v) / (v @ v) ** 2
+            assert gap.diagonal().min() > 0
+        return b, b + gap
+
+    def leq(b, a):
+        if name == "numpy":
+            return np.linalg.eigvalsh(a - b)[0] > -1e-9
+        return PositiveOperator(b) <= PositiveOperator(a)
+
+    def work():
+        assert all(leq(b, a) == holds for b, a in pairs)
+
+    pairs = [pair() for _ in range(CALLS[size])]
+    return work
+
+
+def singular(n):
+    """A Gram matrix of rank n/2, with entries made of √2, √3, √5 and √7."""
     import sympy
 
     random, roots = Random(n), [sympy.sqrt(k) for k in (1, 2, 3, 5, 7)]
-    factor = sympy.Matrix(rank, n, lambda *_: random.randint(-3, 3) * random.choice(roots))
-    return factor.T * factor - sympy.eye(n) * sympy.Rational(shifted, 10**30)
+    factor = sympy.Matrix(n // 2, n, lambda *_: random.randint(-3, 3) * random.choice(roots))
+    return factor.T * factor
 
 
-def ours_dense(shapes):
+def exact(n):
     import sympy
 
     from enrichcat import loewner
-    from enrichcat.scalars.kinds import traits
 
-    matrices = [(singular(*shape), shape[-1]) for shape in shapes]
+    def decide(matrix):
+        assert loewner(sympy.zeros(matrix.rows), matrix).holds
 
-    def work():
-        traits.cache_clear()  # no run may profit from the one before
-        for matrix, shifted in matrices:
-            assert loewner(sympy.zeros(matrix.rows), matrix).holds is (not shifted)
-
-    return work
+    decide(singular(4))  # loads what is imported on first use
+    return partial(decide, singular(n))
 
 
-def domain_matrix(n, rank):
-    """Symmetric elimination in the number field. Building the field and its entries is untimed."""
-    import sympy
-    from sympy.polys.matrices import DomainMatrix
-
-    matrix = singular(n, rank)
-    field = sympy.QQ.algebraic_field(*map(sympy.sqrt, (2, 3, 5, 7)))
-    roots = {root: field.from_sympy(root) for root in matrix.atoms(sympy.Pow) | {sympy.S.One}}
-
-    def element(x):
-        terms = x.as_coefficients_dict().items()
-        return sum((roots[root] * field.convert(c) for root, c in terms), field.zero)
-
-    whole = DomainMatrix([[element(x) for x in row] for row in matrix.tolist()], (n, n), field)
-    theta, powers = field.ext.evalf(3000), {}
-
-    def is_negative(x):
-        terms = enumerate(reversed(x.to_list()))
-        return sum(powers.setdefault(k, theta**k) * sympy.QQ.to_sympy(c) for k, c in terms) < 0
-
-    def is_positive():
-        rest = whole
-        while not rest.is_zero_matrix:
-            size = range(rest.shape[0])
-            k = next((i for i in size if rest[i, i].element), None)
-            if k is None or is_negative(rest[k, k].element):
-                return False
-            others = [i for i in size if i != k]
-            column = rest.extract(others, [k])
-            ratios = column.transpose() * (field.one / rest[k, k].element)
-            rest = rest.extract(others, others) - column * ratios
-        return True
-
-    def work():
-        assert is_positive()
-
-    return work
-
-
-def hard_pairs(path, length, words=20, each=100):
+def hard_pairs(path, length, words=10, each=25):
     """For each common word, phrases without it whose continuations are no more frequent.
 
     They are the heaviest such phrases and as many random ones, found by plain counting.
@@ -100,47 +165,22 @@ def hard_pairs(path, length, words=20, each=100):
             yield from ((word, t) for t in islice(filter(passes, candidates), each))
 
 
-def density(path, length, normalized=False):
+def density(path, length):
     from enrichcat import Corpus, DensityFunctor, TextCategory
 
     corpus = Corpus.read(path, length=length, tokenize="whitespace")
-    return DensityFunctor(TextCategory(corpus), normalized)
+    return DensityFunctor(TextCategory(corpus))
 
 
-def ours_book(path, length):
+def book(path):
     from enrichcat import loewner
 
-    pairs, rho = list(hard_pairs(path, length)), density(path, length)
+    pairs, rho = list(hard_pairs(path, 3)), density(path, 3)
 
     def work():
-        times, answers = [], Counter()
-        for word, phrase in pairs:
-            start = perf_counter()
-            answers[loewner(rho(phrase), rho(word)).holds] += 1
-            times.append(1000 * (perf_counter() - start))
+        answers = Counter(loewner(rho(phrase), rho(word)).holds for word, phrase in pairs)
         assert None not in answers
-        return (
-            f"{answers[True]:,} hold and {answers[False]:,} fail; "
-            f"median {median(times):.2g} ms, worst {max(times):.0f} ms"
-        )
-
-    return work
-
-
-def ours_normalized(path):
-    from enrichcat import check
-
-    def work():
-        assert check(density(path, 5, normalized=True)).verdict == "proved"
-
-    return work
-
-
-def ours_generic():
-    from enrichcat import Corpus, DensityFunctor, TextCategory, check
-
-    def work():
-        assert check(DensityFunctor(TextCategory(Corpus.generic("ab", 4)))).verdict == "proved"
+        return f"{answers[True]} hold and {answers[False]} fail"
 
     return work
 
@@ -160,26 +200,34 @@ def top_ten(path, ours):
     return work
 
 
+def generic():
+    from enrichcat import Corpus, DensityFunctor, TextCategory, check
+
+    def prove(length):
+        assert check(DensityFunctor(TextCategory(Corpus.generic("ab", length)))).verdict == "proved"
+
+    prove(2)  # loads what is imported on first use
+    return partial(prove, 4)
+
+
 def cases(folder):
-    book = real(folder, "kjv.tok")
-    yield Case(
-        "singular matrices, sizes 4 to 32, with and without −10⁻³⁰·I",
-        partial(
-            ours_dense,
-            [(n, r, s) for n in range(4, 33, 4) for r in (n // 2, n - 1) for s in (0, 1)],
-        ),
-    )
-    for rank in (16, 31):
-        peer = "DomainMatrix, without its set-up", partial(domain_matrix, 32, rank)
-        yield Case(
-            f"singular 32×32 of rank {rank}", partial(ours_dense, [(32, rank, 0)]), (peer,), goal=20
-        )
-    for length in (3, 5):
-        name = f"kjv, length {length}: 4,000 pairs that pass the diagonal test"
-        yield Case(name, partial(ours_book, book, length))
-    yield Case(
-        "kjv, length 5: read, and prove the normalised functor", partial(ours_normalized, book)
-    )
-    yield Case('prove Theorem 5.1 on generic("ab", 4)', ours_generic)
-    peer = "eigsh on to_sparse()", partial(top_ten, book, False)
-    yield Case("kjv, length 3: ten eigenpairs of ρ̂_the", partial(top_ten, book, True), (peer,))
+    for job, size, field in (
+        ("entropy", 4, "real"),
+        ("entropy", 512, "complex"),
+        ("fidelity", 4, "real"),
+        ("fidelity", 512, "complex"),
+        ("channel", 64, "complex"),
+    ):
+        ours, theirs = (partial(spectral, who, job, size, field) for who in ("ours", "QuTiP"))
+        yield Case(f"{job}, {field} floats, {CALLS[size]} of size {size}", ours, "QuTiP", theirs)
+    for size, holds in ((4, True), (512, True), (512, False)):
+        ours, theirs = (partial(order, who, size, holds) for who in ("ours", "numpy"))
+        answer = "holds" if holds else "fails off the diagonal"
+        yield Case(f"B ≤ A {answer}, floats, {CALLS[size]} of size {size}", ours, "numpy", theirs)
+    yield Case("0 ≤ A exactly, singular with square roots, size 32", partial(exact, 32), once=True)
+    kjv = real(folder, "kjv.tok")
+    name = "B ≤ A exactly, 500 pairs of phrases that the diagonal does not settle, kjv"
+    yield Case(name, partial(book, kjv), once=True)
+    ours, theirs = (partial(top_ten, kjv, own) for own in (True, False))
+    yield Case('ten eigenpairs of the operator of "the", kjv', ours, "scipy", theirs)
+    yield Case("Theorem 5.1 with 16 symbols as weights", generic, once=True)

@@ -1,4 +1,4 @@
-"""Proofs for all values, beside CrossHair and Hypothesis on the same laws.
+"""Proofs for all values, beside CrossHair and Hypothesis on one of the laws.
 
 Hypothesis only samples. CrossHair follows paths too, and its remark says if it reached the end.
 """
@@ -6,18 +6,17 @@ Hypothesis only samples. CrossHair follows paths too, and its remark says if it 
 import math
 from fractions import Fraction
 from functools import partial
-from inspect import Parameter, Signature
-from itertools import starmap
+from inspect import signature
+from time import perf_counter
 
-from .harness import Case
+import sympy
+from sympy import Integers, Interval, Reals
+
+import enrichcat as ec
+
+from .harness import Case, Part
 
 PATIENCE = 4  # seconds that CrossHair has for a law
-
-
-def root(x):
-    import sympy
-
-    return sympy.sqrt(x)
 
 
 def hamacher(a, b, gamma):
@@ -33,13 +32,13 @@ NORMS = {
 DISTANCES = {
     "max(b − a, 0)": lambda a, b: max(b - a, 0),
     "abs(a − b)": lambda a, b: abs(a - b),
-    "√abs(a − b)": lambda a, b: root(abs(a - b)),
+    "√abs(a − b)": lambda a, b: sympy.sqrt(abs(a - b)),
     "(a − b)² (false)": lambda a, b: (a - b) ** 2,
     "wrong at 22/7 (false)": lambda a, b: abs(a - b) * (3 if a == Fraction(22, 7) else 1),
 }
 ON_THE_PLANE = {
     "1-norm": lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]),
-    "2-norm": lambda a, b: root((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2),
+    "2-norm": lambda a, b: sympy.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2),
     "∞-norm": lambda a, b: max(abs(a[0] - b[0]), abs(a[1] - b[1])),
 }
 BASES = ("UNIT_INTERVAL", "COST", "GODEL", "LUKASIEWICZ")
@@ -56,23 +55,21 @@ EVERYDAY = {  # name: (the points, a distance between them), as people write the
 }
 
 
+def made(kind, **members):
+    own = {key: staticmethod(x) if callable(x) else x for key, x in members.items()}
+    return type("Own", (kind,), own)()
+
+
+def norm(tensor):
+    order = {"values": lambda: Interval(0, 1), "leq": lambda a, b: a <= b}
+    return made(ec.MonoidalPreorder, unit=1, tensor=tensor, **order)
+
+
+def space(points, hom, base=ec.COST):
+    return made(ec.EnrichedCategory, base=base, objects=lambda: points, hom=hom)
+
+
 def structure(name):
-    import sympy
-    from sympy import Integers, Interval, Reals
-
-    import enrichcat as ec
-
-    def made(kind, **members):
-        own = {key: staticmethod(x) if callable(x) else x for key, x in members.items()}
-        return type("Own", (kind,), own)()
-
-    def norm(tensor):
-        order = {"values": lambda: Interval(0, 1), "leq": lambda a, b: a <= b}
-        return made(ec.MonoidalPreorder, unit=1, tensor=tensor, **order)
-
-    def space(points, hom, base=ec.COST):
-        return made(ec.EnrichedCategory, base=base, objects=lambda: points, hom=hom)
-
     if name in NORMS:
         return norm(NORMS[name])
     if name in DISTANCES:
@@ -97,52 +94,42 @@ def structure(name):
     return others[OTHERS.index(name)]
 
 
-def ours(name):
-    import enrichcat as ec
-    import enrichcat.theory.checking.universal
-
-    thing = structure(name)
-
-    def work():
-        report = ec.check(thing)
-        assert report.verdict == ("refuted" if "false" in name else "proved")
-        return f"{report.verdict}, {report.cases} cases"
-
-    return work
+def _ready(names):
+    """The structures, after another proof has loaded what is imported on first use."""
+    assert ec.check(space(Interval(0, 1), lambda a, b: 0)).verdict == "proved"
+    return {name: structure(name) for name in names}
 
 
-def chief_law(name):
-    """Associativity or the triangle inequality, and the types of its arguments."""
-    if name in NORMS:
-        f = NORMS[name]
+def _seconds(name, thing):
+    start = perf_counter()
+    assert ec.check(thing).verdict == ("refuted" if "false" in name else "proved"), name
+    return perf_counter() - start
 
-        def associative(*abc):
-            a, b, c = abc
-            return not all(0 <= x <= 1 for x in abc) or f(f(a, b), c) == f(a, f(b, c))
 
-        return associative, [Fraction] * 3
-    if name in DISTANCES:
-        d = DISTANCES[name]
-        return (lambda a, b, c: d(a, c) <= d(a, b) + d(b, c)), [Fraction] * 3
-    if name in ON_THE_PLANE:
-        d = ON_THE_PLANE[name]
-        return (lambda *x: d(x[:2], x[4:]) <= d(x[:2], x[2:4]) + d(x[2:4], x[4:])), [Fraction] * 6
-    if name == "min(1, b/a)":
+def total(*names):
+    things = _ready(names)
+    return lambda: [_seconds(*each) for each in things.items()]
 
-        def composes(a, b, c):
-            return min(a, b, c) <= 0 or min(1, b / a) * min(1, c / b) <= min(1, c / a)
 
-        return composes, [Fraction] * 3
-    return (lambda n, m: (3 * n <= m) == (n <= m // 3)), [int] * 2
+def slowest(*names):
+    things = _ready(names)
+    return lambda: max(Part(_seconds(name, thing), name) for name, thing in things.items())
+
+
+def triangle(name):
+    d = DISTANCES[name]
+
+    def law(a: Fraction, b: Fraction, c: Fraction):
+        return d(a, c) <= d(a, b) + d(b, c)
+
+    return law
 
 
 def by_hypothesis(name):
     import hypothesis
     from hypothesis import strategies as st
 
-    law, kinds = chief_law(name)
-    fractions = st.fractions(0, 1) if name in NORMS else st.fractions()
-    cases = st.tuples(*(st.integers() if kind is int else fractions for kind in kinds))
+    law, cases = triangle(name), st.tuples(*[st.fractions()] * 3)
     settings = hypothesis.settings(
         max_examples=1000, database=None, deadline=None, derandomize=True
     )
@@ -163,9 +150,7 @@ def by_crosshair(name):
     from crosshair.options import DEFAULT_OPTIONS
     from crosshair.statespace import RootNode
 
-    law, kinds = chief_law(name)
-    parameter = partial(Parameter, kind=Parameter.POSITIONAL_OR_KEYWORD)
-    signature = Signature(starmap(lambda i, t: parameter(f"x{i}", annotation=t), enumerate(kinds)))
+    law = triangle(name)
     options = DEFAULT_OPTIONS.overlay(
         per_condition_timeout=PATIENCE, max_uninteresting_iterations=0
     )
@@ -176,7 +161,9 @@ def by_crosshair(name):
         def failure(space, before, after, answer, error, stack):
             return True if error is None and not answer else None
 
-        run = explore_paths(lambda bound: bool(law(*bound.args)), signature, options, tree, failure)
+        run = explore_paths(
+            lambda bound: bool(law(*bound.args)), signature(law), options, tree, failure
+        )
         if any(run):
             return "refuted"
         return "confirmed" if tree.child.is_exhausted() else f"no answer in {PATIENCE} s"
@@ -184,10 +171,13 @@ def by_crosshair(name):
     return work
 
 
-def cases(corpora):
-    with_peers = [*NORMS, *DISTANCES, *ON_THE_PLANE, *OTHERS[1:3]]
-    for name in [*with_peers, OTHERS[0], OTHERS[3], *BASES, *EVERYDAY]:
-        yield Case(f"all the laws: {name}", partial(ours, name), seconds=1e-9)  # one cold run
-        if name in with_peers:
-            yield Case("  its chief law, by Hypothesis", partial(by_hypothesis, name), seconds=1e-9)
-            yield Case("  its chief law, by CrossHair", partial(by_crosshair, name), seconds=1e-9)
+def cases(folder):
+    twenty = partial(total, *NORMS, *DISTANCES, *ON_THE_PLANE, *OTHERS, *BASES)
+    yield Case("twenty proofs and refutations for all values, in total", twenty, once=True)
+    yield Case("the slowest of six everyday distances", partial(slowest, *EVERYDAY), once=True)
+    for verb, name, peer, theirs in (
+        ("prove", "abs(a − b)", "Hypothesis", by_hypothesis),
+        ("refute", "(a − b)² (false)", "CrossHair", by_crosshair),
+    ):
+        title = f"{verb} that {name.removesuffix(' (false)')} is a distance"
+        yield Case(title, partial(total, name), peer, partial(theirs, name), once=True)

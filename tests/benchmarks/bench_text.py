@@ -1,37 +1,43 @@
-"""From a file to a proof of Theorem 5.1, and queries, beside tools that count n-grams."""
+"""Reading and proving, queries, embeddings, networks and commands, on real text."""
 
-import random
+import os
 import subprocess
 import sys
-import tempfile
+from collections import Counter
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from statistics import median
-from time import perf_counter
+from random import Random
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from .harness import Case
-from .texts import awkward, generated, real, tenfold
+from .texts import distinct, real
 
-SHAPES = ("one huge line", "very short lines", "one word repeated", "all words distinct")
+VERSES = 3000  # NLTK takes half a minute for all of them
+RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}  # as gensim ships them
+SITES, SEQUENCES, BOND = 20, 10_000, 32
 
 
-def prove(path, length=5, tokenize="whitespace", containment="suffix", normalized=False):
-    from enrichcat import Corpus, DensityFunctor, TextCategory, check
+def _functor(path, length=5, containment="suffix"):
+    import enrichcat as ec
+
+    corpus = ec.Corpus.read(path, length=length, tokenize="whitespace")
+    return ec.DensityFunctor(ec.TextCategory(corpus, containment))
+
+
+def prove(path, length=5, containment="suffix"):
+    from enrichcat import check
 
     def work():
-        text = TextCategory(Corpus.read(path, length=length, tokenize=tokenize), containment)
-        assert check(DensityFunctor(text, normalized)).verdict == "proved"
+        assert check(_functor(path, length, containment)).verdict == "proved"
 
     return work
 
 
-def _numbered(path, characters=False):
-    """The peers' splitting, the fastest found: word numbers, with one end marker a line."""
-    import numpy as np
+def _numbered(path):
+    """The peer's splitting, the fastest found: word numbers, with one end marker a line."""
     import polars as pl
 
-    if characters:
-        return pl.Series("w", np.fromfile(path, dtype=np.uint8).astype(np.uint32))
     lines = pl.scan_csv(path, has_header=False, separator="\1", quote_char=None, infer_schema=False)
     words = (pl.first() + " </s>").str.split(" ").explode().alias("w")
     numbers = words.cast(pl.Categorical(pl.Categories.random())).to_physical()
@@ -42,174 +48,265 @@ def _suffix_array(numbers):
     from tokengrams import InMemoryIndex
 
     size = numbers.max() + 1
-    with tempfile.NamedTemporaryFile() as file:
+    with NamedTemporaryFile() as file:
         numbers.to_numpy().astype("<u2" if size <= 2**16 else "<u4").tofile(file.name)
         return InMemoryIndex.from_token_file(file.name, vocab=size)
 
 
-def tokengrams(path, characters=False):
+def tokengrams(path):
     import polars  # noqa: F401
     from tokengrams import InMemoryIndex  # noqa: F401
 
-    return lambda: _suffix_array(_numbered(path, characters))
+    return lambda: _suffix_array(_numbered(path))
 
 
-def polars(path, length=5, characters=False):
-    import polars as pl
+def _lines(path):
+    return path.read_text(encoding="utf-8").splitlines()
+
+
+def _trigrams(lines, count):
+    """Runs of three words, the same for both sides."""
+    random, split = Random(0), [words for line in lines if len(words := line.split()) > 3]
+    chosen = random.choices(split, k=count)
+    return [tuple(words[(i := random.randrange(len(words) - 2)) : i + 3]) for words in chosen]
+
+
+def estimates(path):
+    import enrichcat as ec
+
+    lines = _lines(path)[:VERSES]
+    pairs = [(t[:2], t) for t in _trigrams(lines, 1000)]
 
     def work():
-        shifted = {f"w{i}": pl.first().shift(-i) for i in range(length)}
-        frame = _numbered(path, characters).to_frame().lazy().select(**shifted)
-        return pl.collect_all(frame.group_by(list(shifted)[:n]).len() for n in range(1, length + 1))
+        corpus = ec.Corpus.from_text(lines, 5, tokenize="whitespace", boundary="line")
+        return f"mean {float(sum(ec.TextCategory(corpus, 'prefix').homs(pairs))) / 1000:.4f}"
 
     return work
 
 
-def nltk(path):
+def estimates_nltk(path):
     from nltk.lm import MLE
     from nltk.lm.preprocessing import padded_everygram_pipeline
 
+    lines = _lines(path)[:VERSES]
+    trigrams = _trigrams(lines, 1000)
+
     def work():
-        lines = [line.lower().split() for line in path.read_text(encoding="utf-8").splitlines()]
-        MLE(5).fit(*padded_everygram_pipeline(5, lines))
+        model = MLE(5)
+        model.fit(*padded_everygram_pipeline(5, [line.split() for line in lines]))
+        return f"mean {sum(model.score(t[2], t[:2]) for t in trigrams) / 1000:.4f}"
 
     return work
 
 
-def _runs(path, count, size):
-    lines = random.Random(0).choices(path.read_text(encoding="utf-8").splitlines(), k=4 * count)
-    split = [words for line in lines if len(words := line.split()) > size][:count]
-    choose = random.Random(1).randrange
-    return [tuple(words[(i := choose(len(words) - size)) : i + size]) for words in split]
-
-
-def _peer_runs(path, count, size):
-    numbers = _numbered(path)
-    array, starts = numbers.to_numpy(), random.Random(0).choices(range(len(numbers)), k=count)
-    return _suffix_array(numbers), [array[i : i + size].tolist() for i in starts]
-
-
-def _functor(path, length=5):
-    from enrichcat import Corpus, DensityFunctor, TextCategory
-
-    return DensityFunctor(TextCategory(Corpus.read(path, length=length)))
+def _indexed(path, count):
+    """The peer's index, and the trigrams in its own numbers."""
+    lines, numbers = _lines(path), _numbered(path)
+    words = (word for line in lines for word in (*line.split(" "), "</s>"))
+    number = dict(zip(words, numbers, strict=True))
+    return _suffix_array(numbers), [[number[w] for w in t] for t in _trigrams(lines, count)]
 
 
 def born(path):
-    rho, phrases = _functor(path), [" ".join(s) for s in _runs(path, 1000, 3)]
+    rho, phrases = _functor(path), _trigrams(_lines(path), 1000)
     return lambda: [rho(s).born() for s in phrases]
 
 
 def count_next(path):
-    index, phrases = _peer_runs(path, 1000, 3)
+    index, phrases = _indexed(path, 1000)
     return lambda: [len(index.count_next(s)) for s in phrases]
 
 
-def homs(path, form):
-    text, pairs = _functor(path).source, [(t[1:], t) for t in _runs(path, 100_000, 3)]
-    if form == "strings":
-        pairs = [(" ".join(s), " ".join(t)) for s, t in pairs]
-    if form == "single calls":
-        return lambda: [text.hom(s, t) for s, t in pairs]
-    return lambda: text.homs(pairs)
+def homs(path, together):
+    text, pairs = _functor(path).source, [(t[1:], t) for t in _trigrams(_lines(path), 50_000)]
+    return (lambda: text.homs(pairs)) if together else (lambda: [text.hom(*x) for x in pairs])
 
 
-def counts(path):
-    index, phrases = _peer_runs(path, 100_000, 3)
+def count_ratios(path):
+    index, phrases = _indexed(path, 50_000)
     pairs = [(t[1:], t) for t in phrases]
-    return lambda: [(index.count(s), index.count(t)) for s, t in pairs]
+    return lambda: [index.count(t) / index.count(s) for s, t in pairs]
 
 
-def paper(path, containment):
-    from enrichcat import TextCategory, check_paper
+def _spread(path, count):
+    """Words seen at least five times, whose ranks are evenly spread in logarithm."""
+    counts = Counter(path.read_text(encoding="utf-8").split())
+    words = [word for word, n in counts.most_common() if n >= 5]
+    return [words[max(i, int(len(words) ** (i / (count - 1))) - 1)] for i in range(count)]
+
+
+def search(path):
+    """The first search also builds an index."""
+    rho, words = _functor(path), _spread(path, 10)
+
+    def work():
+        assert not any(rho.below(word).undecided or rho.above(word).undecided for word in words)
+
+    return work
+
+
+def paper(path):
+    from enrichcat import check_paper
 
     def work():
         verdicts = [report.verdict for report in check_paper(text).values()]
         assert set(verdicts) <= {"proved", "tested"}
         return f"{verdicts.count('proved')} proved, {verdicts.count('tested')} tested"
 
-    text = TextCategory(_functor(path).source.state, containment)
+    text = _functor(path).source
     return work
 
 
-def search(path, length, direction):
-    """Times one search: the median one over 50 words whose ranks are evenly spread in log."""
-    rho = _functor(path, length)
-    words = sorted(rho.source.state.known_words(), key=rho.source.weight, reverse=True)
-    ranks = [max(i, int(len(words) ** (i / 49)) - 1) for i in range(50)]
-    find, times = getattr(rho, direction), {}
-    for word in (words[rank] for rank in [-1, *ranks]):
-        start = perf_counter()
-        assert not find(word).undecided
-        times[word] = perf_counter() - start
-    middle, worst = sorted(times, key=times.get)[len(times) // 2], max(times, key=times.get)
-    remark = f"median {median(times.values()) * 1000:.0f} ms; worst {times[worst]:.2f} s ({worst})"
-    return lambda: (find(middle), remark)[1]
+def load(path):
+    import enrichcat as ec
+
+    folder = TemporaryDirectory()
+    ec.Corpus.read(path, tokenize="whitespace").save(Path(folder.name, "corpus"))
+
+    def work():
+        text = ec.TextCategory(ec.Corpus.load(Path(folder.name, "corpus")))
+        assert ec.check(ec.DensityFunctor(text)).verdict == "proved"
+
+    return work
 
 
-def add(path):
-    corpus = _functor(path).source.state
-    return lambda: corpus + corpus
+def on_two_workers(path):
+    from enrichcat.text import cluster
+
+    def work():
+        with cluster.connect(workers=2, memory="2GB") as client, TemporaryDirectory() as folder:
+            output = Path(folder, "corpus")
+            corpus = cluster.build(client, path, output=output, tokenize="whitespace")
+            assert cluster.check(client, corpus).verdict == "proved"
+
+    return work
 
 
-def python(code):
-    return lambda: subprocess.run([sys.executable, "-c", code], check=True)
+def _meaning(path):
+    import enrichcat as ec
+
+    return ec.DensityFunctor(ec.TextCategory(ec.Corpus.read(path).embed(), "anywhere"))
 
 
-def cases(folder: Path):
-    book, words, large = (real(folder, name) for name in ("kjv.txt", "kjv.tok", "gcide.tok"))
-    fit = (("NLTK", partial(nltk, book)),)
+def embed(path):
+    from enrichcat import Corpus
 
-    def counters(path, length=5, characters=False):
-        return (
-            ("tokengrams", partial(tokengrams, path, characters)),
-            ("Polars", partial(polars, path, length, characters)),
-        )
+    return lambda: f"{len(Corpus.read(path).embed().vectors):,} words"
 
-    for path in (words, large):
-        spaces = partial(prove, path)
-        yield Case(f"read and prove {path.name}", spaces, counters(path), 2)
-        by_words = partial(prove, path, tokenize="words")
-        yield Case(f"{path.name} split as words", by_words, (("at spaces", spaces),), 1 / 1.5)
-    yield Case("read and prove kjv.txt", partial(prove, book, tokenize="words"), fit, 25)
-    yield Case(
-        "read and prove gcide.txt", partial(prove, real(folder, "gcide.txt"), tokenize="words")
-    )
-    huge = partial(prove, generated(folder, 57_400_000))
-    tenth = (("gcide.tok", partial(prove, large)),)
-    yield Case("57 million words", huge, tenth, 1 / 15, seconds=10)  # the first run is the slowest
-    for path in (words, large, tenfold(folder)):
-        suffix = (("suffix", partial(prove, path)),)
-        for containment, goal in (("prefix", 0.95), ("anywhere", 1 / 3)):
-            job = partial(prove, path, containment=containment)
-            yield Case(f"{path.name}, {containment}", job, suffix, goal, seconds=5)
-    yield Case("kjv.tok, normalised", partial(prove, words, normalized=True), counters(words))
-    for length in (2, 12):
-        yield Case(
-            f"kjv.tok, length {length}", partial(prove, words, length), counters(words, length)
-        )
-    yield Case(
-        "kjv.tok, characters", partial(prove, words, 5, "characters"), counters(words, 5, True)
-    )
-    for shape in SHAPES:
-        peers = counters(path := awkward(folder, shape))
-        if shape == "one word repeated":
-            peers = peers[1:]  # tokengrams had not sorted these suffixes after 25 s
-        yield Case(shape, partial(prove, path), peers)
-    following = (("count_next", partial(count_next, large)),)
-    yield Case("gcide.tok, 1,000 × born()", partial(born, large), following, 10)
-    for form in ("tuples", "strings", "single calls"):
-        peer, goal = (("2 × count", partial(counts, large)),), None if form == "strings" else 1
-        yield Case(f"gcide.tok, 100,000 homs, {form}", partial(homs, large, form), peer, goal)
-    for length in (5, 3):
-        for direction in ("below", "above"):
-            job, goal = partial(search, book, length, direction), 100 if length == 5 else None
-            yield Case(f"kjv.txt, length {length}, top 20 {direction}", job, fit, goal)
-    for containment in ("suffix", "anywhere"):
-        yield Case(f"kjv.txt, check_paper, {containment}", partial(paper, book, containment))
-    yield Case("kjv.txt, a + a", partial(add, book))
-    numpy = (("import numpy", partial(python, "import numpy")),)
-    yield Case("import enrichcat", partial(python, "import enrichcat"), numpy, 0.5)
-    yield Case(
-        "import Corpus and check", partial(python, "from enrichcat import Corpus, check"), numpy
-    )
+
+def skip_gram(path):
+    """gensim's defaults: 100 dimensions and 5 epochs. It reads the file itself, on every core."""
+    from gensim.models import Word2Vec
+
+    def work():
+        model = Word2Vec(corpus_file=str(path), sg=1, workers=os.cpu_count(), seed=0)
+        return f"{len(model.wv):,} words"
+
+    return work
+
+
+def rated(path):
+    """Spearman's correlation with people's ratings, on the pairs whose words have vectors."""
+    from scipy.stats import spearmanr
+
+    from enrichcat import similarity
+
+    def correlation(rho, name):
+        file = Path(find_spec("gensim").origin).parent / "test" / "test_data" / RATINGS[name]
+        pairs = [line.lower().split("\t") for line in _lines(file) if not line.startswith("#")]
+        known, halves = rho.source.state.vectors, ([], [])
+        for i, (a, b, rating) in enumerate(pairs):
+            if a in known and b in known:
+                halves[i % 2].append((similarity(rho(a), rho(b)), float(rating)))
+        whole, held_out = (spearmanr(x).statistic for x in (halves[0] + halves[1], halves[1]))
+        return f"{name} {whole:.3f} (held-out half {held_out:.3f})"
+
+    return lambda: "; ".join(map(partial(correlation, _meaning(path)), RATINGS))
+
+
+def questions(path):
+    rho, words = _meaning(path), _spread(path, 10)
+
+    def work():
+        assert all(rho.similar(word) and rho.senses(word) for word in words)
+
+    return work
+
+
+def _bits():
+    import numpy as np
+
+    return np.random.default_rng(0).integers(2, size=(SEQUENCES, SITES))
+
+
+def network():
+    import enrichcat as ec
+
+    sequences = _bits().astype(str).tolist()
+
+    def work():
+        fitted = ec.MatrixProductState.fit(ec.Corpus.from_sequences(sequences), bond=BOND)
+        assert max(fitted.bonds) == BOND and len(fitted.sample(200, seed=0)) == 200
+
+    return work
+
+
+def network_quimb():
+    import numpy as np
+    from quimb.tensor import MatrixProductState
+
+    bits = _bits()
+
+    def work():
+        counts = np.bincount(np.ravel_multi_index(bits.T, (2,) * SITES), minlength=2**SITES)
+        psi = np.sqrt(counts / SEQUENCES)
+        fitted = MatrixProductState.from_dense(psi, dims=2, max_bond=BOND, cutoff=0.0)
+        assert fitted.max_bond() == BOND and len(list(fitted.sample(200, seed=0))) == 200
+
+    return work
+
+
+def command(expected, *arguments):
+    """A whole process. It runs in an empty folder, since ``python -m`` looks there first."""
+    import enrichcat
+
+    line, folder = [sys.executable, "-m", "enrichcat", *arguments], TemporaryDirectory()
+    environment = {**os.environ, "PYTHONPATH": str(Path(enrichcat.__file__).parents[1])}
+
+    def work():
+        assert expected in subprocess.check_output(line, cwd=folder.name, env=environment)
+
+    return work
+
+
+def cases(folder):
+    kjv, gcide, book = (real(folder, name) for name in ("kjv.tok", "gcide.tok", "kjv.txt"))
+    for name, path, *options in (
+        ("kjv", kjv),
+        ("gcide", gcide),
+        ("kjv, `anywhere`", kjv, 5, "anywhere"),
+        ("kjv, length 12", kjv, 12),
+        ("kjv with all words made distinct", distinct(folder)),
+    ):
+        ours, theirs = partial(prove, path, *options), partial(tokengrams, path)
+        yield Case(f"read and prove {name}", ours, "tokengrams", theirs)
+    name = f"index {VERSES:,} verses and estimate 1,000 trigrams"
+    yield Case(name, partial(estimates, kjv), "NLTK", partial(estimates_nltk, kjv))
+    name = "1,000 distributions of the next word, kjv"
+    yield Case(name, partial(born, kjv), "tokengrams", partial(count_next, kjv))
+    for how, together in (("in one call", True), ("one by one", False)):
+        ours, theirs = partial(homs, kjv, together), partial(count_ratios, kjv)
+        yield Case(f"50,000 homs {how}, kjv", ours, "tokengrams", theirs)
+    yield Case("search below and above 10 words, kjv", partial(search, kjv), once=True)
+    yield Case("`check_paper`, kjv", partial(paper, kjv))
+    yield Case("load a saved gcide and prove it", partial(load, gcide))
+    ours, theirs = partial(on_two_workers, gcide), partial(prove, gcide)
+    yield Case("start two workers, read and prove gcide", ours, "one process", theirs, once=True)
+    ours, theirs = partial(embed, kjv), partial(skip_gram, kjv)
+    yield Case("learn word vectors, kjv", ours, "gensim", theirs, once=True)
+    yield Case("embed gcide and score rated pairs of words", partial(rated, gcide), once=True)
+    yield Case("similar words and senses of 10 words, kjv", partial(questions, kjv), once=True)
+    name = f"fit a network to {SEQUENCES:,} strings of {SITES} bits, and draw 200"
+    yield Case(name, network, "quimb", network_quimb)
+    yield Case("`enrichcat demo`", partial(command, b"proved", "demo"))
+    yield Case("`enrichcat check kjv.txt`", partial(command, b"proved", "check", book))

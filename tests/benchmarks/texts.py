@@ -8,8 +8,6 @@ import re
 import subprocess
 from pathlib import Path
 
-import numpy as np
-
 
 def _kept(path, lines):
     if not path.exists():
@@ -44,43 +42,12 @@ def real(folder, name):
     return _kept(folder / name, lines)
 
 
-def generated(folder, words):
-    """Lines of 25 words, drawn independently by Zipf's law from a vocabulary of 100·√words."""
-
-    def lines():
-        random, size = np.random.default_rng(0), int(100 * words**0.5)
-        names = np.array([np.base_repr(i, 36).lower() for i in random.permutation(size)], object)
-        for start in range(0, words, 10**6):
-            draws = random.random((min(10**6, words - start) // 25, 25))
-            yield from map(" ".join, names[(size**draws).astype(int) - 1].tolist())
-
-    return _kept(folder / f"zipf-{words}.tok", lines)
-
-
-def tenfold(folder):
-    """Ten copies of ``kjv.tok``, each with its words relabelled by another permutation."""
-
-    def lines():
-        verses = [x.split() for x in real(folder, "kjv.tok").read_text("utf-8").splitlines()]
-        words = sorted({word for verse in verses for word in verse})
-        for seed in range(10):
-            shuffled = np.random.default_rng(seed).permutation(words).tolist()
-            label = dict(zip(words, shuffled, strict=True))
-            yield from (" ".join(map(label.get, verse)) for verse in verses)
-
-    return _kept(folder / "kjv-tenfold.tok", lines)
-
-
-def awkward(folder, shape):
-    """0.8 million words in a shape that prose does not have."""
+def distinct(folder):
+    """The words of ``kjv.tok`` in lines of 25, each with its number so that no two are equal."""
 
     def lines():
         words = real(folder, "kjv.tok").read_text(encoding="utf-8").split()
-        if shape == "one word repeated":
-            words = ["la"] * len(words)
-        if shape == "all words distinct":
-            words = [f"{word}{i}" for i, word in enumerate(words)]
-        width = {"one huge line": len(words), "very short lines": 2}.get(shape, 25)
-        return (" ".join(words[i : i + width]) for i in range(0, len(words), width))
+        words = [f"{word}{i}" for i, word in enumerate(words)]
+        return (" ".join(words[i : i + 25]) for i in range(0, len(words), 25))
 
-    return _kept(folder / f"{shape.replace(' ', '-')}.tok", lines)
+    return _kept(folder / "distinct.tok", lines)
