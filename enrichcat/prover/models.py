@@ -21,7 +21,7 @@ from typing import Any
 import sympy
 
 from .. import errors, scalars
-from ..scalars import differences, extremes, rewriting
+from ..scalars import compare, differences
 from ..scalars.exact import terms
 from ..scalars.exact.terms import Node, Term
 from .marks import Compound
@@ -269,13 +269,13 @@ def _is_exact(x: object) -> bool:
 
 # This package's own functions of numbers. To these, a symbolic number is one exact value.
 _SCALARS: dict[Any, Model] = {
-    **dict.fromkeys([scalars.leq, extremes.leq], _on_numbers(operator.le)),
     **dict.fromkeys([scalars.scalar, scalars.tidy], _real),
     **dict.fromkeys([scalars.is_number, scalars.is_real], _is_number),
     **dict.fromkeys([differences.low, differences.high, scalars.conjugate], _number),
-    **dict.fromkeys([scalars.is_symbolic, extremes.is_float], lambda x: not _is_exact(x)),
+    **dict.fromkeys([scalars.is_symbolic, compare.is_float], lambda x: not _is_exact(x)),
     # The domain was noted when its view was made, and the whole check runs on it.
     **dict.fromkeys([scalars.scope, scalars.only], lambda domain: contextlib.nullcontext()),
+    scalars.leq: _on_numbers(operator.le),
     scalars.equal: _on_numbers(operator.eq),
     scalars.is_zero: lambda x: _number(x) == 0,
     scalars.is_exact: _is_exact,
@@ -285,11 +285,11 @@ _SCALARS: dict[Any, Model] = {
     scalars.times: _on_numbers(operator.mul),
     scalars.total: lambda items: sum(map(_number, items), Number(Fraction(0))),
     scalars.note: lambda *_: None,
-    rewriting.levelled: lambda *items: items,
+    scalars.levelled: lambda *items: items,
     differences.carried: lambda function, items: function(list(items)),
-    extremes.branches: lambda *_: (),
-    extremes.greatest: lambda items, default=None: _max(map(_real, items), default=default),
-    extremes.least: lambda items, default=None: _min(map(_real, items), default=default),
+    compare.branches: lambda *_: (),
+    compare.greatest: lambda items, default=None: _max(map(_real, items), default=default),
+    compare.least: lambda items, default=None: _min(map(_real, items), default=default),
 }
 
 

@@ -9,17 +9,19 @@ from .arithmetic import (
     divide,
     exp,
     fingerprint,
+    levelled,
     log,
     power,
+    rounded,
     sqrt,
     substitute,
+    tidy,
     times,
     total,
 )
 from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign, truth
 from .domain import EVERYWHERE, Domain
 from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
-from .rewriting import levelled, rounded, tidy
 from .scope import (
     Assumed,
     Memo,

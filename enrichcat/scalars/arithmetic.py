@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -18,7 +18,6 @@ from .kinds import (
     traits,
 )
 from .precision import at_precision, precision_of
-from .rewriting import admitted, levelled, tidy
 from .scope import ambient
 
 
@@ -100,7 +99,7 @@ def log(x: Scalar) -> Scalar:
         return Fraction(0)
     import sympy
 
-    from .exact.building import believed
+    from .exact.constants import believed
 
     return scalar(sympy.log(believed(to_sympy(x))))
 
@@ -128,9 +127,9 @@ def power(a: Scalar, t: Scalar) -> Scalar:
     a, t = scalar(a), scalar(t)
     whole = type(t) is Fraction and t.denominator == 1
     if is_expression(a) or is_expression(t) or (is_exact((a, t)) and not whole):
-        from .exact import building
+        from .exact import constants
 
-        return scalar(building.power(to_sympy(a), to_sympy(t)))
+        return scalar(constants.power(to_sympy(a), to_sympy(t)))
     if type(a) is Fraction and isinstance(t, float) and a > 0 and not fits_float(a):
         return math.exp(t * (math.log(a.numerator) - math.log(a.denominator)))  # a is no float
     return scalar(a**t)
@@ -147,6 +146,45 @@ def substitute(x: Any, values: Mapping[Any, Any]) -> Any:
     """
     if not is_symbolic(x):
         return x
-    from .exact.building import replaced
+    from .exact.constants import replaced
+    from .exact.solving import admitted
 
     return tidy(replaced(x, admitted(x, values, ambient().conditions)))
+
+
+# The same number, written anew
+
+
+def tidy(x: Scalar) -> Scalar:
+    """x in lowest terms, where that is shorter.
+
+    >>> from sympy.abc import p
+    >>> tidy(p * (1 - p) + p**2)
+    p
+    """
+    x = scalar(x)
+    if not is_expression(x) or x.is_Atom or not is_exact(x):
+        return x
+    from .exact.constants import lowest_terms
+
+    return scalar(lowest_terms(x))
+
+
+def rounded(x: Scalar) -> Scalar:
+    """An exact constant of sympy's as a float or a complex number. Anything else stays as it is.
+
+    `float` gives up where a hundred digits cancel, and returns what it has.
+    """
+    if not is_expression(x) or x.is_Number or is_symbolic(x) or not is_exact(x):
+        return x
+    from .exact.constants import to_float
+
+    return to_float(x)
+
+
+def levelled(*values: Scalar) -> Sequence[Scalar]:
+    """Constants rounded, if one is a float. sympy would round each of their terms instead."""
+    is_float = (isinstance(x, float | complex) and not is_exact(x) for x in values)
+    if any(map(is_expression, values)) and any(is_float) and not any(map(is_symbolic, values)):
+        return list(map(rounded, values))
+    return values

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InvalidInput, TooLarge
-from .arithmetic import divide
+from .arithmetic import divide, rounded
 from .arithmetic import total as total_of_scalars
 from .coarse_arrays import doubles
 from .compare import equal, sign
 from .kinds import Scalar, is_symbolic
 from .precision import common_precision
-from .rewriting import rounded
 from .scope import note
 
 Array: TypeAlias = NDArray[Any]

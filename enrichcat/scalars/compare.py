@@ -1,4 +1,4 @@
-"""Order and equality of scalars.
+"""Order and equality of scalars, and their maxima and minima.
 
 With symbols, a claim is true if it holds on the whole ambient domain and false if it holds
 nowhere on it. Otherwise `Undecided` is raised, unless a proof by cases is under way: its path
@@ -7,11 +7,13 @@ answers.
 
 import cmath
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import partial, reduce
 from typing import Any
 
-from ..errors import InvalidInput, Undecided
+from ..errors import InvalidInput, Undecided, surely
+from .arithmetic import levelled, rounded
 from .kinds import (
     NAN,
     WILD,
@@ -28,8 +30,7 @@ from .kinds import (
     to_sympy,
     traits,
 )
-from .precision import DOUBLE
-from .rewriting import rounded
+from .precision import DOUBLE, Precision
 from .scope import along, ambient, current_path, note, trusted
 
 TOLERANCE = DOUBLE.tolerance  # allowed to doubles, relative to the size of the operands
@@ -52,31 +53,42 @@ def is_real(x: Scalar) -> bool:
 
 
 def leq(a: Scalar, b: Scalar) -> bool:
-    """a ≤ b.
+    """a ≤ b, for real numbers: exactly if both are exact, and else within a relative tolerance.
+
+    With symbols it raises `Undecided`, unless the answer is the same on the whole ambient domain.
 
     >>> leq(0.1 * 0.1, 0.01), leq(1e-20, 0)
     (True, False)
+    >>> from sympy import Min
+    >>> from sympy.abc import p, q
+    >>> leq(Min(p, q, 1), Min(p, 2))
+    True
     """
     if type(a) in _RATIONAL and type(b) in _RATIONAL:
         return bool(a <= b)
     note(a, b)
     if type(a) is type(b) is float:
-        return a <= b or _close(a, b)
+        return a <= b or _close(a, b, trusted())
     if _is_nan(a) or _is_nan(b):
         return False
-    a, b = _real(a), _real(b)
-    if not (is_expression(a) or is_expression(b)):
-        return a <= b or ((isinstance(a, float) or isinstance(b, float)) and _close(a, b))
+    precision, a, b = trusted(a, b), _real(a), _real(b)
+    if is_expression(a) or is_expression(b):
+        return _expressions_leq(a, b, precision)
+    return a <= b or ((isinstance(a, float) or isinstance(b, float)) and _close(a, b, precision))
+
+
+def _expressions_leq(a: Scalar, b: Scalar, precision: Precision) -> bool:
     if a in _INFINITE or b in _INFINITE:
         return bool(a == -math.inf or b == math.inf)
-    tolerance = trusted(a, b).tolerance
+    if _follows(a, b):
+        return True
     a, b = to_sympy(a), to_sympy(b)
     if is_exact((a, b)):
         return a == b or _holds(b - a, {0, 1}, (a, "≤", b))
     from .exact.signs import absolute
 
     a, b = rationalized(a), rationalized(b)
-    slack = absolute(b, ambient().conditions) / round(1 / tolerance)
+    slack = absolute(b, ambient().conditions) / round(1 / precision.tolerance)
     return _holds(b + slack - a, {0, 1}, (a, "≤", b))
 
 
@@ -92,11 +104,13 @@ def equal(a: Scalar, b: Scalar) -> bool:
     note(a, b)
     if _is_nan(a) or _is_nan(b):
         return False
-    a, b = scalar(a), scalar(b)
+    precision, a, b = trusted(a, b), scalar(a), scalar(b)
     if a in _INFINITE or b in _INFINITE:
         return bool(a == b)
     if not is_exact((a, b)):
-        return leq(a, b) and leq(b, a) if is_symbolic(a) or is_symbolic(b) else _close(a, b)
+        if is_symbolic(a) or is_symbolic(b):
+            return all(_expressions_leq(_real(x), _real(y), precision) for x, y in [(a, b), (b, a)])
+        return _close(a, b, precision)
     _require_defined(a, b)
     return a == b or _holds(to_sympy(a) - to_sympy(b), {0}, (a, "=", b))
 
@@ -194,8 +208,8 @@ def _real(x: Scalar) -> Scalar:
     return x
 
 
-def _close(a: Scalar, b: Scalar) -> bool:
-    precision, a, b = trusted(a, b), rounded(a), rounded(b)
+def _close(a: Scalar, b: Scalar, precision: Precision) -> bool:
+    a, b = rounded(a), rounded(b)
     try:
         near = cmath.isclose(a, b, rel_tol=precision.tolerance, abs_tol=precision.floor)
         return near and (a == 0) == (b == 0)
@@ -206,8 +220,9 @@ def _close(a: Scalar, b: Scalar) -> bool:
 def _settle(x: Expr, wanted: set[int]) -> bool | Point | None:
     """Whether the sign of x is among those wanted; or a point where it is not; or None."""
     from .exact.constants import vanishes
-    from .exact.points import counterexample
+    from .exact.rules import ANY
     from .exact.signs import possible
+    from .exact.solving import witness
 
     if wanted == {0} and not is_symbolic(x):
         return vanishes(x)
@@ -215,14 +230,14 @@ def _settle(x: Expr, wanted: set[int]) -> bool | Point | None:
     signs = possible(x, conditions)
     if signs <= wanted or not signs & wanted:
         return signs <= wanted
-    return None if current_path() else counterexample(x, conditions, wanted)
+    return None if current_path() else witness([x], conditions, ANY - wanted)
 
 
 def _holds(x: Expr, wanted: set[int], claim: tuple[Scalar, str, Scalar]) -> bool:
     if isinstance(answer := _settle(x, wanted), bool):
         return answer
     if branch := current_path():
-        from .exact.questions import has_sign
+        from .exact.signs import has_sign
 
         return bool(branch(has_sign(x, wanted)))
     said = " ".join(map(str, claim))
@@ -234,3 +249,69 @@ def _holds(x: Expr, wanted: set[int], claim: tuple[Scalar, str, Scalar]) -> bool
 
 def spelled(values: Mapping[Expr, Scalar]) -> str:
     return ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
+
+
+# Maxima and minima. Where symbols leave one open, it is sympy's Max or Min.
+
+
+def is_float(x: Scalar) -> bool:
+    return not (is_exact(x) or is_symbolic(x))
+
+
+def branches(x: Scalar, kind: str) -> tuple[Expr, ...]:
+    """The arguments of x, if it has symbols and is sympy's "Max" or "Min"."""
+    if not is_symbolic(x):
+        return ()
+    import sympy
+
+    return x.args if type(x) is getattr(sympy, kind) else ()
+
+
+def _follows(a: Scalar, b: Scalar) -> bool:
+    """A maximum is below b if all its branches are, and a minimum if any is; and dually."""
+    every = [(x, b) for x in branches(a, "Max")] or [(a, y) for y in branches(b, "Min")]
+    if every and all(surely(leq, *pair) for pair in every):
+        return True
+    some = [(x, b) for x in branches(a, "Min")] + [(a, y) for y in branches(b, "Max")]
+    return any(surely(leq, *pair) for pair in some) and _has_value(a) and _has_value(b)
+
+
+def _has_value(x: Scalar) -> bool:
+    """One branch settles nothing where another has no value."""
+    from .exact.signs import unreal_part
+
+    return not is_symbolic(x) or unreal_part(x, ambient().conditions) is None
+
+
+def _extreme(a: Scalar, b: Scalar, greater: bool) -> Scalar:
+    a, b = levelled(scalar(a), scalar(b))
+    if (is_float(a) or is_float(b)) and not (is_symbolic(a) or is_symbolic(b)):
+        note(a, b)
+        return (max if greater else min)(a, b)  # no tolerance here
+    for low, high in ((a, b), (b, a)):
+        if surely(leq, low, high):
+            return high if greater else low
+    import sympy
+
+    from .exact.rules import functions
+
+    kind = sympy.Max if greater else sympy.Min
+    parts = [to_sympy(part) for x in (a, b) for part in branches(x, kind.__name__) or [x]]
+    roots = (power for x in parts for power in x.atoms(sympy.Pow) if not power.exp.is_Integer)
+    is_plain = not any(map(functions, parts)) and all(root.free_symbols for root in roots)
+    return kind(*parts, evaluate=is_plain)  # or sympy would judge them
+
+
+def _extreme_of(values: list[Scalar], greater: bool) -> Scalar:
+    if all(isinstance(x, float) for x in values):
+        note(*(values := list(map(scalar, values))))
+        return (max if greater else min)(values)
+    return scalar(reduce(partial(_extreme, greater=greater), values))
+
+
+def greatest(values: Iterable[Scalar], default: Scalar = None) -> Scalar:
+    return _extreme_of(values, True) if (values := list(values)) else default
+
+
+def least(values: Iterable[Scalar], default: Scalar = None) -> Scalar:
+    return _extreme_of(values, False) if (values := list(values)) else default

@@ -7,8 +7,7 @@ from typing import Any
 import attrs
 
 from ..errors import InvalidInput
-from .kinds import Conditions, Expr, Point, Scalar, is_expression, is_symbolic, scalar
-from .rewriting import admitted, assignment, tidy
+from .kinds import Conditions, Expr, Point, Scalar, is_exact, is_expression, is_symbolic, scalar
 
 
 @attrs.frozen(cache_hash=True, repr=False)
@@ -29,7 +28,7 @@ class Domain:
     def _find_point(self) -> Point:
         if not self.conditions:
             return {}
-        from .exact.points import inhabitant
+        from .exact.solving import inhabitant
 
         return inhabitant(self.conditions)
 
@@ -71,10 +70,12 @@ class Domain:
         """What is left once some symbols have values. Values outside the domain are an error."""
         if not self.conditions:
             return self
-        from .exact.building import has_real_roots, replaced
+        from .exact.constants import has_real_roots, lowest_terms, replaced
+        from .exact.solving import admitted, assignment
 
         points = [assignment(c, values) for c in self.conditions]
-        left = list(map(tidy, map(replaced, self.conditions, points)))
+        left = list(map(replaced, self.conditions, points))
+        left = [scalar(lowest_terms(x) if is_exact(x) else x) for x in left]
         for condition, point, value in zip(self.conditions, points, left, strict=True):
             is_met = is_symbolic(value) or _is_positive(value)
             if not (is_met and has_real_roots(condition, point)):

@@ -1,5 +1,6 @@
 """Short inputs that could cost any amount of work. Each gets its answer, or a stated refusal."""
 
+import pickle
 import subprocess
 import sys
 from random import Random
@@ -20,9 +21,8 @@ from enrichcat import (
 )
 from enrichcat.scalars import leq, sign
 from enrichcat.scalars.exact.constants import evident
-from enrichcat.scalars.exact.polynomials import Forms
+from enrichcat.scalars.exact.polynomials import Forms, real_zeros
 from enrichcat.scalars.exact.solving import roots
-from enrichcat.scalars.exact.zeros import real_zeros
 from enrichcat.text.containment import ANYWHERE
 
 p, q = sympy.symbols("p q", positive=True)
@@ -73,12 +73,24 @@ def test_a_huge_radicand_is_refused():
 
 
 @given(st.lists(st.integers(-30, 30), min_size=3, max_size=7))
-def test_sympy_finds_the_roots_in_the_intervals_that_it_is_given(coefficients):
+def test_the_real_roots_are_those_that_sympy_finds(coefficients):
     x = sympy.Symbol("x", real=True)
     poly = sympy.Poly([1, *coefficients], x).sqf_part()
     found = real_zeros(Forms([poly.as_expr()], evident).quotient(poly.as_expr())[0])
     expected = [float(low) for (low, _), _ in poly.intervals(eps=1e-12)]
     assert sorted(map(float, found)) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("scale", [(2**127 - 1) * (2**107 - 1), Rational(1, 10**200)])
+def test_roots_of_a_polynomial_with_long_coefficients(scale):
+    x = sympy.Symbol("x", real=True)
+    poly = sympy.expand(x**3 - 3 * scale**2 * x + scale**3)
+    found = list(real_zeros(Forms([poly], evident).quotient(poly)[0]))
+    for root, expected in zip(found, sympy.real_roots(x**3 - 3 * x + 1), strict=True):
+        assert abs((root / scale).evalf(60) - expected.evalf(60)) < 1e-55
+        assert root.is_positive is expected.is_positive and scalars.is_zero(poly.subs(x, root))
+        assert root == root.func(*root.args) == pickle.loads(pickle.dumps(root))
+        assert str(root).startswith("CRootOf(")
 
 
 def test_any_run_of_a_context_can_be_drawn():

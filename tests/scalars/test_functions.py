@@ -10,11 +10,11 @@ from sympy import Abs, I, Max, Min, Rational, atan, cos, exp, gamma, log, pi, si
 import enrichcat as ec
 from enrichcat import InvalidInput, Undecided, scalars
 from enrichcat.scalars import EVERYWHERE, Domain, extremes
+from enrichcat.scalars.exact.cells import value_at
 from enrichcat.scalars.exact.constants import ball, evident
 from enrichcat.scalars.exact.rules import KNOWN
 from enrichcat.scalars.exact.signs import possible
 from enrichcat.scalars.exact.solving import where_nonnegative
-from enrichcat.scalars.exact.values import value_at
 
 x, y = sympy.symbols("x y", real=True)
 p = sympy.Symbol("p", positive=True)

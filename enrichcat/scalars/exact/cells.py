@@ -1,20 +1,110 @@
-"""The real line, cut at the exact roots of some expressions in one symbol."""
+"""The signs of expressions at points, and on the cells into which their roots cut the real line.
 
-from collections.abc import Iterable
+The second is cylindrical algebraic decomposition in one symbol. It needs no solver, and takes far
+higher degrees.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cmp_to_key, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
 import sympy
 
 from ...errors import Undecided
-from ..kinds import Conditions, Expr, rationalized
-from .constants import constant_sign, evident, floor, is_real_valued
-from .polynomials import MAX_DEGREE, Forms, Poly, factored
-from .rules import ANY, Signs, declared
-from .values import ball_at, clear_sign, sign_at, symbols_of, value_at
-from .zeros import real_zeros
+from ..kinds import Conditions, Expr, Point, rationalized
+from .bits import working_precision
+from .constants import (
+    ball,
+    constant_sign,
+    evident,
+    floor,
+    is_real_constant,
+    is_real_valued,
+    replaced,
+    vanishes,
+)
+from .polynomials import MAX_DEGREE, MAX_POWER, Ball, Forms, Poly, factored, real_zeros
+from .rules import ANY, Signs, declared, divisors
+
+MAX_MOVES = 40  # points that differ from a centre in one symbol
+
+_FACTORS = [sympy.S(k) for k in ("2", "1/2", "-1", "0", "10", "1/10", "-10", "1000", "1/1000")]
 
 MAX_ROOTS = 6  # square roots that are eliminated
+
+
+# At a point
+
+
+def symbols_of(expressions: Iterable[Expr]) -> list[Expr]:
+    return sorted({s for x in expressions for s in x.free_symbols}, key=str)
+
+
+def simple_points(symbols: Sequence[Expr], centre: Point) -> Iterator[Point]:
+    """The centre, which is ±1 where it is not given, and then with one or all of them scaled."""
+    units = {s: sympy.S.One if 1 in declared(s) else -sympy.S.One for s in symbols}
+    centre = {s: centre.get(s, unit) for s, unit in units.items()}
+    yield centre
+    yield {s: value / (len(symbols) + 1) for s, value in centre.items()}
+    moves = ((s, (centre[s] or 1) * factor) for factor, s in product(_FACTORS, symbols))
+    for s, value in islice((move for move in moves if _fits(*move)), MAX_MOVES):
+        yield centre | {s: value}
+    for factor in _FACTORS if len(symbols) > 1 else ():
+        yield {s: value * factor for s, value in centre.items()}
+        yield {s: centre[s] * factor ** (i % 3) * (i + 1) for i, s in enumerate(symbols)}
+
+
+def _fits(symbol: Expr, value: Expr) -> bool:
+    return constant_sign(value) in declared(symbol) and (value.is_Integer or not symbol.is_integer)
+
+
+def ball_at(x: Expr, point: Point, bits: int = 128) -> Ball:
+    """A ball around the value. It is not finite near a pole."""
+    with working_precision(bits):
+        return ball(rationalized(x), {s: ball(point[s]) for s in x.free_symbols})
+
+
+def clear_sign(z: Ball) -> int | None:
+    """The sign of all that is in a ball, if it is real and they have one."""
+    if not (z.is_finite() and z.imag.is_zero()):
+        return None
+    return 1 if z.real > 0 else -1 if z.real < 0 else 0 if z.is_zero() else None
+
+
+def is_plainly_inside(point: Point, conditions: Conditions) -> bool:
+    """By balls alone. Assumptions such as `prime` are not looked at."""
+    signs = (clear_sign(ball_at(condition, point)) for condition in conditions)
+    return all(_fits(*item) for item in point.items()) and all(sign == 1 for sign in signs)
+
+
+def sign_at(x: Expr, point: Point) -> int | None:
+    """None where x is undefined or not real."""
+    with suppress(Undecided):
+        if (sign := clear_sign(ball_at(x, point))) is not None:
+            return sign
+    value = value_at(x, point)
+    return constant_sign(value) if value is not None and is_real_constant(value) else None
+
+
+def value_at(x: Expr, point: Point) -> Expr | None:
+    """None where x is undefined. The poles are tried first, since sympy takes 1/(1/0 + 1) for 0."""
+    x = rationalized(x)
+    for power in x.atoms(sympy.Pow):
+        if power.free_symbols and abs(ball_at(power.exp, point)) > MAX_POWER:
+            raise Undecided(f"the exponent of {power} is above {MAX_POWER:,}")
+    if any(vanishes(replaced(divisor, point)) for divisor in _divisors(x)):
+        return None
+    value = replaced(x, point)
+    return None if value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo) else value
+
+
+@lru_cache(maxsize=1024)
+def _divisors(x: Expr) -> list[Expr]:
+    return [d for d in dict.fromkeys(divisors(x, evident)) if 0 in evident(d)]
+
+
+# On the line
 
 
 def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
@@ -32,42 +122,52 @@ def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
 
 @lru_cache(maxsize=64)
 def _cells(expressions: tuple[Expr, ...], symbol: Expr) -> list[Expr] | None:
-    # With each root as a free variable, no sign is assumed and no factor cancels.
-    roots: dict[Expr, Expr] = {}
-    radicands: dict[Expr, Expr] = {}
-
-    def unroot(x: Expr) -> Expr:
-        if x.is_Pow and x.exp.is_Rational and x.exp.q == 2 and x.free_symbols:
-            if x.base not in roots:
-                inner, roots[x.base] = unroot(x.base), sympy.Dummy()
-                radicands[roots[x.base]] = inner
-            return roots[x.base] ** x.exp.p
-        return x.func(*map(unroot, x.args)) if x.is_Add or x.is_Mul or x.is_Pow else x
-
-    parts = [symbol, *(unroot(rationalized(x)) for x in expressions), *radicands.values()]
-    parts += [p.base for x in parts for p in x.atoms(sympy.Pow) if p.exp.is_negative]
     try:
-        forms = Forms(parts, evident)
-        constants = [i for i in sorted(forms.squares) if forms.generators[i] is not sympy.I]
-        known = {symbol, *radicands, *(forms.generators[i] for i in constants)}
-        if len(radicands) + len(constants) > MAX_ROOTS or not set(forms.generators) <= known:
-            return None
-        cutting = parts[1:] if declared(symbol) == ANY else parts  # a declared sign cuts at 0
-        polys = [poly for x in cutting for poly in forms.quotient(x)]
-        for root in reversed(radicands):
-            if root in forms.generators:
-                i, (a, b) = forms.generators.index(root), forms.quotient(radicands[root])
-                polys = _eliminate(forms, polys, i, b * forms.variables[i] ** 2 - a)
-        for i in constants:
-            polys = _eliminate(forms, polys, i, forms.variables[i] ** 2 - forms.squares[i])
-        cuts = {root for poly in polys for root in real_zeros(poly)}
-        ordered = sorted(cuts, key=cmp_to_key(_compare))
+        polys = _critical(expressions, symbol)
+        cuts = sorted(
+            {root for poly in polys for root in real_zeros(poly)}, key=cmp_to_key(_compare)
+        )
     except Undecided:
         return None
-    line = []
-    for low, high in pairwise([None, *ordered, None]):
-        line += [_between(low, high), high]
-    return line[:-1]
+    inner = [_between(low, high) for low, high in pairwise([None, *cuts, None])]
+    return [x for pair in zip(inner, cuts, strict=False) for x in pair] + inner[-1:]
+
+
+def _critical(expressions: Iterable[Expr], symbol: Expr) -> list[Poly]:
+    """Polynomials in the symbol alone, between whose zeros the expressions keep their signs."""
+    roots: dict[Expr, tuple[Expr, Expr]] = {}
+    parts = [symbol, *(_unrooted(rationalized(x), roots) for x in expressions)]
+    radicands = dict(roots.values())
+    parts += radicands.values()
+    parts += [p.base for x in parts for p in x.atoms(sympy.Pow) if p.exp.is_negative]
+    forms = Forms(parts, evident)
+    constants = [i for i in sorted(forms.squares) if forms.generators[i] is not sympy.I]
+    known = {symbol, *radicands, *(forms.generators[i] for i in constants)}
+    if len(radicands) + len(constants) > MAX_ROOTS or not set(forms.generators) <= known:
+        raise Undecided("only arithmetic and a few square roots can be eliminated")
+    cutting = parts[1:] if declared(symbol) == ANY else parts  # a declared sign cuts at 0
+    polys = [poly for x in cutting for poly in forms.quotient(x)]
+    for root in reversed(radicands):
+        if root in forms.generators:
+            i, (a, b) = forms.generators.index(root), forms.quotient(radicands[root])
+            polys = _eliminate(forms, polys, i, b * forms.variables[i] ** 2 - a)
+    for i in constants:
+        polys = _eliminate(forms, polys, i, forms.variables[i] ** 2 - forms.squares[i])
+    return polys
+
+
+def _unrooted(x: Expr, roots: dict[Expr, tuple[Expr, Expr]]) -> Expr:
+    """x with a free variable for each square root, so that no sign is assumed and nothing cancels.
+
+    For each radicand, inner ones first, `roots` gets its variable and its own unrooted form.
+    """
+    if x.is_Pow and x.exp.is_Rational and x.exp.q == 2 and x.free_symbols:
+        if x.base not in roots:
+            inner = _unrooted(x.base, roots)
+            roots[x.base] = sympy.Dummy(), inner
+        return roots[x.base][0] ** x.exp.p
+    is_arithmetic = x.is_Add or x.is_Mul or x.is_Pow
+    return x.func(*(_unrooted(part, roots) for part in x.args)) if is_arithmetic else x
 
 
 def _compare(a: Expr, b: Expr) -> int:

@@ -8,19 +8,19 @@ Schmitt's separation bound).
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache, reduce
+from itertools import combinations
 
 import flint
 import sympy
 
-from ...errors import Undecided
-from ..kinds import WILD, Expr, traits
+from ...errors import TooLarge, Undecided
+from ..kinds import WILD, Expr, Point, traits
 from .bits import midpoint, working_precision
-from .polynomials import MAX_WRITTEN, Ball, Forms, Poly, coprime_base, multiplicity, size
+from .polynomials import MAX_WRITTEN, Ball, Forms, Poly, coprime_base, multiplicity, root_ball, size
 from .rules import ANY, ELEMENTARY, Signs, declared, of_function, of_product, of_sum
-from .zeros import root_ball
 
 MAX_BITS = 1 << 21  # of precision for an algebraic number
 MAX_TRANSCENDENTAL_BITS = 1 << 14
@@ -32,6 +32,9 @@ _ON_BALLS: dict[type, Callable[..., Ball]] = {
     sympy.Min: lambda *balls: reduce(flint.arb.min, map(_real, balls)),
     sympy.Max: lambda *balls: reduce(flint.arb.max, map(_real, balls)),
 }
+
+GLANCE = 24  # bits: a sign that these show, sympy finds too
+MAX_RADICAND = 10_000  # bits, past which sympy takes many seconds to look for square factors
 
 
 def _real(z: Ball) -> Ball:
@@ -72,17 +75,24 @@ def _applied(function: Callable[..., Ball], *balls: Ball) -> Ball:
     return flint.acb(function(*balls)) if all(z.is_finite() for z in balls) else _UNDEFINED
 
 
+def _narrowing(x: Expr, bits: int) -> Iterator[tuple[int, Ball]]:
+    """Balls around a constant, each with its bits, which double up to `MAX_BITS`."""
+    while bits <= MAX_BITS:
+        with working_precision(bits):
+            z = ball(x)
+        yield bits, z
+        bits *= 2
+
+
 @lru_cache(maxsize=4096)
 def finite_ball(x: Expr) -> Ball:
     """Raises `Undecided` unless x is shown to be defined."""
-    bits = 128
-    while True:
-        with working_precision(bits):
-            if (z := ball(x)).is_finite():
-                return z
-        bits *= 2
-        if bits > (MAX_BITS if height(x) else MAX_TRANSCENDENTAL_BITS):
-            raise Undecided(f"{x} may divide by zero, or have no finite value")
+    for bits, z in _narrowing(x, 128):
+        if z.is_finite():
+            return z
+        if bits >= MAX_TRANSCENDENTAL_BITS and not height(x):
+            break
+    raise Undecided(f"{x} may divide by zero, or have no finite value")
 
 
 def _base(x: Expr, at: Mapping[Expr, Ball] | None = None) -> Ball:
@@ -181,15 +191,12 @@ def _algebraic_coefficients(forms: Forms, poly: Poly) -> list[Expr]:
 
 def _vanishes_algebraic(x: Expr, up: float, low: float) -> bool:
     gap = math.ceil(up + 1) * (degree([x]) - 1) + math.ceil(low) + 1  # x is 0 or above 2^−gap
-    bits = 256
-    while bits <= MAX_BITS:
-        with working_precision(bits):
-            z = ball(x)
-            if not z.contains(0):
-                return False
+    for _, z in _narrowing(x, 256):
+        if not z.contains(0):
+            return False
+        with working_precision(64):
             if abs(z) < flint.arb(2) ** -gap:
                 return True
-        bits *= 2
     raise Undecided(f"cannot tell an algebraic number from 0 with {MAX_BITS:,} bits")
 
 
@@ -225,43 +232,31 @@ def constant_sign(x: Expr) -> int:
     """The sign of a real constant."""
     if x.is_Rational:
         return int(x.p > 0) - int(x.p < 0)
-    bits = 64
-    while bits <= MAX_BITS:
-        with working_precision(bits):
-            value = ball(x).real
-        if not value.contains(0):
-            return 1 if value > 0 else -1
+    for bits, z in _narrowing(x, 64):
+        if not z.real.contains(0):
+            return 1 if z.real > 0 else -1
         if bits == 128 and vanishes(x):
             return 0
-        bits *= 2
     raise Undecided(f"cannot find the sign of a number with {MAX_BITS:,} bits")
 
 
 def floor(x: Expr) -> int:
     """The greatest integer that is at most a real constant."""
-    bits = 64
-    while True:
-        with working_precision(bits):
-            value = ball(x).real
-            if value.rad() < 0.25:
-                nearest = round(midpoint(value))
-                return nearest - (constant_sign(x - nearest) < 0)
-        if bits > 1 << 20:
-            raise Undecided(f"{x} has no finite value")
-        bits *= 4
+    for _, z in _narrowing(x, 64):
+        if z.real.rad() < 0.25:
+            nearest = round(midpoint(z.real))
+            return nearest - (constant_sign(x - nearest) < 0)
+    raise Undecided(f"{x} has no finite value")
 
 
 @lru_cache(maxsize=4096)
 def to_float(x: Expr) -> float | complex:
     """A constant, right to the last bits of a float."""
-    bits = 128
-    while bits <= MAX_BITS:
-        with working_precision(bits):
-            if (z := ball(x)).is_finite() and z.rel_accuracy_bits() >= 60:
-                return float(z.real) if is_real_constant(x) else complex(z)
+    for bits, z in _narrowing(x, 128):
+        if z.is_finite() and z.rel_accuracy_bits() >= 60:
+            return float(z.real) if is_real_constant(x) else complex(z)
         if bits == 512 and vanishes(x):
             return 0.0
-        bits *= 2
     raise Undecided(f"cannot round a number with {MAX_BITS:,} bits")
 
 
@@ -328,3 +323,69 @@ def lowest_terms(x: Expr) -> Expr:
         return x
     whole = 1 if b.is_one() else math.lcm(*(int(c.q) for c in a.coeffs() + b.coeffs()))
     return min(forms.expression(a * whole) / forms.expression(b * whole), x, key=size)
+
+
+# Roots, logarithms and substitutions. sympy simplifies these by its own idea of a constant's sign,
+# which is wrong where many digits cancel. So each sign that it could act on is confirmed first.
+
+
+def believed(x: Expr) -> Expr:
+    """x, unless sympy is wrong about the sign of a constant in it."""
+    if _is_misjudged(x):
+        raise Undecided("so many digits cancel in a constant that sympy mistakes its sign")
+    return x
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_misjudged(x: Expr) -> bool:
+    if x.is_Atom or isinstance(x, sympy.CRootOf):
+        return False
+    if any(map(_is_misjudged, x.args)):
+        return True
+    with suppress(Undecided):
+        if not x.free_symbols and _is_faint(x) and is_real_constant(x):
+            return (sign := constant_sign(x)) != 0 and sign not in declared(x)
+    return False
+
+
+def _is_faint(x: Expr) -> bool:
+    with working_precision(GLANCE):
+        return bool(ball(x).real.contains(0))
+
+
+def power(a: Expr, t: Expr) -> Expr:
+    if t.is_Integer:
+        return a**t
+    if a.is_Rational and t.is_Rational and max(abs(a.p), a.q) >> MAX_RADICAND:
+        raise TooLarge(f"an exact root is limited to numbers of {MAX_RADICAND:,} bits")
+    try:
+        return believed(a) ** t
+    except (ValueError, OverflowError) as error:  # as for 25·10⁷⁰ + 1, in sympy 1.14
+        raise Undecided("sympy failed to factor a large number under a root") from error
+
+
+def replaced(x: Expr, values: Point) -> Expr:
+    """`xreplace`, but not of the bound variable of a polynomial's root."""
+    values = {**values, **{root: root for root in x.atoms(sympy.CRootOf)}}
+    for argument in _judged(x):
+        believed(argument.xreplace(values))
+    return x.xreplace(values)
+
+
+def has_real_roots(x: Expr, values: Point) -> bool:
+    """Do the values leave no radicand negative? sympy would take 0·√−1 for 0."""
+    roots = (root for root in x.atoms(sympy.Pow) if root.free_symbols and not root.exp.is_Integer)
+    radicands = (replaced(root.base, values) for root in roots)
+    return not any(r.is_number and is_real_constant(r) and constant_sign(r) < 0 for r in radicands)
+
+
+@lru_cache(maxsize=1 << 12)
+def _judged(x: Expr) -> tuple[Expr, ...]:
+    """What sympy may ask the sign of as it builds x again, the innermost first."""
+    if not x.free_symbols:
+        return ()
+    inner = [each for part in x.args for each in _judged(part)]
+    if x.is_Add or x.is_Mul or (x.is_Pow and x.exp.is_Integer):
+        return tuple(inner)
+    gaps = combinations(x.args, 2) if isinstance(x, sympy.Max | sympy.Min) else ()
+    return (*inner, *x.args, *(a - b for a, b in gaps))

@@ -1,13 +1,15 @@
-"""Expressions as quotients of polynomials, in which equal things tend to look alike.
+"""Polynomials: expressions as their quotients, elimination, and real roots.
 
-The variables, or *generators*, are the symbols, square roots, i, and whatever else is not
-arithmetic. Roots and logarithms are first split over the factors of their arguments, wherever the
-signs of the factors are known. A root then occurs at most to the first power.
+As quotients of polynomials, equal expressions tend to look alike. The variables, or *generators*,
+are the symbols, square roots, i, and whatever else is not arithmetic. Roots and logarithms are
+first split over the factors of their arguments, wherever the signs of the factors are known. A
+root then occurs at most to the first power.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import mul
 from typing import Any
 
 import flint
@@ -15,6 +17,7 @@ import sympy
 
 from ...errors import Undecided
 from ..kinds import Expr
+from .bits import midpoint, working_precision
 from .rules import Signs
 
 MAX_TERMS = 1_000_000  # in one product of polynomials
@@ -28,6 +31,13 @@ Poly = Any  # flint.fmpq_mpoly
 Ball = Any  # flint.acb
 Kind = Callable[[Expr], Expr]  # sympy.sqrt or sympy.log
 Split = tuple[Expr, list[tuple[Expr, int]]]  # a positive rational, and factors with their powers
+
+MAX_HEIGHT = 4000  # bits of a coefficient
+MAX_BITS = 40_000  # the degree times those bits
+SHORT = 192  # the same product, up to which sympy can be left to evaluate a root
+LOW = 1200  # bits of a coefficient, up to which roots are isolated quickly wherever they lie
+
+Coefficients = tuple[int, ...]  # from the constant term up
 
 
 class Forms:
@@ -289,3 +299,128 @@ def coprime_base(numbers: Iterable[int]) -> list[int]:
 
 def multiplicity(factor: int, n: int) -> int:
     return 0 if n % factor else int(sympy.multiplicity(factor, n))
+
+
+def eliminated(
+    rows: list[list[Poly]],
+    i: int,
+    j: int,
+    over_previous: Callable[[Poly], Poly],
+    times: Callable[[Poly, Poly], Poly] = mul,
+) -> Iterator[list[Poly]]:
+    """A step of Bareiss's elimination: the other rows and columns, after a pivot at (i, j).
+
+    Each entry stays a minor of the matrix, and so grows slowly.
+    `over_previous` divides by the pivot before this one, which leaves no remainder.
+    """
+    top = rows[i]
+    columns = [k for k in range(len(top)) if k != j]
+    for row in rows[:i] + rows[i + 1 :]:
+        yield [over_previous(times(top[j], row[k]) - times(row[j], top[k])) for k in columns]
+
+
+# Real roots in one variable. flint isolates them, and sympy names them.
+
+
+def real_zeros(poly: Poly) -> Iterator[Expr]:
+    """The distinct real roots of a polynomial in one generator."""
+    if poly.total_degree() > MAX_DEGREE:
+        raise Undecided(f"a polynomial has a degree above {MAX_DEGREE}")
+    coefficients = {int(sum(powers)): c for powers, c in poly.terms()}
+    dense = [coefficients.get(k, 0) for k in range(max(coefficients, default=0) + 1)]
+    factors: Any = flint.fmpq_poly(dense).numer().factor()[1]
+    for factor, _ in factors:
+        c, height = tuple(map(int, factor.coeffs())), factor.height_bits()
+        if len(c) == 2:
+            yield sympy.Rational(-c[0], c[1])
+        elif height > min(MAX_HEIGHT, MAX_BITS // factor.degree()):
+            raise Undecided(f"a polynomial has coefficients of {height:,} bits")
+        elif len(c) > 3:
+            yield from _named(c)
+        elif (discriminant := c[1] ** 2 - 4 * c[0] * c[2]) > 0:
+            yield from _of_quadratic(c, discriminant)
+
+
+def _of_quadratic(c: Coefficients, discriminant: int) -> list[Expr]:
+    try:
+        root = sympy.sqrt(discriminant)
+    except (ValueError, OverflowError):  # sympy 1.14 fails to factor some large numbers
+        return _named(c)
+    return [(-c[1] + side * root) / (2 * c[2]) for side in (-1, 1)]
+
+
+def _named(c: Coefficients) -> list[Expr]:
+    """The real roots of an irreducible polynomial."""
+    poly = sympy.Poly(c[::-1], sympy.Symbol("x"))
+    is_short = poly.degree() * max(map(int.bit_length, c)) <= SHORT
+    return [(sympy.CRootOf if is_short else RealRoot)(poly, k) for k in range(len(_isolated(c)))]
+
+
+class RealRoot(sympy.CRootOf):  # type: ignore[misc]
+    """A real root of an irreducible polynomial with long coefficients, which flint evaluates.
+
+    sympy would factor the coefficients, and isolate the roots again. Neither has a limit.
+    """
+
+    is_real = True
+
+    def __new__(cls, poly: Expr, index: int) -> Any:
+        root = sympy.Expr.__new__(cls)
+        root.poly, root.index = sympy.PurePoly(poly), int(index)
+        return root
+
+    def _eval_evalf(self, bits: int) -> Expr:  # sympy's documented hook for subclasses
+        value = midpoint(root_ball(self, bits + _safe_bits(_coefficients(self))))
+        return sympy.Float(sympy.Rational(value), precision=bits)
+
+
+def _coefficients(root: Expr) -> Coefficients:
+    return tuple(map(int, reversed(root.poly.all_coeffs())))
+
+
+@lru_cache(maxsize=256)
+def _isolated(coefficients: Coefficients) -> list[Ball]:
+    """Disjoint balls around a square-free polynomial's real roots, in order."""
+    centre, poly = _centred(coefficients)
+    with working_precision(_safe_bits(coefficients)):
+        if poly.height_bits() > LOW and not _separates(poly):
+            raise Undecided("the roots of a polynomial are too close together")
+        found = [z for z, _ in poly.complex_roots()]
+    with working_precision(2 * max(z.bits() for z in found) + 4 * MAX_BITS):  # they stay apart
+        return sorted((z.real + centre for z in found if z.imag.is_zero()), key=lambda x: x.mid())
+
+
+def _centred(coefficients: Coefficients) -> tuple[int, Any]:
+    """c and p(x + c), with c the mean of the roots if that makes the coefficients shorter."""
+    poly: Any = flint.fmpz_poly(list(coefficients))
+    mean = -coefficients[-2] // (coefficients[-1] * poly.degree())
+    moved = poly(flint.fmpz_poly([mean, 1]))
+    return (mean, moved) if moved.height_bits() < poly.height_bits() else (0, poly)
+
+
+def _separates(poly: Any) -> bool:
+    """Within a bounded search. `complex_roots` has no bound, and a far cluster takes it minutes."""
+    try:
+        return bool(flint.acb_poly(poly).roots(maxprec=4 * MAX_HEIGHT))
+    except ValueError:
+        return False
+
+
+def _safe_bits(coefficients: Coefficients) -> int:
+    return 256 + 2 * max(map(int.bit_length, coefficients))
+
+
+@lru_cache(maxsize=256)
+def root_ball(root: Expr, bits: int) -> Ball:
+    """A real `CRootOf`, narrowed by Newton's method on intervals, which never loses it."""
+    coefficients = _coefficients(root)
+    if root.index >= len(real := _isolated(coefficients)):
+        raise Undecided(f"there is no exact arithmetic for {root}")
+    if bits <= (safe := _safe_bits(coefficients)):
+        return real[root.index]
+    x, poly = root_ball(root, bits // 2 + 32), flint.fmpz_poly(list(coefficients))
+    with working_precision(bits + safe):
+        for _ in range(2):
+            narrowed = x.mid() - poly(x.mid()) / poly.derivative()(x)
+            x = narrowed if narrowed.rad() < x.rad() else x
+    return x

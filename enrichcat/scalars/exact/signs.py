@@ -5,7 +5,8 @@ quotients of polynomials and square roots in one symbol. The quick routes come f
 coefficients and factors, the rules for functions, and the roots on a line. The solver is last.
 """
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice, product
@@ -16,11 +17,9 @@ from ...errors import InvalidInput, Undecided
 from ..kinds import Conditions, Expr, rationalized
 from . import constants
 from .bits import working_precision
-from .building import believed
-from .cells import signs_on_line
-from .constants import ball, constant_sign, is_real_constant, is_real_valued
+from .cells import ball_at, clear_sign, is_plainly_inside, signs_on_line, simple_points, symbols_of
+from .constants import ball, believed, constant_sign, is_real_constant, is_real_valued
 from .polynomials import MAX_DEGREE, Forms, Poly, factored, size
-from .questions import has_sign, is_algebraic, is_impossible
 from .rules import (
     ANY,
     KNOWN,
@@ -34,10 +33,23 @@ from .rules import (
     of_product,
     of_sum,
 )
-from .values import ball_at, clear_sign, is_plainly_inside, simple_points, symbols_of
 
 MAX_GLANCES = 5_000  # parts of expressions that are evaluated, to spare the solver a question
 MAX_ROOTS = 8  # square roots that are squared away from one polynomial
+
+# The solver does not count its work on large polynomials, so it is not given any.
+MAX_ASKED_DEGREE = 12
+MAX_BULK = 20_000  # a question's nodes, times the monomials of its degree in its symbols and roots
+
+_RELATIONS = {
+    (-1,): sympy.Lt,
+    (0,): sympy.Eq,
+    (1,): sympy.Gt,
+    (-1, 0): sympy.Le,
+    (-1, 1): sympy.Ne,
+    (0, 1): sympy.Ge,
+}
+_OPERATIONS = (sympy.Add, sympy.Mul, sympy.Abs, sympy.Min, sympy.Max)
 
 
 def absolute(x: Expr, conditions: Conditions) -> Expr:
@@ -59,9 +71,9 @@ def conjugate(x: Expr, conditions: Conditions) -> Expr:
 
 def unreal_part(x: Expr, conditions: Conditions) -> Expr:
     """A part of x, other than i, that is not shown to be real. None if there is none."""
-    prover = _Prover([x := rationalized(x)], related(x.free_symbols, conditions))
-    for part in Forms([x], prover.of_part).generators:
-        if part is not sympy.I and (part.has(sympy.I) or prover.of_atom(part) is None):
+    finder = _Signs([x := rationalized(x)], related(x.free_symbols, conditions))
+    for part in Forms([x], finder.of_part).generators:
+        if part is not sympy.I and (part.has(sympy.I) or finder.of_atom(part) is None):
             return part
     return None
 
@@ -117,7 +129,7 @@ def _possible(x: Expr, conditions: Conditions) -> Signs:
         return declared(x)
     signs = ANY
     with suppress(Undecided):
-        signs = _Prover([x], conditions).signs(x)
+        signs = _Signs([x], conditions).signs(x)
     if len(signs) == 1:
         return signs
     with suppress(Undecided):
@@ -149,8 +161,11 @@ def never(claims: Sequence[tuple[Expr, Signs]], conditions: Conditions) -> bool:
     """Whether the solver shows that no point of the domain gives each x one of its signs."""
     claims = [*claims, *((rationalized(c), POSITIVE) for c in conditions)]
     with suppress(Undecided):
-        prover = _Prover([x for x, _ in claims], tuple(map(rationalized, conditions)))
-        return is_impossible(prover.relaxed(claims))
+        finder = _Signs([x for x, _ in claims], tuple(map(rationalized, conditions)))
+        question = small(finder.relaxed(claims))
+        from .solver import is_impossible
+
+        return is_impossible(question)
     return False
 
 
@@ -168,7 +183,7 @@ def _squared_modulus(x: Expr) -> Expr:
     return sympy.expand(x * x.xreplace({sympy.I: -sympy.I})) if x.has(sympy.I) else x**2
 
 
-class _Prover:
+class _Signs:
     """Signs of polynomials, from the signs of their generators and from the conditions."""
 
     def __init__(self, expressions: list[Expr], conditions: Conditions) -> None:
@@ -280,3 +295,40 @@ class _Prover:
 
 def _used(poly: Poly) -> list[int]:
     return [i for i, degree in enumerate(poly.degrees()) if degree > 0]
+
+
+# Questions for the solver, which is imported when the first is put
+
+
+def has_sign(x: Expr, signs: Set[int]) -> Expr:
+    """The condition that x has one of one or two signs. sympy is not asked for its opinion."""
+    return _RELATIONS[tuple(sorted(signs))](x, 0, evaluate=bool(x.is_Rational))
+
+
+def is_algebraic(x: Expr) -> bool:
+    """Whether x is made of symbols and rationals by arithmetic, roots, Abs, Min and Max."""
+    if x.is_Pow:
+        return bool(x.exp.is_Rational) and is_algebraic(x.base)
+    if isinstance(x, _OPERATIONS):
+        return all(map(is_algebraic, x.args))
+    return bool(x.is_Symbol or x.is_Rational or isinstance(x, sympy.CRootOf))
+
+
+@lru_cache(maxsize=4096)
+def _degree(x: Expr) -> int:
+    """With each root as a variable."""
+    if x.is_Pow and x.exp.is_Rational:
+        inner = _degree(x.base)
+        return int(abs(x.exp.p) * inner if x.exp.q == 1 else max(abs(x.exp.p), x.exp.q, inner))
+    parts = list(map(_degree, x.args))
+    return sum(parts) if x.is_Mul else max(parts, default=int(x.is_Symbol))
+
+
+def small(conditions: Sequence[Expr]) -> tuple[Expr, ...]:
+    """The conditions, or else `Undecided` if they are too large to be sure of an end."""
+    roots = {p.base for c in conditions for p in c.atoms(sympy.Pow) if not p.exp.is_Integer}
+    variables = len(roots.union(*(c.free_symbols for c in conditions)))
+    degree, nodes = max(map(_degree, conditions), default=0), sum(map(size, conditions))
+    if degree > MAX_ASKED_DEGREE or nodes * math.comb(variables + degree, degree) > MAX_BULK:
+        raise Undecided("the question is too large for the solver")
+    return tuple(conditions)

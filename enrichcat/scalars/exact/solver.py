@@ -25,7 +25,6 @@ from ..allowance import SECONDS, STEPS, Allowance, OutOfWork, allowing
 from ..kinds import Expr, Point
 from . import smt, terms
 from .constants import floor
-from .preprocessing import factored, normalized
 from .terms import Term
 
 # Shares of the allowance
@@ -132,7 +131,7 @@ def _idle(contexts: list[Any]) -> Any:
 def _by_turns(condition: Term, allowance: Allowance) -> _Answer:
     """No method is best on all questions, so they take turns that grow longer."""
     if smt.is_nonlinear(condition):
-        condition = factored(normalized(condition))
+        condition = smt.factored(smt.normalized(condition))
     if type(condition) is bool:
         return _Answer(True, {} if condition else None)
     methods = _methods(condition)
@@ -144,7 +143,8 @@ def _by_turns(condition: Term, allowance: Allowance) -> _Answer:
         seconds = SECONDS * min(allowance.left, max(8 * turn, 0.1))
         context = _idle(allowance.contexts)
         answer = _attempt(context, script(method.relaxed), method, int(turn * STEPS), seconds)
-        allowance.contexts += [context] * answer.is_known  # another may still be at work
+        if answer.is_known:  # or else the context may still be at work
+            allowance.contexts.append(context)
         allowance.spend(answer.steps, answer.seconds)
         if not answer.is_known:
             turns += [(method, 4 * turn)] if turns else []

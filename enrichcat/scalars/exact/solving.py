@@ -1,22 +1,145 @@
-"""Solving in one symbol: where inequalities hold, and the roots of a polynomial."""
+"""Solving: points of a domain, where inequalities hold, and the roots of a polynomial."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from itertools import groupby, takewhile
+from functools import lru_cache
+from itertools import chain, groupby, takewhile
+from typing import Any
 
 import sympy
 
-from ...errors import Undecided
-from ..kinds import Conditions, Expr, to_sympy
-from ..rewriting import tidy
-from . import building
+from ...errors import InvalidInput, Undecided, surely
+from ..kinds import Conditions, Expr, Point, rationalized, to_sympy
 from .bits import working_precision
-from .cells import Line, line_for
-from .constants import ball
-from .polynomials import Forms, Poly, factored, on_balls
-from .questions import has_sign
-from .signs import forms_on, possible, related
-from .zeros import MAX_HEIGHT, real_zeros
+from .cells import Line, cells, line_for, sign_at, simple_points, symbols_of, value_at
+from .constants import ball, is_real_valued, lowest_terms, power, vanishes
+from .polynomials import MAX_HEIGHT, Forms, Poly, factored, on_balls, real_zeros
+from .rules import ANY, POSITIVE, declared, functions
+from .signs import forms_on, has_sign, is_algebraic, never, possible, related, small, unreal_part
+
+MAX_BLAMED = 100  # conditions of an empty domain that are each tried against the rest
+
+# Assumptions that a value must be shown to meet. Of the others, it must not be shown to fail one.
+_NUMBER_SETS = {"integer", "rational", "irrational", "algebraic", "transcendental"}
+_ARITHMETIC = {*_NUMBER_SETS, "even", "odd", "prime", "composite"}
+
+
+# Points, to show that a domain has one and to refute a claim. Simple ones are tried first, and
+# then the solver's. Each is confirmed by evaluating there.
+
+
+def admits(symbol: Expr, value: Expr, conditions: Conditions = ()) -> bool:
+    """Whether the value has a sign that the symbol may have, and meets its other assumptions."""
+    value = rationalized(value)
+    if not is_real_valued(value) or not (signs := possible(value, conditions)) <= declared(symbol):
+        return False
+    if signs == ANY and unreal_part(value, conditions) is not None:
+        return False
+    facts = symbol.assumptions0
+    needed = [fact for fact in _ARITHMETIC if facts.get(fact)]
+    if functions(value):  # of which sympy is not believed
+        return not needed and _NUMBER_SETS.isdisjoint(facts)
+    answers = {fact: getattr(value, f"is_{fact}") for fact in facts}
+    return all(answers[fact] for fact in needed) and all(
+        answers[fact] in (truth, None) for fact, truth in facts.items()
+    )
+
+
+def assignment(x: Expr, values: Mapping[Any, Any]) -> Point:
+    """The values that bear on x, from symbols to sympy expressions."""
+    given = {s: values.get(s, values.get(str(s))) for s in x.free_symbols}
+    return {s: to_sympy(value) for s, value in given.items() if value is not None}
+
+
+def admitted(x: Expr, values: Mapping[Any, Any], conditions: Conditions) -> Point:
+    """`assignment`, once each value is shown to meet its symbol's assumptions."""
+    chosen = assignment(x, values)
+    for symbol, value in chosen.items():
+        if not admits(symbol, value, conditions):
+            raise InvalidInput(f"{symbol} = {value} is outside the domain of {symbol}")
+    return chosen
+
+
+def inside(point: Point, conditions: Conditions) -> bool:
+    return all(admits(*item) for item in point.items()) and all(
+        sign_at(condition, point) == 1 for condition in conditions
+    )
+
+
+@lru_cache(maxsize=64)
+def inhabitant(conditions: Conditions) -> Point:
+    """A point at which every condition is positive."""
+    point: Point = {}
+    for symbol in symbols_of(conditions):
+        if symbol not in point:
+            point |= _inhabitant(related([symbol], conditions))
+    return point
+
+
+def _inhabitant(conditions: Conditions) -> Point:
+    for point in chain(_candidates(conditions, {}), _proposed(conditions)):
+        if surely(inside, point, conditions):
+            return point
+    said = ", ".join(f"{c} > 0" for c in conditions[:6]) + ", …" * (len(conditions) > 6)
+    blamed = (
+        1 not in possible(condition, conditions[:i] + conditions[i + 1 :])
+        for i, condition in enumerate(conditions[:MAX_BLAMED])
+    )
+    if any(blamed) or never([], conditions):
+        raise InvalidInput(f"no values of the symbols give {said}")
+    raise Undecided(f"found no values of the symbols that give {said}")
+
+
+def _proposed(conditions: Conditions, *more: Expr) -> Iterator[Point]:
+    """The solver's point for the conditions that it can read, and some near it."""
+    readable = filter(is_algebraic, map(rationalized, conditions))
+    with suppress(Undecided):
+        question = small([*(has_sign(c, POSITIVE) for c in readable), *more])
+        from .solver import find
+
+        if point := find(question):
+            yield from simple_points(symbols_of([*conditions, *more]), point)
+
+
+def _candidates(expressions: Sequence[Expr], centre: Point) -> Iterator[Point]:
+    symbols = symbols_of(expressions)
+    simple = simple_points(symbols, centre)
+    yield next(simple)
+    if len(symbols) == 1 and (line := cells(expressions, symbols[0])):
+        yield from ({symbols[0]: value} for value in line[::2] + line[1::2])
+    yield from simple
+
+
+def samples(expressions: Iterable[Expr], conditions: Conditions) -> Iterator[Point]:
+    """Some points of the domain, with values for all of its symbols and the expressions'."""
+    expressions = tuple(expressions)
+    near, centre = related(symbols_of(expressions), conditions), inhabitant(conditions)
+    for point in _candidates((*expressions, *near), centre):
+        if surely(inside, point, near):
+            yield centre | point
+
+
+def witness(expressions: Sequence[Expr], conditions: Conditions, signs: Set[int]) -> Point | None:
+    """A point of the domain at which one of the expressions has one of these signs."""
+
+    def will_do(x: Expr, point: Point) -> bool:
+        if signs == {-1, 1} and sign_at(x, point) is None:  # it may be complex
+            return (value := value_at(x, point)) is not None and not vanishes(value)
+        return sign_at(x, point) in signs
+
+    for point in samples(expressions, conditions):
+        if any(surely(will_do, x, point) for x in expressions):
+            return point
+    others = next(simple_points(symbols_of(expressions), {})) | inhabitant(conditions)
+    for x in expressions:
+        near = related(x.free_symbols, conditions)
+        for point in _proposed(near, has_sign(rationalized(x), signs)):
+            if surely(inside, point, near) and surely(will_do, x, others | point):
+                return others | point
+    return None
+
+
+# Inequalities and equations
 
 
 def where_nonnegative(expressions: Sequence[Expr], conditions: Conditions) -> Expr:
@@ -64,9 +187,9 @@ def _bare(x: Expr, conditions: Conditions) -> Expr:
     for poly in forms.quotient(x):
         content, factors = factored(poly)
         kept.append(1 if content > 0 else -1)
-        for factor, power in factors:
+        for factor, times in factors:
             signs = possible(part := forms.expression(factor), conditions)
-            kept.append((min(signs) if len(signs) == 1 else part) ** int(power))
+            kept.append((min(signs) if len(signs) == 1 else part) ** int(times))
     return sympy.Mul(*kept)
 
 
@@ -87,9 +210,9 @@ def roots(
     forms = forms_on([whole], conditions)
     i = forms.generators.index(x)
     found: dict[Expr, int] = {}
-    for factor, power in factored(forms.quotient(whole)[0])[1]:
+    for factor, times in factored(forms.quotient(whole)[0])[1]:
         for root in _roots_of_factor(forms, factor, i, limit):
-            found[root] = found.get(root, 0) + int(power)
+            found[root] = found.get(root, 0) + int(times)
     return list(found.items())
 
 
@@ -106,13 +229,13 @@ def _roots_of_factor(forms: Forms, poly: Poly, i: int, limit: int) -> list[Expr]
     whole = forms.expression(poly)
     c, b, a = (whole.coeff(x, k) for k in range(3))
     if degree < 2:
-        return [to_sympy(tidy(-c / b))] if degree else []
+        return [lowest_terms(-c / b)] if degree else []
     slope = poly.derivative(i)
     discriminant = forms.times(slope, slope) - 2 * forms.times(poly, slope.derivative(i))
     if any(c.height_bits() > 2 * MAX_HEIGHT for c in discriminant.coeffs()):  # sympy factors it
         raise Undecided(f"a quadratic has coefficients past {MAX_HEIGHT:,} bits")
-    gap = building.power(forms.expression(forms.reduce(discriminant)), sympy.S.Half)
-    return [to_sympy(tidy((-b + side * gap) / (2 * a))) for side in (-1, 1)]
+    gap = power(forms.expression(forms.reduce(discriminant)), sympy.S.Half)
+    return [lowest_terms((-b + side * gap) / (2 * a)) for side in (-1, 1)]
 
 
 def _algebraic_roots(forms: Forms, poly: Poly, i: int, limit: int) -> list[Expr] | None:

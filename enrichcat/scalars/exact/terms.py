@@ -20,7 +20,7 @@ import sympy
 
 from ...errors import Undecided
 from ..kinds import Expr, Point
-from . import building, constants
+from . import constants
 
 MAX_DEGREE = 64  # of a power or a root
 MAX_TOTAL_DEGREE = 1_024  # of a term, where each root or function doubles it
@@ -63,9 +63,8 @@ def ordered(some: Iterable[Expr]) -> list[Expr]:
 
 def sort(*numbers: Term) -> type:
     """`int` if all are sure to be integers."""
-    return (
-        int if all((x.sort if type(x) is Node else type(x)) is int for x in numbers) else Fraction
-    )
+    sorts = (x.sort if type(x) is Node else type(x) for x in numbers)
+    return int if all(each is int for each in sorts) else Fraction
 
 
 def _rational(a: Term, b: Term = 0) -> bool:
@@ -350,10 +349,10 @@ _TO_SYMPY: dict[str, Callable[..., Expr]] = {
     "subtract": operator.sub,
     "multiply": operator.mul,
     "divide": operator.truediv,
-    "root": lambda a, degree: building.power(a, 1 / degree),
+    "root": lambda a, degree: constants.power(a, 1 / degree),
     "exp": sympy.exp,
-    "log": lambda a: sympy.log(building.believed(a)),
-    "function": lambda kind, a: kind(building.believed(a)),
+    "log": lambda a: sympy.log(constants.believed(a)),
+    "function": lambda kind, a: kind(constants.believed(a)),
     "floor": lambda a: sympy.floor(a, evaluate=False),
     "remainder": lambda a, b: sympy.Mod(a, b, evaluate=False),
     "absolute": lambda a: sympy.Abs(a, evaluate=False),
@@ -435,9 +434,9 @@ def from_sympy(x: Expr) -> Term:
         return by_cases([(from_sympy(value), from_sympy(test)) for value, test in x.args])
     if kind in (sympy.Implies, sympy.Equivalent, sympy.Xor, sympy.ITE):
         return from_sympy(x.to_nnf(False))
-    if kind not in _FROM_SYMPY or (x.is_Pow and not x.exp.is_Rational and not x.base.is_positive):
-        raise Undecided(f"the solver has no arithmetic for {x!s:.60}")
-    if kind is sympy.Mod and not x.args[1].is_Rational:
+    may_be_complex = x.is_Pow and not x.exp.is_Rational and not x.base.is_positive
+    may_be_undefined = kind is sympy.Mod and not x.args[1].is_Rational
+    if kind not in _FROM_SYMPY or may_be_complex or may_be_undefined:
         raise Undecided(f"the solver has no arithmetic for {x!s:.60}")
     return _FROM_SYMPY[kind](*map(from_sympy, x.args))
 
