@@ -23,8 +23,8 @@ from ...prover.translator import Translator
 from ...prover.validation import disagreement
 from ...scalars.allowance import OutOfWork
 from ...scalars.exact import solver, terms
-from ...scalars.exact.points import inhabitant, inside
 from ...scalars.exact.signs import related
+from ...scalars.exact.solving import inhabitant, inside
 from ...scalars.exact.terms import Term
 from ...scalars.kinds import Conditions, Point, rationalized, to_sympy
 from ..laws import Case, Law
