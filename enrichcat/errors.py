@@ -8,7 +8,15 @@ Ts = TypeVarTuple("Ts")
 
 
 class EnrichcatError(Exception):
-    """The root of every error here. Its message is one line that names the cause."""
+    """The root of every error here. Its message is one line that names the cause.
+
+    >>> from enrichcat import scalars
+    >>> try:
+    ...     scalars.scalar("dog")
+    ... except EnrichcatError as error:
+    ...     print(error)
+    'dog' is not a number
+    """
 
 
 class InvalidInput(EnrichcatError, ValueError):
@@ -16,7 +24,13 @@ class InvalidInput(EnrichcatError, ValueError):
 
 
 class TooLarge(InvalidInput):
-    """An input past a stated limit of size."""
+    """An input past a stated limit of size. The message gives the limit.
+
+    >>> from enrichcat import scalars
+    >>> scalars.sqrt(10**5000 + 7)
+    Traceback (most recent call last):
+    enrichcat.errors.TooLarge: an exact root is limited to numbers of 10,000 bits
+    """
 
 
 class DamagedCorpus(InvalidInput):
@@ -44,7 +58,23 @@ class UnknownObject(EnrichcatError, KeyError):
 class Undecided(EnrichcatError):
     """A question with no one answer: it varies with symbols, or it passed a limit of work.
 
-    ``values``, where known, sets the symbols so that the claim fails.
+    Parameters
+    ----------
+    reason
+        Why there is no answer. This is the message.
+    values
+        Where they are known, values of the symbols at which the claim fails. They are kept as the
+        attribute `values`.
+
+    Examples
+    --------
+    >>> from sympy.abc import p
+    >>> from enrichcat import scalars
+    >>> try:
+    ...     scalars.leq(p, 0)
+    ... except Undecided as doubt:
+    ...     print(doubt.values)
+    {p: Fraction(1, 1)}
     """
 
     def __init__(self, reason: str, values: Mapping[Any, Any] | None = None) -> None:

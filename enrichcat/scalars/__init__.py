@@ -2,6 +2,15 @@
 
 Exact input is compared exactly; floats get a relative tolerance; symbols stand for real numbers
 and range over the ambient `Domain`. Work on fractions and floats never imports sympy.
+
+| file | job |
+|---|---|
+| `precision`, `differences` | the formats of floats, and their tolerances |
+| `kinds` | what kind of number a value is, and its canonical form |
+| `domain`, `scope` | where symbols range, and the record of what an answer rests on |
+| `arithmetic`, `compare`, `arrays` | operations on numbers, their order, and arrays of them |
+| `allowance` | the limit on the solver's work |
+| `exact` | all that needs sympy, flint or z3 |
 """
 
 from .arithmetic import (

@@ -14,11 +14,13 @@ from .kinds import Conditions, Expr, Point, Scalar, is_exact, is_expression, is_
 class Domain:
     """The real values of the symbols that meet their assumptions and make `conditions` positive.
 
-    A domain is never empty: none is made until one of its points has been found.
+    Make one with `where_positive`, and pass it as the `domain=` of a table, an operator or a claim.
+    `a & b` is the intersection of two. A domain is never empty: none is made until one of its
+    points has been found.
 
     >>> from sympy.abc import p
-    >>> print(Domain.where_positive([p, 1 - p]))
-    p > 0, 1 - p > 0
+    >>> Domain.where_positive([p]) & Domain.where_positive([1 - p])
+    <Domain: p > 0, 1 - p > 0>
     """
 
     conditions: Conditions = attrs.field(default=(), eq=frozenset)
@@ -34,7 +36,14 @@ class Domain:
 
     @staticmethod
     def where_positive(expressions: Iterable[Scalar]) -> "Domain":
-        """Raises `InvalidInput` if that is nowhere, and `Undecided` if no point is found."""
+        """The values of the symbols at which each of the expressions is strictly positive.
+
+        It raises `InvalidInput` if there are none, and `Undecided` if none is found.
+
+        >>> from sympy.abc import p
+        >>> print(Domain.where_positive([p, 1 - p]))
+        p > 0, 1 - p > 0
+        """
         conditions = []
         for x in dict.fromkeys(map(scalar, expressions)):
             if is_symbolic(x):
@@ -54,7 +63,11 @@ class Domain:
     def without_poles(self, expressions: Iterable[Expr]) -> "Domain":
         """The part of the domain on which these expressions have no pole.
 
-        Raises `Undecided` if one holds a function whose poles are not known.
+        It raises `Undecided` if one holds a function whose poles are not known.
+
+        >>> from sympy.abc import p
+        >>> print(Domain.where_positive([p]).without_poles([1 / (p - 1)]))
+        p > 0, (p - 1)**2 > 0
         """
         if not (expressions := list(expressions)):
             return self
@@ -63,11 +76,28 @@ class Domain:
         return self & Domain.where_positive(pole_conditions(expressions, self.conditions))
 
     def point(self) -> dict[Expr, Scalar]:
-        """Rational values of the symbols, inside the domain."""
+        """Rational values of the symbols, inside the domain.
+
+        >>> from sympy.abc import p
+        >>> Domain.where_positive([p, 1 - p]).point()
+        {p: Fraction(1, 2)}
+        """
         return {symbol: scalar(value) for symbol, value in self._point.items()}
 
     def subs(self, values: Mapping[Any, Any]) -> "Domain":
-        """What is left once some symbols have values. Values outside the domain are an error."""
+        """What is left once some symbols have values. Values outside the domain are an error.
+
+        Parameters
+        ----------
+        values
+            A number or an expression for each of some symbols, which may be given by name.
+
+        Examples
+        --------
+        >>> from sympy.abc import p, q
+        >>> print(Domain.where_positive([p, q - p]).subs({"q": 2}))
+        p > 0, 2 - p > 0
+        """
         if not self.conditions:
             return self
         from .exact.constants import has_real_roots, lowest_terms, replaced
