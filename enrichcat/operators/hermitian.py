@@ -15,7 +15,7 @@ from ..markers import spell
 from ..prover import by_value
 from ..scalars import Domain, Scalar
 from ..scalars.arrays import Array
-from ..scalars.precision import Precision
+from ..scalars.precision import DOUBLE, Precision
 from .terms import inputs
 from .terms.amplitudes import Rows
 from .terms.combination import ONE, Combination
@@ -223,6 +223,9 @@ def scope_of(*operators: Hermitian) -> Iterator[None]:
 
     A number that is taken out is a plain float, so this is how a check learns of its format.
     """
+    if not any(each._domain or each._precision_ is not DOUBLE for each in operators):
+        yield  # opening a scope would double the time of most decisions
+        return
     with scalars.scope(reduce(and_, [each._domain for each in operators])) as here:
         for each in operators:
             here.record(each._precision_)

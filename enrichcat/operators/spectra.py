@@ -19,9 +19,9 @@ from ..numerics.eigen import blocks, cholesky, dense, gram, pivoted_cholesky
 from ..numerics.threads import blas_for
 from ..scalars import Scalar
 from ..scalars.arrays import Array
-from ..scalars.precision import DOUBLE
+from ..scalars.precision import DOUBLE, Precision
 from .order import deciding
-from .order.deciding import allowance, labelled, precision
+from .order.deciding import allowance, labelled
 from .terms.combination import MAX_DENSE, SMALL, Combination, require_in_range
 from .terms.parts import Sparse, Vector
 
@@ -90,8 +90,7 @@ def entropy(density: Combination) -> Scalar:
     if pairs := _diagonal_spectrum(density):
         largest, *others = (float(scalars.rounded(x)) for x, _ in pairs)
         return _entropy(others, largest)
-    if density.is_matrix:
-        matrix = density.array(density.labels)
+    if (matrix := density.written) is not None:
         *others, largest = np.linalg.eigvalsh(matrix).tolist()
         noise = max(NOISE * largest, density.rounding())
         found = _entropy([x for x in others if x > noise], largest)
@@ -108,9 +107,10 @@ def fidelity(A: Combination, B: Combination) -> Scalar:
 
         with _or_floats(A, B):
             return algebra.fidelity(A, B)
-    if A.is_matrix and B.is_matrix and A.labels == B.labels:
+    if A.written is not None and B.written is not None and A.labels == B.labels:
         with blas_for(len(A.labels)):
-            if (F := _root(A)) is not None and (G := _root(B)) is not None:
+            F, G = _root(A.written, A.precision), _root(B.written, B.precision)
+            if F is not None and G is not None:
                 return min(1.0, float(np.linalg.svdvals(F @ G.conj().T).sum()) ** 2)
     products = (_short(a) @ _short(b).conj().T for a, b in _pairs(A, B, shared=True))
     return min(1.0, float(sum(np.linalg.svdvals(product).sum() for product in products)) ** 2)
@@ -282,10 +282,14 @@ def _short(rows: Sparse) -> Array:
 def _independent(rows: Sparse, flat: float) -> tuple[Array, Array]:
     """A factor of the same operator with independent rows, and the columns of its triangle."""
     matrix = _gram(rows).conj()
-    scale = np.sqrt(matrix.diagonal().real)
-    divisor = np.where(scale > 0, scale, 1)
-    factor, order = pivoted_cholesky(matrix / divisor / divisor[:, None], flat)
-    return factor[:, np.argsort(order)] * scale, order[: len(factor)]
+    return _pivoted(matrix, np.sqrt(matrix.diagonal().real), flat)
+
+
+def _pivoted(matrix: Array, scales: Array, flat: float) -> tuple[Array, Array]:
+    """The same for a dense matrix. Each label is scaled first, so that light ones are not lost."""
+    divisors = np.where(scales > 0, scales, 1)
+    factor, order = pivoted_cholesky(matrix / divisors / divisors[:, None], flat)
+    return factor[:, np.argsort(order)] * scales, order[: len(factor)]
 
 
 def _float_grade(A: Combination, B: Combination, noise: float | None) -> float:
@@ -295,7 +299,7 @@ def _float_grade(A: Combination, B: Combination, noise: float | None) -> float:
     """
     from scipy.linalg import solve_triangular
 
-    norm, blur = 1.0, (4 * precision(A, B).epsilon) ** 2  # of a row that was rounded
+    norm, blur = 1.0, (4 * deciding.precision(A, B).epsilon) ** 2  # of a row that was rounded
     for rows_of_a, rows_of_b in _pairs(A, B, shared=False):
         a, pivots = _independent(rows_of_a, max(NOISE * rows_of_a.shape[1], blur))
         b = _short(rows_of_b)
@@ -309,20 +313,15 @@ def _float_grade(A: Combination, B: Combination, noise: float | None) -> float:
     return norm**-2
 
 
-def _root(A: Combination) -> Array | None:
+def _root(matrix: Array, precision: Precision) -> Array | None:
     """F with A = F*F, and no row that is only rounding, for a matrix of floats. Or None."""
-    matrix, epsilon = A.array(A.labels), A.precision.epsilon
-    F = cholesky(matrix)
+    F, epsilon = cholesky(matrix), precision.epsilon
     if F is not None and (F.diagonal().real ** 2 > epsilon**0.5 * matrix.diagonal().real).all():
         return F  # no pivot has lost half its digits
-    if A.precision is not DOUBLE:
+    if precision is not DOUBLE:
         return None
-    scales = np.sqrt(abs(matrix).max(axis=0))  # so that light labels are not lost
-    divisors = np.where(scales > 0, scales, 1)
-    scaled = matrix / divisors / divisors[:, None]
-    triangle, order = pivoted_cholesky(scaled, 4 * len(matrix) * epsilon)
-    F = np.empty_like(triangle)
-    F[:, order] = triangle
+    peaks = abs(matrix).max(axis=0)
+    F, _ = _pivoted(matrix, np.sqrt(peaks), 4 * len(matrix) * epsilon)
     # A matrix that is positive only within the tolerance can make the rows overshoot.
-    missed = abs((abs(F) ** 2).sum(axis=0) - scaled.diagonal().real).max()
-    return F * scales if len(F) and missed < NOISE * len(matrix) else None
+    missed = abs((abs(F) ** 2).sum(axis=0) - matrix.diagonal().real)
+    return F if len(F) and (missed <= NOISE * len(matrix) * peaks).all() else None

@@ -5,9 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from sympy import Symbol
 
 import enrichcat as ec
-from enrichcat import PositiveOperator, fidelity
+from enrichcat import PositiveOperator, fidelity, scalars
+from enrichcat.scalars.precision import DOUBLE, SINGLE, precision_of
 
 from . import oracle
 
@@ -121,3 +123,60 @@ def test_a_direction_that_floats_lose_is_refused():
         G.hom(A, B)
     with pytest.raises(ec.Undecided, match="large enough"):
         A.spectrum()
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+def test_an_operator_passes_its_precision_on(kind):
+    v = np.array([0.1, 0.7], kind)
+    short, exact = PositiveOperator(np.outer(v, v)), PositiveOperator([[2, 1], [1, 2]])
+    t = Symbol("t", positive=True)
+    made = [
+        short + exact,
+        short.normalized(),
+        short / 3,
+        exact * v[0],
+        exact / v[0],
+        exact.tensor(short).partial_trace(0, dims=(2, 2)),
+        PositiveOperator.pure(v),
+        PositiveOperator.diagonal([t, 1]).subs({t: v[0]}),
+        ec.Channel.dephasing()(short),
+        ec.Channel([np.outer(v, v)])(exact),
+        (ec.Channel.depolarizing(2, v[0]) >> ec.Channel.dephasing())(exact),
+    ]
+    assert [A._precision_ for A in made] == [precision_of(v)] * len(made)
+    assert (exact * float(v[0]))._precision_ is DOUBLE
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda A: A[0, 1],
+        lambda A: A.trace(),
+        lambda A: A.born()[0],
+        lambda A: A.column(0)[0],
+        lambda A: A.entropy(),
+        lambda A: A.spectrum()[0][0],
+        lambda A: fidelity(A, A),
+        lambda A: ec.similarity(A, A),
+        lambda A: G.hom(A, 2 * A),
+    ],
+)
+def test_a_number_is_plain_and_the_scope_learns_its_format(read):
+    A = PositiveOperator(np.array([[2, 1], [1, 2]], np.float32))
+    with scalars.scope() as seen:
+        assert type(read(A)) is float
+    assert seen.precision is SINGLE
+
+
+def test_a_comparison_allows_the_format_that_its_scope_has_met():
+    A, B = PositiveOperator([[1.0]]), PositiveOperator([[1 + 1e-7]])
+    assert not B <= A
+    with scalars.scope():
+        scalars.note(SINGLE)
+        assert B <= A
+
+
+def test_matrices_with_a_zero_diagonal():
+    zero, empty = np.zeros((2, 2)), PositiveOperator(np.zeros((0, 0)))
+    assert empty <= empty and ec.loewner(zero, zero)
+    assert ec.loewner(zero, 1 - np.eye(2)).holds is False

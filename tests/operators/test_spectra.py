@@ -59,6 +59,7 @@ def test_exact_spectra(matrix):
     assert_spectrum(A, pairs)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(operators, operators)
 def test_exact_answers_agree_with_floats(A, B):

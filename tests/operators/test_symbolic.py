@@ -145,6 +145,7 @@ def test_the_worked_symbolic_corpus():
 
 
 @pytest.mark.parametrize("normalized", [False, True])
+@pytest.mark.slow
 def test_the_theorem_for_every_distribution(normalized):
     rho = ec.DensityFunctor(ec.TextCategory(ec.Corpus.generic("ab", 4)), normalized)
     assert ec.check(rho).verdict == "proved"

@@ -37,7 +37,14 @@ class Question:
 
     def __init__(self, B: Combination, A: Combination) -> None:
         self.B, self.A = B, A
-        self.symbolic, self.exact = A.symbolic or B.symbolic, A.exact and B.exact
+
+    @property
+    def symbolic(self) -> bool:
+        return self.A.symbolic or self.B.symbolic
+
+    @property
+    def exact(self) -> bool:
+        return self.A.exact and self.B.exact
 
     @cached_property
     def difference(self) -> Combination:
@@ -47,6 +54,14 @@ class Question:
     def squares(self) -> SignedSquares | None:
         """A − B in its sparse form, if it has one."""
         return _sparse_form(self.difference) if self.exact and not self.symbolic else None
+
+
+def by_matrices(q: Question) -> Decision | None:
+    """Matrices of floats on one basis are compared as they stand."""
+    a, b = q.A.written, q.B.written
+    if a is None or (q.B.terms and (b is None or q.A.labels != q.B.labels)):
+        return None
+    return _by_cholesky(a if b is None else a - b, allowance(q.A, q.B), q.A.labels)
 
 
 def by_nested_rows(q: Question) -> Decision | None:
@@ -93,7 +108,7 @@ def by_floats(q: Question) -> Decision | None:
     if q.symbolic or q.exact:
         return None
     slack, labels = allowance(q.A, q.B), q.difference.labels
-    if len(labels) <= SMALL or q.difference.is_matrix:
+    if len(labels) <= SMALL:
         return _by_cholesky(q.difference.array(labels), slack, labels)
     rows, signs = q.difference.factor(q.difference.place)
     for at, columns in blocks(rows):
@@ -147,6 +162,7 @@ def by_minors(q: Question) -> Decision:
 Decider: TypeAlias = Callable[[Question], Decision | None]
 
 DECIDERS: tuple[Decider, ...] = (
+    by_matrices,
     by_nested_rows,
     by_frame,
     by_diagonal,
@@ -181,7 +197,7 @@ def allowance(*operators: Combination) -> float:
 
     That entry lies on the diagonal. In a short format, the rounding of many entries can be more.
     """
-    peak = max((abs(x) for each in operators for x in each.diagonal.values()), default=0)
+    peak = max(each.peak() for each in operators)
     require_in_range(peak)
     rounding = sum(each.rounding() for each in operators)
     return max(precision(*operators).tolerance * float(peak), rounding)

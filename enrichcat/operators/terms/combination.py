@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import chain
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -88,12 +88,24 @@ class Combination:
         return any(part.symbolic or scalars.is_symbolic(c) for c, part in self.terms)
 
     @cached_property
-    def is_matrix(self) -> bool:
-        """Whether it is a sum of multiples of matrices of floats, all on one basis."""
-        parts = [part for _, part in self.terms]
-        if not all(type(part) is ExplicitMatrix and part.array.dtype != object for part in parts):
-            return False
-        return len({part.basis for part in parts}) == 1 and not self.symbolic
+    def written(self) -> Array | None:
+        """Its matrix on `labels`, not to be changed, if it sums matrices of floats on one basis."""
+        total = None
+        for c, part in self.terms:
+            if type(part) is not ExplicitMatrix or part.array.dtype == object:
+                return None
+            if part.basis != self.terms[0][1].basis or scalars.is_symbolic(c):
+                return None
+            array = part.array if c == 1 else as_floats(part.array, c)
+            total = array if total is None else total + array
+        return total
+
+    def peak(self) -> Scalar:
+        """The size of the largest entry on its diagonal."""
+        entries = (
+            self.diagonal.values() if self.written is None else self.written.diagonal().tolist()
+        )
+        return max(map(abs, entries), default=0)
 
     def rounding(self) -> float:
         """How far its eigenvalues may have moved when its entries were put in a short format."""
@@ -159,9 +171,8 @@ class Combination:
 
     def array(self, labels: Sequence[Label]) -> Array:
         """The dense matrix of floats on these labels."""
-        if self.is_matrix and self.labels == list(labels):
-            matrices = cast(list[tuple[Scalar, ExplicitMatrix]], self.terms)
-            return reduce(np.add, (as_floats(part.array, c) for c, part in matrices))
+        if self.written is not None and self.labels == list(labels):
+            return self.written.copy()
         total = np.zeros((len(labels),) * 2)
         for places, block in self._floats(labels):
             total = total.astype(np.result_type(total, block.dtype), copy=False)

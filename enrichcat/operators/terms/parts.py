@@ -206,6 +206,9 @@ class ExplicitMatrix(Dense):
     def _diagonal(self) -> Iterable[Scalar]:
         return map(scalars.scalar, self.array.diagonal().tolist())
 
+    def trace(self) -> Scalar:
+        return super().trace() if self.array.dtype == object else float(self.array.trace().real)
+
     def _block(self, rows: list[int], columns: list[int]) -> Array:
         return self.array[np.ix_(rows, columns)]
 
