@@ -13,7 +13,7 @@ from typing import Any
 from .. import scalars
 from ..errors import InvalidInput
 from ..markers import Phrase, spell
-from ..operators import PositiveOperator
+from ..operators import PositiveOperator, from_part
 from ..prover import by_value
 from ..scalars import Scalar, divide
 from ..theory import EnrichedCategory, Preorder
@@ -103,6 +103,7 @@ class TextCategory(EnrichedCategory[Phrase, Scalar]):
         >>> text.weight("dog"), text.weight("cat")
         (2, 0)
         """
+        scalars.note(self._precision_)
         return self.index.weight(self.canonical(s))
 
     def operator(self, s: Wording, normalized: bool = False) -> PositiveOperator:
@@ -126,7 +127,7 @@ class TextCategory(EnrichedCategory[Phrase, Scalar]):
         if (rows := self.index.rows(s)) is None:  # each m_c, before it is normalised
             raise UnknownPhrase(self.state, self.containment, self.open_sites, s)
         whole = self.weight(s) if normalized else self.index.total
-        return PositiveOperator.from_squares(rows, divide(1, whole), self.domain)
+        return from_part(rows, divide(1, whole), self.domain, self._precision_)
 
     @by_value
     def contexts(self, s: Wording) -> list[Phrase]:

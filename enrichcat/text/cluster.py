@@ -1,4 +1,10 @@
-"""Reaching a Dask cluster, and drawing results from it at the client's own pace."""
+"""Corpora beyond one machine's memory, built and checked on Dask.
+
+>>> with connect(workers=2) as client:  # doctest: +SKIP
+...     corpus = build(client, "texts/", output="big.corpus")
+...     print(check(client, corpus).verdict)
+proved
+"""
 
 import asyncio
 import json
@@ -25,20 +31,20 @@ from ..errors import EnrichcatError, InvalidInput, TooLarge, require
 from ..markers import Word
 from ..numerics.sorting import argsort
 from ..progress import track
-from ..scalars import EVERYWHERE, Domain, Scope, arrays
+from ..scalars import Domain, Scope, arrays
 from ..scalars.arrays import Array
 from ..theory import Report
 from .category import TextCategory
 from .corpus import Corpus
 from .functor import DensityFunctor
 from .index.audit import RUNNER, Job
-from .index.forest import SHIFT, Forest, Level, Shard, Weights
+from .index.forest import SHIFT, Forest, Level, Shard, end_to_end, stacked
 from .reading import boundaries, sequences, sources
 from .reading.sequences import admit
 from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import Lines, Vocabulary
-from .storage import Parts, SavedShards, destination, failing, write
+from .storage import SavedShards, destination, failing, write
 
 __all__ = ["build", "check", "connect"]
 
@@ -56,9 +62,16 @@ MIN_MEMORY = 2 * 10**8  # bytes: with less, a worker may pause before its first 
 def connect(
     scheduler: str | None = None, workers: int | None = None, *, memory: str | int = "auto"
 ) -> Iterator[Client]:
-    """A client of the scheduler at an address, or else of new workers on this machine.
+    """A Dask client for a ``with`` block, of a scheduler or of new workers on this machine.
 
-    Those are one a core by default, each limited to ``memory``, and listen on loopback only.
+    Parameters
+    ----------
+    scheduler
+        An address such as "tcp://host:8786". Without one, workers start here, on loopback only.
+    workers
+        The number of those workers, by default one for each core.
+    memory
+        The limit for each, such as "2GB".
     """
     distributed = require("distributed", "dask")
     if scheduler is not None and (workers, memory) != (None, "auto"):
@@ -269,13 +282,11 @@ def glue(slices: Sequence[Shard]) -> Shard:
     """One shard from its slices in order. Neighbours may share the phrases along their seam."""
     if len(slices) == 1:
         return slices[0]
-    indptrs, columns, weights = zip(*(each.matrix for each in slices), strict=True)
-    matrix = Weights(_end_to_end(indptrs), np.concatenate(columns), arrays.join(weights))
     levels, offsets = [], [0] * len(slices)
     for parts in zip(*(each.levels for each in slices), strict=True):
         level, offsets = _glue_level(parts, offsets)
         levels.append(level)
-    return Shard(tuple(levels), matrix)
+    return Shard(tuple(levels), stacked([each.matrix for each in slices]))
 
 
 def _glue_level(parts: Sequence[Level], parents: Sequence[int]) -> tuple[Level, list[int]]:
@@ -287,17 +298,9 @@ def _glue_level(parts: Sequence[Level], parents: Sequence[int]) -> tuple[Level, 
     repeats = seams[shared]
     for node in repeats[::-1]:
         weights[node - 1] += weights[node]
-    bounds = _end_to_end([part.bounds for part in parts])
+    bounds = end_to_end([part.bounds for part in parts])
     level = Level(np.delete(keys, repeats), np.delete(weights, repeats), np.delete(bounds, repeats))
     return level, [0, *(seams - np.cumsum(shared)).tolist()]
-
-
-def _end_to_end(partitions: Sequence[Array]) -> Array:
-    """Bounds that each start from 0, shifted to follow one another."""
-    shifted = [partitions[0]]
-    for bounds in partitions[1:]:
-        shifted.append(bounds[1:] + shifted[-1][-1])
-    return np.concatenate(shifted)
 
 
 # Building a saved corpus on a cluster.
@@ -333,7 +336,15 @@ def build(
     boundary: str | None = None,
     field: str | None = None,
 ) -> Corpus:
-    """As ``Corpus.read``, saved at ``output`` and loaded. The workers must see its folder."""
+    """As ``Corpus.read``, saved at ``output`` and loaded. The workers must see its folder.
+
+    Parameters
+    ----------
+    client
+        A Dask client, such as ``connect`` gives.
+    output
+        The path of the saved corpus. The other parameters are those of ``Corpus.read``.
+    """
     splitter, length = Splitter(tokenize), sequences.checked_length(length)
     files = boundaries.Files(paths, encoding, field, splitter, boundary)
     with unwinding(), _scratch(output) as folder, working(client):
@@ -352,8 +363,8 @@ def build(
         slices = _slices(client, _shuffle(client, tables, numberings, at))
         continuations = np.arange(1, len(vocabulary), dtype=np.int32)[:, None]
         forest = Forest((), [cut[0] for cut in at if len(cut) == 1], continuations, total)
-        parts = Parts(vocabulary, forest, length, splitter, files.boundary(), EVERYWHERE)
-        write(parts, _shards(slices, at, total), output)
+        outline = Corpus(vocabulary, forest, length, splitter, files.boundary())
+        write(outline, _shards(slices, at, total), output)
     return Corpus.load(output, tokenize=tokenize)
 
 
@@ -444,6 +455,15 @@ def check(client: Client, corpus: Corpus, normalized: bool = False) -> Report:
     """``check(DensityFunctor(TextCategory(corpus), normalized))``, a task a shard.
 
     Workers read a loaded corpus from its file. Any other is sent to them a shard at a time.
+
+    Parameters
+    ----------
+    client
+        A Dask client, such as ``connect`` gives.
+    corpus
+        The corpus, which is checked under "suffix" with the last site open.
+    normalized
+        Whether to check Inequality 11 in place of Theorem 5.1.
     """
     if not isinstance(corpus, Corpus):
         raise InvalidInput(f"a cluster checks a Corpus, not {type(corpus).__name__}")

@@ -1,29 +1,26 @@
 """A corpus: a distribution π on sequences of one length, and its state ψ = Σ √π(x)·x."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import chain, compress
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
-from attrs import evolve, field, frozen
 
 from .. import scalars
 from ..errors import InvalidInput
 from ..markers import Phrase, Word, spell
 from ..numerics.sorting import argsort
-from ..operators import PositiveOperator
+from ..operators import PositiveOperator, from_part
 from ..scalars import EVERYWHERE, Domain, Scalar, arrays
-from ..theory import Preorder, Profunctor
+from ..scalars.precision import DOUBLE, Precision, coarsest, precision_of
+from ..theory import Profunctor
 from . import storage
-from .containment import SUFFIX, built_in
 from .embedded import EmbeddedState, embed
 from .embeddings.vectors import Lookup
 from .index import needs
-from .index.counting import Counts
 from .index.forest import Forest
-from .index.trie import ScanIndex
-from .index.views import Views, Windows, forest_of
+from .index.views import IndexedState, PaddedText
 from .reading import boundaries, formats, sequences, sources
 from .reading.formats import Frame, Placed
 from .reading.sequences import Sequences, admit
@@ -31,7 +28,7 @@ from .reading.sources import Source
 from .reading.splitting import Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
 from .relation import Label, relation
-from .state import PhraseIndex, State, Wording
+from .state import Wording
 
 Texts: TypeAlias = str | Iterable[Wording | Iterable[int] | int | Mapping[str, Any]] | Frame
 
@@ -45,34 +42,16 @@ class SupportsItems(Protocol):
     def items(self) -> Iterable[tuple[Wording, Scalar]]: ...
 
 
-@frozen(eq=False, repr=False, slots=False)
-class Corpus(State):
-    """Weighted sequences. Make one with ``from_sequences``, ``from_text``, ``read`` and the like.
+class Corpus(IndexedState):
+    """A distribution π on sequences of words of one length, and its state ψ = Σ √π(x)·x.
+
+    Make one with ``from_text`` or ``read`` for running text, ``from_sequences`` for sequences that
+    are already of one length, or ``from_weights`` for any weights, including symbols. A corpus
+    cannot be changed. ``a + b`` adds the weights of two.
 
     >>> Corpus.from_sequences(["big mountain", "cold winter", "big mountain"]).weights()
     {('big', 'mountain'): 2, ('cold', 'winter'): 1}
     """
-
-    vocabulary: Vocabulary
-    _forest: Forest | Windows  # running text is sorted on first use
-    length: int
-    splitter: Splitter
-    boundary: str | None = None
-    domain: Domain = EVERYWHERE
-    extras: Mapping[str, storage.Extra] = field(factory=dict)  # saved with it, such as word vectors
-
-    @property
-    def forest(self) -> Forest:
-        """The index that reads contexts backwards, with the last site open."""
-        return forest_of(self._forest)
-
-    @cached_property
-    def _views(self) -> Views:
-        return Views(self.vocabulary, self._forest, self.length, self.domain)
-
-    def __getstate__(self) -> dict[str, object]:
-        # A copy builds its own views.
-        return {name: value for name, value in vars(self).items() if name != "_views"}
 
     @classmethod
     def _from_table(
@@ -82,16 +61,32 @@ class Corpus(State):
         splitter: Splitter = AT_SPACES,
         boundary: str | None = None,
         domain: Domain = EVERYWHERE,
+        precision: Precision = DOUBLE,
     ) -> "Corpus":
         length = len(table.columns)
         forest = Forest.from_table(table, range(length - 2, -1, -1), [length - 1])
-        return cls(vocabulary, forest, length, splitter, boundary, domain)
+        return cls(vocabulary, forest, length, splitter, boundary, domain, precision)
 
     @classmethod
     def from_sequences(
         cls, items: Texts, *, tokenize: Tokenizer = "whitespace", field: str | None = None
     ) -> "Corpus":
-        """Each string, list of words or record is one sequence. Blanks are skipped."""
+        """Each string, list of words or record is one sequence. Blanks are skipped.
+
+        Parameters
+        ----------
+        items
+            The sequences, all of one length, or one string with a sequence on each line.
+        tokenize
+            How a string is split: "words", "whitespace", "characters", or a function of a line.
+        field
+            The field of a record that holds its text, by default "text".
+
+        Examples
+        --------
+        >>> Corpus.from_sequences(["big dog", ("big", "dog")]).weights()
+        {('big', 'dog'): 2}
+        """
         lines = sources.lines(sources.text_blocks([items])) if isinstance(items, str) else items
         places = formats.placed(formats.unpacked(lines, field)[0])
         return cls._from_places(places, Splitter(tokenize), "the sequences")
@@ -104,7 +99,27 @@ class Corpus(State):
         tokenize: Tokenizer = "whitespace",
         field: str | None = None,
     ) -> "Corpus":
-        """Each line or record of the files is one sequence."""
+        """Each line or record of the files is one sequence.
+
+        Parameters
+        ----------
+        *paths
+            Files, compressed or not, folders, or ``-`` for standard input.
+        encoding
+            Any of Python's text encodings.
+        tokenize
+            How a string is split: "words", "whitespace", "characters", or a function of a line.
+        field
+            The field of a record that holds its text, by default "text".
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = pathlib.Path(folder, "a.txt").write_text("big dog")
+        ...     Corpus.read_sequences(folder).weights()
+        {('big', 'dog'): 1}
+        """
         formats.check_field(files := list(sources.files(paths)), field)
         places = chain.from_iterable(formats.items(path, encoding, field) for path in files)
         return cls._from_places(places, Splitter(tokenize), sources.named(paths))
@@ -117,7 +132,27 @@ class Corpus(State):
         tokenize: Tokenizer = "whitespace",
         field: str | None = None,
     ) -> "Corpus":
-        """Each row of the files is one sequence, and then its weight, which is read exactly."""
+        """Each row of the files is one sequence, and then its weight, which is read exactly.
+
+        Parameters
+        ----------
+        *paths
+            Files, compressed or not, folders, or ``-`` for standard input.
+        encoding
+            Any of Python's text encodings.
+        tokenize
+            How a string is split: "words", "whitespace", "characters", or a function of a line.
+        field
+            The column that holds the sequence, if the header leaves a choice.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = pathlib.Path(folder, "a.txt").write_text("big dog 0.25")
+        ...     Corpus.read_counts(folder).weights()
+        {('big', 'dog'): Fraction(1, 4)}
+        """
         splitter = Splitter(tokenize)
         rows = [
             row
@@ -141,7 +176,20 @@ class Corpus(State):
 
     @classmethod
     def from_weights(cls, weights: SupportsItems) -> "Corpus":
-        """π in proportion to the weights: integers, fractions, floats or expressions in symbols."""
+        """π in proportion to the weights: integers, fractions, floats or expressions in symbols.
+
+        Parameters
+        ----------
+        weights
+            {sequence: weight}. A string is split at white space. Weights of 0 are left out, and
+            symbols range over the values that keep every weight positive.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_weights({"big dog": 1, "big cat": 3})
+        >>> corpus.total
+        4
+        """
         if not isinstance(weights, SupportsItems):
             raise InvalidInput("from_weights needs a mapping from sequences to their weights")
         given = list(weights.items())
@@ -154,13 +202,20 @@ class Corpus(State):
                     kept.append(s)
                     positive.append(weight)
             domain = sequences.domain(positive)
-            return cls._from_table(*sequences.tabulate(kept, positive), domain=domain)
+            table, precision = (
+                sequences.tabulate(kept, positive),
+                precision_of(*(w for _, w in given)),
+            )
+            return cls._from_table(*table, domain=domain, precision=precision)
 
     @classmethod
     def generic(cls, words: Iterable[Word], length: int) -> "Corpus":
         """Every sequence of the words, each with a positive symbol as its weight.
 
         A string gives its words, or its letters if it has only one word.
+
+        >>> Corpus.generic("ab", 2).total
+        p_aa + p_ab + p_ba + p_bb
         """
         if isinstance(words, str):
             split = AT_SPACES(words)
@@ -178,10 +233,26 @@ class Corpus(State):
         boundary: str | None = None,
         field: str | None = None,
     ) -> "Corpus":
-        """Count every window of a string, strings, lists of words or numbers, or records.
+        """Count every window of a running text, padded with ``START`` and ``END``.
 
-        Each line is padded, or each paragraph if the text is hard-wrapped, unless ``boundary`` is
-        "line", "sentence", "paragraph" or "file". A record gives its ``field``, by default "text".
+        Parameters
+        ----------
+        text
+            A string, strings, lists of words, token numbers, records or a DataFrame.
+        length
+            The number of words in a window, from 2 to 128.
+        tokenize
+            How a string is split: "words", "whitespace", "characters", or a function of a line.
+        boundary
+            The unit that is padded with markers, and that no window leaves: "line", "sentence",
+            "paragraph" or "file". By default it is a line, or a paragraph if the text is wrapped.
+        field
+            The field of a record that holds its text, by default "text".
+
+        Examples
+        --------
+        >>> Corpus.from_text("Red rose", length=2).weights()
+        {(START, 'red'): 1, ('red', 'rose'): 1, ('rose', END): 1}
         """
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
         return cls._from_running(
@@ -198,9 +269,31 @@ class Corpus(State):
         boundary: str | None = None,
         field: str | None = None,
     ) -> "Corpus":
-        """As ``from_text``, on files, compressed or not, folders, and ``-`` for standard input.
+        """As ``from_text``, on files. JSON Lines, CSV, TSV and CoNLL-U are known by extension.
 
-        JSON Lines, CSV, TSV and CoNLL-U are known by their extensions.
+        Parameters
+        ----------
+        *paths
+            Files, compressed or not, folders, or ``-`` for standard input.
+        length
+            The number of words in a window, from 2 to 128.
+        encoding
+            Any of Python's text encodings.
+        tokenize
+            How a string is split: "words", "whitespace", "characters", or a function of a line.
+        boundary
+            The unit that is padded with markers, and that no window leaves: "line", "sentence",
+            "paragraph" or "file". By default it is a line, or a paragraph if the text is wrapped.
+        field
+            The field of a record that holds its text, by default "text".
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = pathlib.Path(folder, "a.txt").write_text("Red rose")
+        ...     Corpus.read(folder, length=2).total
+        3
         """
         splitter, length = Splitter(tokenize), sequences.checked_length(length)
         files = boundaries.Files(paths, encoding, field, splitter, boundary)
@@ -213,79 +306,121 @@ class Corpus(State):
             raise InvalidInput(f"there is no word in {name}")
         admit(windows, length)
         need = needs.admit_text(lines, length)
-        unsorted = Windows(lines.padded(length), length, need)
-        return cls(lines.vocabulary, unsorted, length, splitter, boundary)
+        return cls(
+            lines.vocabulary,
+            PaddedText(lines.padded(length), windows, need),
+            length,
+            splitter,
+            boundary,
+        )
 
     @classmethod
     def load(cls, path: Source, *, tokenize: Tokenizer | None = None) -> "Corpus":
         """Open a saved corpus. Its parts are mapped into memory, and verified on first use.
 
         A file cannot hold a function: if one split the text, pass it again as ``tokenize``.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Corpus.from_text("Red rose", length=2).save(f"{folder}/roses")
+        ...     Corpus.load(f"{folder}/roses").total
+        3
         """
-        return cls(*storage.read(path, tokenize))
+        return storage.read(cls, path, tokenize)
 
     def save(self, path: Source) -> None:
-        """Write the corpus whole or not at all, and only over another saved corpus."""
-        parts = storage.Parts(
-            self.vocabulary,
-            self.forest,
-            self.length,
-            self.splitter,
-            self.boundary,
-            self.domain,
-            self.extras,
-        )
-        storage.write(parts, self.forest.shards, path)
+        """Write the corpus whole or not at all, and only over another saved corpus.
 
-    @property
-    def total(self) -> Scalar:
-        """The sum of the weights: for running text, the number of windows."""
-        return self._forest.total
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Corpus.from_text("Red rose", length=2).save(f"{folder}/roses")
+        ...     Corpus.load(f"{folder}/roses").total
+        3
+        """
+        storage.write(self, self._forest.shards, path)
 
     def __len__(self) -> int:
         """The number of distinct sequences."""
-        return sum(len(shard.matrix.weights) for shard in self.forest.shards)
-
-    def table(self) -> Sequences:
-        """The distinct sequences as word numbers, sorted by their contexts read backwards."""
-        return self.forest.table()
+        return len(self._forest)
 
     def weights(self) -> dict[Phrase, Scalar]:
-        """{sequence: weight}, sorted."""
+        """{sequence: weight}, sorted.
+
+        >>> corpus = Corpus.from_weights({"big dog": 1, "big cat": 3})
+        >>> corpus.weights()
+        {('big', 'cat'): 3, ('big', 'dog'): 1}
+        """
         columns, weights = self.table()
+        scalars.note(self._precision_)
         order = argsort(columns)
         spelled = self.vocabulary.decode(column[order] for column in columns)
         return dict(zip(spelled, weights[order].tolist(), strict=True))
 
     def amplitudes(self) -> dict[Phrase, Scalar]:
-        """ψ, as {sequence: √π}."""
+        """ψ, as {sequence: √π}.
+
+        >>> corpus = Corpus.from_weights({"big dog": 1, "big cat": 3})
+        >>> corpus.amplitudes()
+        {('big', 'cat'): sqrt(3)/2, ('big', 'dog'): Fraction(1, 2)}
+        """
         amplitude = cache(lambda weight: scalars.sqrt(scalars.divide(weight, self.total)))
         with scalars.only(self.domain):
             return {s: amplitude(weight) for s, weight in self.weights().items()}
 
     def projector(self) -> PositiveOperator:
-        """ψψ*, on the sequences that occur."""
+        """ψψ*, on the sequences that occur.
+
+        >>> corpus = Corpus.from_weights({"big dog": 1, "big cat": 3})
+        >>> corpus.projector().rank()
+        1
+        """
         return self.reduced_density(range(self.length))
 
     def reduced_density(
         self, sites: int | Iterable[int], given: Mapping[int, Word] | None = None
     ) -> PositiveOperator:
-        """Trace out the other sites. ``given`` pins words to some; the trace is then their π."""
+        """The partial trace of ψψ* over all the other sites.
+
+        Parameters
+        ----------
+        sites
+            The positions that stay open, counted from 0, or from the end if negative.
+        given
+            {site: word}, to keep only the sequences with those words. The trace is then their π.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_weights({"big dog": 1, "big cat": 3})
+        >>> corpus.reduced_density(1, given={0: "big"}).born()
+        {'cat': Fraction(3, 4), 'dog': Fraction(1, 4)}
+        """
         opened = self.sites(sites)
         pins = dict(zip(self.sites(given or ()), (given or {}).values(), strict=True))
         if not opened or not pins.keys().isdisjoint(opened):
             raise InvalidInput("a reduced density needs an open site, and cannot pin a word to one")
-        return self._views.density(opened, {at: self._number(w) for at, w in pins.items()})
+        rows = self._views.rows(opened, {at: self._number(w) for at, w in pins.items()})
+        return from_part(rows, scalars.divide(1, self.total), self.domain, self._precision_)
 
     def relation(
         self, open_sites: int | Iterable[int] = (-1,), *, graded: bool = False
     ) -> Profunctor[Label, Label, Any]:
-        """From contexts to continuations: whether one follows the other, over ``TRUTH``.
+        """The profunctor from contexts to continuations that says which follow which.
 
-        If it is ``graded``, the value is π(continuation | context), over ``UNIT_INTERVAL``.
+        Parameters
+        ----------
+        open_sites
+            The positions of a continuation, as in ``TextCategory``.
+        graded
+            If false, a value is true or false, over ``TRUTH``. If true, it is
+            π(continuation | context), over ``UNIT_INTERVAL``.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_weights({"big dog": 1, "big cat": 3})
+        >>> corpus.relation(graded=True)("big", "cat")
+        Fraction(3, 4)
         """
-        sites = self.sites(open_sites)
-        return relation(self.weights(), self.length, sites, self.splitter, self.domain, graded)
+        return relation(self, self.weights(), self.sites(open_sites), graded)
 
     def _number(self, word: Word) -> int:
         words = (word,) if self.vocabulary.number(word) != UNSEEN else self.splitter.phrase(word)
@@ -303,24 +438,41 @@ class Corpus(State):
     ) -> EmbeddedState:
         """The state in which each sequence carries a unit vector, the direction of its words' sum.
 
-        ``vectors`` maps words to vectors. Without it they are those saved with the corpus, or are
-        learnt from it: in up to 300 dimensions, for the words seen ``min_count`` (5) times.
-        Rare words weigh more in the sum, unless ``weighted`` is false.
+        Parameters
+        ----------
+        vectors
+            {word: vector}. By default they are those saved with the corpus, or are learnt from it.
+        dimension
+            That of the vectors to learn. By default it is up to 300.
+        min_count
+            How often a word must be seen for a vector to be learnt, by default 5 times.
+        weighted
+            Whether rare words weigh more in the sum.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_weights({"big dog": 1, "big cat": 3})
+        >>> corpus.embed({"dog": [1, 0], "cat": [0, 1]}).vectors
+        <2 word vectors of dimension 2>
         """
         return embed(self, vectors, dimension, min_count, weighted)
 
-    def _with_extra(self, name: str, extra: storage.Extra) -> "Corpus":
-        return evolve(self, extras={**self.extras, name: extra})
-
     def subs(self, values: Mapping[Any, Scalar]) -> "Corpus":
-        """The corpus with values for its symbols. They must keep the weights positive."""
+        """The corpus with values for its symbols. They must keep the weights positive.
+
+        >>> from sympy.abc import p
+        >>> Corpus.from_weights({"big dog": p, "big cat": 1}).subs({p: 2}).total
+        3
+        """
         with scalars.only(EVERYWHERE):
             domain = self.domain.subs(values)
         columns, weights = self.table()
+        precision = coarsest([self._precision_, precision_of(*values.values())])
         with scalars.only(domain):
             substituted = [scalars.substitute(w, values) for w in weights.tolist()]
             table = Sequences(columns, arrays.pack(substituted))
-            return self._from_table(self.vocabulary, table, self.splitter, self.boundary, domain)
+            made = self.splitter, self.boundary, domain, precision
+            return self._from_table(self.vocabulary, table, *made)
 
     def __add__(self, other: "Corpus") -> "Corpus":
         """The corpus whose weights are the sums."""
@@ -335,13 +487,17 @@ class Corpus(State):
                 both = f"{one} and another {two}" if str(one) == str(two) else f"{one} and {two}"
                 raise InvalidInput(f"cannot add corpora with different {what}: {both}")
         admit(len(self) + len(other), self.length)
-        needs.admit_sum(self.forest, other.forest, self.length)
+        needs.admit_sum(self._forest, other._forest, self.length)
         vocabulary = Vocabulary.of(self.vocabulary.words + other.vocabulary.words)
         ours, theirs = self._numbered_in(vocabulary), other._numbered_in(vocabulary)
         columns = [np.concatenate(pair) for pair in zip(ours.columns, theirs.columns, strict=True)]
         table = Sequences(columns, arrays.join([ours.weights, theirs.weights]))
         boundary = self.boundary if self.boundary == other.boundary else "mixed"
-        return self._from_table(vocabulary, table, splitter, boundary, self.domain & other.domain)
+        domain, precision = (
+            self.domain & other.domain,
+            coarsest([self._precision_, other._precision_]),
+        )
+        return self._from_table(vocabulary, table, splitter, boundary, domain, precision)
 
     def _splitter_beside(self, other: "Corpus") -> Splitter:
         if self.splitter == other.splitter:
@@ -371,17 +527,3 @@ class Corpus(State):
     def __repr__(self) -> str:
         words = len(self.vocabulary) - 2
         return f"<Corpus: sequences of length {self.length} over {words:,} words>"
-
-    def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> PhraseIndex:
-        if (known := built_in(containment)) is not None:
-            return self._views.trie(known, open_sites, whole=False)
-        return ScanIndex(self._views.trie(SUFFIX, open_sites, whole=True), containment)
-
-    def known_words(self) -> Sequence[str]:
-        return [word for word in self.vocabulary.words if isinstance(word, str)]
-
-    def knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool:
-        # One look at each sequence, which costs far less than another index.
-        if UNSEEN in map(self.vocabulary.number, s):
-            return False
-        return bool(Counts(self.vocabulary, self.table(), open_sites).rows(s, containment).any())

@@ -78,6 +78,7 @@ class Derivation:
         return "\n".join(self._lines(_TEXT))
 
     def to_latex(self) -> str:
+        """The derivation as a displayed formula."""
         lines = " \\\\\n".join(f"& {line}" for line in self._lines(_LATEX))
         return f"\\[\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\\]"
 

@@ -6,68 +6,60 @@ v_x is the sum of the vectors of x's words, each over 1 + 2000·its frequency, b
 The text category is the corpus's own, and the proof of Theorem 5.1 is unchanged.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import Protocol, Self
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..errors import InvalidInput
 from ..markers import Phrase
-from ..scalars import Domain, Scalar
+from ..scalars import Holder
 from ..theory import Preorder
+from . import storage
 from .containment import built_in
 from .embeddings import vectors as word_vectors
 from .embeddings.index import Directions, EmbeddedIndex, Selector, Windows
 from .embeddings.learning import learn
 from .embeddings.vectors import SAVED, Lookup, WordVectors
-from .reading.sequences import Sequences
+from .index.views import IndexedState
 from .reading.sources import Source
-from .reading.splitting import Splitter
-from .reading.vocabulary import Vocabulary
-from .state import PhraseIndex, State
-from .storage import Extra
-
-
-class Embeddable(Protocol):
-    """What is needed of a corpus."""
-
-    @property
-    def length(self) -> int: ...
-    @property
-    def splitter(self) -> Splitter: ...
-    @property
-    def domain(self) -> Domain: ...
-    @property
-    def vocabulary(self) -> Vocabulary: ...
-    @property
-    def boundary(self) -> str | None: ...
-    @property
-    def total(self) -> Scalar: ...
-    @property
-    def extras(self) -> Mapping[str, Extra]: ...
-    def table(self) -> Sequences: ...
-    def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> PhraseIndex: ...
-    def known_words(self) -> Sequence[str]: ...
-    def knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool: ...
-    def save(self, path: Source) -> None: ...
-    def _with_extra(self, name: str, extra: Extra) -> Self: ...
+from .state import State
 
 
 @frozen(repr=False, slots=False)
-class EmbeddedState(State):
-    """A corpus whose sequences carry unit vectors. Make one with ``Corpus.embed``.
+class EmbeddedState(State, Holder):
+    """The state ψ = Σ √π(x)·x ⊗ v_x, with a unit vector v_x for each sequence x.
 
-    ``vectors`` maps the words that have a vector to it, and ``corpus`` is the plain corpus.
+    Make one with ``Corpus.embed``. Its operators act on the space of the vectors.
+
+    Parameters
+    ----------
+    corpus
+        The plain corpus.
+    vectors
+        {word: vector}, for the words that have one.
+    weighted
+        Whether rare words weigh more in v_x.
+
+    Examples
+    --------
+    >>> from enrichcat import Corpus, DensityFunctor, TextCategory
+    >>> corpus = Corpus.from_sequences(["river bank .", "city bank .", "city bank ."])
+    >>> state = corpus.embed({"river": [1, 0], "city": [0, 1]})
+    >>> DensityFunctor(TextCategory(state))("bank").born()
+    {0: Fraction(1, 3), 1: Fraction(2, 3)}
     """
 
-    corpus: Embeddable
+    corpus: IndexedState
     vectors: WordVectors
     weighted: bool = True
 
     def __attrs_post_init__(self) -> None:
         corpus = self.corpus
         vars(self).update(length=corpus.length, splitter=corpus.splitter, domain=corpus.domain)
+        vars(self).update(
+            _exact_=corpus._exact_ and self.vectors.exact, _precision_=corpus._precision_
+        )
 
     def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> EmbeddedIndex:
         known = built_in(containment)
@@ -84,12 +76,24 @@ class EmbeddedState(State):
     def known_words(self) -> Sequence[str]:
         return self.corpus.known_words()
 
-    def knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool:
-        return self.corpus.knows(s, containment, open_sites)
+    def _knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool:
+        return self.corpus._knows(s, containment, open_sites)
 
     def save(self, path: Source) -> None:
-        """Save the corpus with these vectors, which ``Corpus.load(path).embed()`` then uses."""
-        self.corpus._with_extra(SAVED, self.vectors.extra()).save(path)
+        """Save the corpus with these vectors, which ``Corpus.load(path).embed()`` then uses.
+
+        >>> import tempfile
+        >>> from enrichcat import Corpus
+        >>> state = Corpus.from_sequences(["big dog"]).embed({"dog": [1, 0]})
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     state.save(f"{folder}/dogs")
+        ...     Corpus.load(f"{folder}/dogs").embed() == state
+        True
+        """
+        corpus, extras = self.corpus, {**self.corpus._extras, SAVED: self.vectors.extra()}
+        storage.write(
+            evolve(corpus, source=corpus._forest, extras=extras), corpus._forest.shards, path
+        )
 
     @cached_property
     def _indexes(self) -> dict[tuple[str, tuple[int, ...]], EmbeddedIndex]:
@@ -111,7 +115,7 @@ class EmbeddedState(State):
 
 
 def embed(
-    corpus: Embeddable,
+    corpus: IndexedState,
     vectors: Lookup | None,
     dimension: int | None,
     min_count: int | None,
@@ -125,8 +129,8 @@ def embed(
         if dimension not in (None, found.dimension):
             raise InvalidInput(f"the vectors have dimension {found.dimension}, not {dimension}")
         return EmbeddedState(corpus, found, bool(weighted))
-    if SAVED in corpus.extras and min_count is None:
-        found = word_vectors.saved(corpus.extras[SAVED], corpus.vocabulary)
+    if SAVED in corpus._extras and min_count is None:
+        found = word_vectors.saved(corpus._extras[SAVED], corpus.vocabulary)
         if dimension in (None, found.dimension):
             return EmbeddedState(corpus, found, bool(weighted))
     windows = _windows(corpus)
@@ -135,5 +139,5 @@ def embed(
     return state
 
 
-def _windows(corpus: Embeddable) -> Windows:
+def _windows(corpus: IndexedState) -> Windows:
     return Windows(corpus.vocabulary, corpus.table(), running=corpus.boundary is not None)

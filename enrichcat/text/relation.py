@@ -8,10 +8,11 @@ from typing import Any
 from .. import scalars
 from ..errors import InvalidInput
 from ..markers import Phrase, Word
-from ..scalars import Domain, Scalar
+from ..scalars import Scalar
 from ..theory import TRUTH, UNIT_INTERVAL, EnrichedCategory, Profunctor, Quantale, shortcut
 from ..theory.structures.listing import Roster
 from .reading.splitting import Splitter
+from .state import State
 
 Label = Word | Phrase  # a word for one site, and a phrase for several, as an operator's labels are
 
@@ -45,37 +46,35 @@ class Labels(EnrichedCategory[Label, Any]):
     def homs_to(self, b: Label) -> dict[Label, Any]:
         return {self._listed(b): self.base.unit}
 
+    def __repr__(self) -> str:
+        return f"<{len(self._objects):,} labels, with no arrows between them>"
+
     def _listed(self, a: Any) -> Label:
         self._objects.position(label := self.canonical(a))
         return label
 
 
 def relation(
-    weights: Mapping[Phrase, Scalar],
-    length: int,
-    open_sites: Sequence[int],
-    splitter: Splitter,
-    domain: Domain,
-    graded: bool,
+    state: State, weights: Mapping[Phrase, Scalar], open_sites: Sequence[int], graded: bool
 ) -> Profunctor[Label, Label, Any]:
     """Φ(s, x) = π(x | s) if it is graded, and otherwise whether that is positive."""
-    closed = [site for site in range(length) if site not in open_sites]
+    closed = [site for site in range(state.length) if site not in open_sites]
     if not (open_sites and closed):
         raise InvalidInput(f"the open sites {open_sites} leave no context, or no continuation")
     rows: dict[Label, dict[Label, Any]] = defaultdict(dict)
     for sequence, weight in weights.items():
         s, x = (_label(tuple([sequence[i] for i in sites])) for sites in (closed, open_sites))
         rows[s][x] = weight if graded else True
-    with scalars.only(domain) as seen:
+    with scalars.only(state.domain) as seen:
         if graded:
-            scalars.note(*weights.values())
+            scalars.note(state._precision_, *weights.values())
             share = cache(scalars.divide)
             for s, row in rows.items():
                 total = scalars.total(row.values())
                 rows[s] = {x: share(weight, total) for x, weight in row.items()}
     base: Quantale = UNIT_INTERVAL if graded else TRUTH
     continuations = {x for row in rows.values() for x in row}
-    ends = Labels(rows, splitter, base), Labels(continuations, splitter, base)
+    ends = Labels(rows, state.splitter, base), Labels(continuations, state.splitter, base)
     return Profunctor(*ends, {})._hold_table(dict(rows), seen)
 
 

@@ -15,7 +15,7 @@ from .. import scalars
 from ..errors import InvalidInput
 from ..markers import Phrase
 from ..numerics.solvers import conjugate_gradients
-from ..numerics.sorting import argsort, changes
+from ..numerics.sorting import argsort
 from ..numerics.threads import serial_blas
 from ..operators import loewner
 from ..progress import track
@@ -88,20 +88,14 @@ def _lengths(length: Any, depth: int) -> tuple[int, int]:
 
 
 def _by_hom(catalogue: Catalogue, phrases: Array, heaviest: bool) -> Iterator[Array]:
-    """The phrases by weight and then in phrase order, in growing batches, sorted on demand."""
-    weights = catalogue.weights[phrases]
-    order = np.argsort(weights)[:: -1 if heaviest else 1]
-    [begins] = changes([weights[order]])
-    tiers, starts = np.cumsum(begins), np.flatnonzero(begins)
-    start, size = 0, 32
-    while start < len(phrases):
-        stop = starts[starts.searchsorted(min(start + size, len(phrases)))]
-        batch = phrases[order[start:stop]]
-        batch = batch[argsort([tiers[start:stop], *catalogue.words[batch].T])]
-        while len(batch):
-            yield batch[:size]
-            batch, size = batch[size:], size * 2 if len(batch) >= size else size
-        start = stop
+    """The phrases by weight and then in phrase order, in batches that double in size."""
+    tiers = np.unique(catalogue.weights[phrases], return_inverse=True)[1]
+    rest, size = phrases, 32
+    if len(phrases):
+        rest = phrases[argsort([-tiers if heaviest else tiers, *catalogue.words[phrases].T])]
+    while len(rest):
+        yield rest[:size]
+        rest, size = rest[size:], 2 * size
 
 
 def _sifted(text: TextCategory, catalogue: Catalogue, s: int, near: Array) -> Iterator[Array]:

@@ -11,7 +11,7 @@ from attrs import cmp_using, field, frozen
 
 from ..errors import InvalidInput, TooLarge
 from ..markers import Marker, Phrase, Word, spell
-from ..operators import PositiveOperator
+from ..operators import PositiveOperator, from_part
 from ..operators.terms.parts import Sparse
 from ..scalars import Scalar, arrays, divide
 from ..scalars.arrays import Array
@@ -31,6 +31,13 @@ class Sense:
 
     ``words`` are the words of its contexts that are most typical of it, and ``contexts`` are its
     most typical passages. ``points`` has a unit vector for each of a sample of its occurrences.
+
+    >>> from enrichcat import Corpus, DensityFunctor, TextCategory
+    >>> corpus = Corpus.from_sequences(["river bank .", "city bank .", "city bank ."])
+    >>> state = corpus.embed({"river": [1, 0], "city": [0, 1]})
+    >>> first, second = DensityFunctor(TextCategory(state)).senses("bank", 2)
+    >>> first.share, first.words
+    (Fraction(2, 3), ('city',))
     """
 
     share: Scalar
@@ -42,13 +49,29 @@ class Sense:
 
     @cached_property
     def operator(self) -> PositiveOperator:
-        """Σ π(x)·v_x v_xᵀ over its sequences x. It is worked out on first use."""
+        """Σ π(x)·v_x v_xᵀ over its sequences x. It is worked out on first use.
+
+        >>> from enrichcat import Corpus, DensityFunctor, TextCategory
+        >>> corpus = Corpus.from_sequences(["river bank .", "city bank .", "city bank ."])
+        >>> state = corpus.embed({"river": [1, 0], "city": [0, 1]})
+        >>> first, second = DensityFunctor(TextCategory(state)).senses("bank", 2)
+        >>> first.operator.trace()
+        Fraction(2, 3)
+        """
         state = self._state
         squares = state._directions.squares(self._numbers)
-        return PositiveOperator.from_squares(squares, divide(1, state.corpus.total), state.domain)
+        return from_part(squares, divide(1, state.corpus.total), state.domain, state._precision_)
 
     def weights(self) -> dict[Phrase, Scalar]:
-        """{sequence: weight}, for its sequences."""
+        """{sequence: weight}, for its sequences.
+
+        >>> from enrichcat import Corpus, DensityFunctor, TextCategory
+        >>> corpus = Corpus.from_sequences(["river bank .", "city bank .", "city bank ."])
+        >>> state = corpus.embed({"river": [1, 0], "city": [0, 1]})
+        >>> first, second = DensityFunctor(TextCategory(state)).senses("bank", 2)
+        >>> first.weights()
+        {('city', 'bank', '.'): 2}
+        """
         windows = self._state._windows
         spelled = windows.vocabulary.decode(windows.words[self._numbers].T)
         return dict(zip(spelled, windows.weights[self._numbers].tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""What a text category asks of a state: the weight of a phrase, and the rows that it selects."""
+"""What a text category needs of a state ψ: the weight of a phrase, and the rows that it selects."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -57,9 +57,11 @@ class PhraseIndex(ABC):
         """E(s), the contexts that a seen phrase selects."""
 
     @abstractmethod
-    def random_context(self, random: Random) -> Phrase: ...
+    def random_context(self, random: Random) -> Phrase:
+        """Any seen context, for drawing samples."""
 
     def weights(self, phrases: Sequence[Phrase]) -> list[Scalar]:
+        """The weight of each phrase."""
         return list(map(self.weight, phrases))
 
     def light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
@@ -82,15 +84,24 @@ class PhraseIndex(ABC):
         """Compare every weight with a trace, and every extension's rows with its parent's."""
         return None
 
-
-# What a text category needs of a state ψ on sequences of words.
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: phrases of total weight {self.total}>"
 
 
 Wording: TypeAlias = str | Iterable[Word]  # a string to split, or its words
 
 
 class State(ABC):
-    """A unit vector on the sequences of one length."""
+    """A unit vector on the sequences of one length.
+
+    ``Corpus``, ``EmbeddedState`` and ``MatrixProductState`` are states, and ``TextCategory`` takes
+    any of them. A subclass sets ``length`` and ``splitter``, and defines ``index``.
+
+    >>> from enrichcat import Corpus
+    >>> corpus = Corpus.from_sequences(["big black dog"])
+    >>> isinstance(corpus, State), corpus.length
+    (True, 3)
+    """
 
     length: int
     splitter: Splitter  # how a string becomes a phrase
@@ -99,18 +110,36 @@ class State(ABC):
 
     @abstractmethod
     def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> PhraseIndex:
-        """The phrases under a containment. The sites are distinct, and counted from 0."""
+        """The phrases under a containment. The sites are distinct, and counted from 0.
+
+        >>> from enrichcat import Corpus, TextCategory
+        >>> text = TextCategory(Corpus.from_sequences(["big black dog"]))
+        >>> text.state.index(text.containment, (2,)).weight(("black",))
+        1
+        """
 
     def known_words(self) -> Sequence[str]:
-        """The words from which to suggest a spelling."""
+        """The words from which to suggest a spelling.
+
+        >>> from enrichcat import Corpus
+        >>> corpus = Corpus.from_sequences(["big black dog"])
+        >>> corpus.known_words()
+        ['big', 'black', 'dog']
+        """
         return ()
 
-    def knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool:
+    def _knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool:
         """Is the phrase seen under that containment?"""
         return bool(self.index(containment, open_sites).weight(s) != 0)
 
     def sites(self, sites: int | Iterable[int]) -> tuple[int, ...]:
-        """Distinct sites, counted from 0. Negative ones count from the end."""
+        """Distinct sites, counted from 0. Negative ones count from the end.
+
+        >>> from enrichcat import Corpus
+        >>> corpus = Corpus.from_sequences(["big black dog"])
+        >>> corpus.sites([0, -1])
+        (0, 2)
+        """
         try:
             given = tuple(map(index, sites if isinstance(sites, Iterable) else [sites]))
         except TypeError:
@@ -124,14 +153,11 @@ class State(ABC):
         return counted
 
 
-# What to tell someone who asked about a phrase that is not there.
-
-
 SUGGESTIONS = 3
 
 
 class UnknownPhrase(UnknownObject):
-    """Its advice takes a search, so it is worked out only when the message is read."""
+    """A phrase is unseen. The advice takes a search, so it waits until the message is read."""
 
     def __init__(
         self, state: State, containment: Preorder, sites: tuple[int, ...], phrase: Phrase
@@ -152,7 +178,9 @@ class UnknownPhrase(UnknownObject):
 
     def _is_known_under(self, other: Preorder) -> bool:
         try:
-            return other != self._containment and self._state.knows(self.phrase, other, self._sites)
+            return other != self._containment and self._state._knows(
+                self.phrase, other, self._sites
+            )
         except InvalidInput:  # a state need not offer every containment
             return False
 

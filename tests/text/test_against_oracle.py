@@ -92,7 +92,7 @@ def windows(lines, length):
 def test_windows_of_prose_across_shards(length, small_shards):
     lines = prose().split("\n")[:4000]
     corpus = ec.Corpus.from_text(lines, length, tokenize="whitespace")
-    assert len(corpus.forest.shards) > 3
+    assert len(corpus._forest.shards) > 3
     assert corpus.weights() == windows([line.split() for line in lines], length)
 
 
@@ -114,6 +114,7 @@ def test_counts_of_prose_across_shards(containment, small_shards):
     assert ec.check(ec.DensityFunctor(text)).verdict == "proved"
 
 
+@pytest.mark.slow
 def test_nltk_estimates():
     from nltk.lm import MLE
     from nltk.lm.preprocessing import padded_everygram_pipeline

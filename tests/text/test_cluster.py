@@ -21,6 +21,8 @@ from enrichcat.text.reading.splitting import Splitter
 from tests.prose import paragraphs
 from tests.prose import prose as generated
 
+pytestmark = pytest.mark.slow
+
 PROSE = generated(1500)
 
 
@@ -121,7 +123,7 @@ def test_a_cluster_builds_what_one_machine_does(client, prose, output, options):
 
 def test_operators_are_those_of_one_machine(client, prose, output):
     corpora = cluster.build(client, prose, output=output), ec.Corpus.read(prose)
-    assert len(corpora[0].forest.shards) > 2
+    assert len(corpora[0]._forest.shards) > 2
     ours, theirs = (ec.DensityFunctor(ec.TextCategory(corpus)) for corpus in corpora)
     for s in ("the", "of the", [ec.START], [ec.END], ["object", ec.END, ec.END]):
         assert ours(s).born() == theirs(s).born()
@@ -185,7 +187,7 @@ def test_a_build_ends_when_all_its_workers_go(prose, output, monkeypatch):
 
 def test_a_worker_killed_midway_changes_nothing(client, prose, output, monkeypatch):
     before = client.run(os.getpid)
-    killed = []
+    killed, glue = [], cluster.glue
 
     def glue_and_kill(parts):
         if not killed:
@@ -193,7 +195,7 @@ def test_a_worker_killed_midway_changes_nothing(client, prose, output, monkeypat
             assert keys
             psutil.Process(before[holder]).kill()
             killed.append(holder)
-        return cluster.glue(parts)
+        return glue(parts)
 
     monkeypatch.setattr(cluster, "glue", glue_and_kill)
     built = cluster.build(client, prose, output=output)
@@ -253,11 +255,11 @@ def test_verdicts_are_those_of_one_machine(client, output, weights, verdict, nor
 
 def test_one_wrong_count_is_a_counterexample(client, output):
     corpus = ec.Corpus.from_text(PROSE)
-    [shard] = corpus.forest.shards
+    [shard] = corpus._forest.shards
     weights = shard.levels[2].weights.copy()
     weights[1234] += 1
     levels = [*shard.levels[:2], shard.levels[2]._replace(weights=weights), shard.levels[3]]
-    corpus = evolve(corpus, forest=evolve(corpus.forest, shards=[evolve(shard, levels=levels)]))
+    corpus = evolve(corpus, source=evolve(corpus._forest, shards=[evolve(shard, levels=levels)]))
     corpus.save(output)
     loaded = ec.Corpus.load(output)
     assert (report := cluster.check(client, loaded)) == proof(loaded)
@@ -271,7 +273,7 @@ def test_the_client_opens_only_the_shards_of_its_sample(client, output, monkeypa
     monkeypatch.setattr(storage, "_shard", lambda file, i: opened.append(i) or shard(file, i))
     loaded = ec.Corpus.load(output)
     assert cluster.check(client, loaded).verdict == "proved"
-    assert 0 < len(opened) <= 18 < len(loaded.forest.shards)
+    assert 0 < len(opened) <= 18 < len(loaded._forest.shards)
 
 
 def test_workers_notice_a_damaged_or_replaced_file(client, output):

@@ -109,7 +109,6 @@ def test_no_damage_to_any_array_gives_a_wrong_proof(containment):
     for array, i, change in ((a, i, c) for a in arrays for i in range(len(a)) for c in (1, -1)):
         array[i] += change
         text.index._amplitudes.clear()
-        text.index._lookup._trees.clear()
         verdicts.add(verdict := ec.check(ec.DensityFunctor(text)).verdict)
         assert verdict != "proved" or ec.check(Plain(text)).verdict == "proved"
         array[i] -= change

@@ -38,6 +38,7 @@ def test_against_brute_force(model, data):
 
 
 @pytest.mark.parametrize("word", ["the", "is", "object", "king"])
+@pytest.mark.slow
 def test_against_brute_force_on_prose(word, small_shards):
     text = ec.TextCategory(ec.Corpus.from_text(prose()[:12_000], 3))
     rho = ec.DensityFunctor(text)
@@ -49,6 +50,7 @@ def test_against_brute_force_on_prose(word, small_shards):
     ("containment", "factored"),
     [("suffix", 0), ("suffix", 1000), ("prefix", 3), ("anywhere", 1000)],
 )
+@pytest.mark.slow
 def test_the_sieve_on_singular_operators_with_ties(containment, factored, monkeypatch):
     """Each context's row is a multiple of one of five, or is off by one count in a million."""
     monkeypatch.setattr("enrichcat.text.search.FACTORED", factored)

@@ -80,7 +80,7 @@ def test_text_in_many_shards_comes_back(tokenize, boundary, path, monkeypatch):
     corpus = ec.Corpus.from_text(PROSE[:30_000], 4, tokenize=tokenize, boundary=boundary)
     save(corpus, path)
     loaded = load(path)
-    assert len(loaded.forest.shards) > 1
+    assert len(loaded._forest.shards) > 1
     assert facts(loaded) == facts(corpus)
     assert proof(loaded).verdict == "proved"
     for containment in ("suffix", "prefix", "anywhere"):
@@ -192,15 +192,15 @@ def test_extra_arrays_are_kept_and_verified_when_used(roses, path):
     save(evolve(roses, extras={"vectors": storage.Extra({"seed": 0}, arrays)}), path)
     save(load(path), path)
     for corpus in (load(path), pickle.loads(pickle.dumps(load(path)))):
-        about, kept = corpus.extras["vectors"]
+        about, kept = corpus._extras["vectors"]
         assert corpus == roses and about == {"seed": 0}
         for name, array in arrays.items():
             np.testing.assert_array_equal(kept[name], array, strict=True)
-    assert not (load(path) + roses).extras
+    assert not (load(path) + roses)._extras
     path.write_bytes(path.read_bytes().replace(arrays["single"].tobytes(), bytes(24)))
     assert load(path) == roses
     with pytest.raises(DamagedCorpus, match="checksum"):
-        load(path).extras["vectors"].arrays["single"]
+        load(path)._extras["vectors"].arrays["single"]
 
 
 def test_saving_over_a_live_corpus_leaves_it_whole(roses, path):

@@ -70,7 +70,7 @@ def test_a_tokenizer_that_stayed_behind_is_known_by_its_file(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["vocabulary", "forest", "length", "splitter", "boundary", "domain"]
+    "name", ["vocabulary", "_source", "length", "splitter", "boundary", "domain"]
 )
 def test_attributes_cannot_be_rebound(name):
     corpus = ec.Corpus.from_text(TEXT, 3)

@@ -75,6 +75,7 @@ def test_symbolic_weights():
 
 @pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
 @pytest.mark.parametrize("normalized", [False, True])
+@pytest.mark.slow
 def test_every_distribution_of_full_support(containment, normalized):
     text = ec.TextCategory(ec.Corpus.generic("ab", 4), containment)
     assert len(text.state) == len(text.index.total.free_symbols) == 16

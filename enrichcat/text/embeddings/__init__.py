@@ -1,1 +1,1 @@
-"""Word vectors, the vectors of sequences, and the searches for similar words and for senses."""
+"""Word vectors, the vectors of sequences, and the search for similar words."""

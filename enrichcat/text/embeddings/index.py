@@ -1,4 +1,4 @@
-"""A corpus's distinct sequences as one array, and those whose context contains a phrase."""
+"""An embedded state's index: the windows of a phrase, their unit vectors, and its operator."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction

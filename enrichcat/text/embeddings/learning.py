@@ -1,12 +1,12 @@
 """Word vectors from a corpus: the leading eigenvectors of its words' associations."""
 
-from itertools import combinations, pairwise
+from itertools import combinations
 from zlib import crc32
 
 import numpy as np
 
 from ...errors import InvalidInput, TooLarge
-from ...numerics.threads import THREADS, threaded
+from ...numerics.threads import threaded
 from ...operators.terms.parts import Sparse
 from ...progress import track
 from ...scalars.arrays import Array
@@ -100,25 +100,14 @@ def leading(matrix: Sparse, count: int) -> Array:
 def _iterated(matrix: Sparse, width: int) -> tuple[Array, Array]:
     """Rising eigenvalues and their vectors, by subspace iteration from a seeded start."""
     n = matrix.shape[0]
-    cuts = matrix.indptr.searchsorted(np.linspace(0, matrix.nnz, 4 * THREADS, endpoint=False))
-    strips = [(slice(a, b), matrix[a:b]) for a, b in pairwise([*cuts, n])]
     # A shift by less than the typical eigenvalue lets the positive ones outgrow the negative.
     shift = 0.7 * float(np.linalg.norm(matrix.data)) / n**0.5
 
-    def shifted(axes: Array) -> Array:
-        image: Array = shift * axes
-
-        def add(strip: tuple[slice, Sparse]) -> None:
-            image[strip[0]] += strip[1] @ axes
-
-        threaded(add, strips, None)
-        return image
-
     image = np.random.default_rng(0).standard_normal((n, width), dtype=np.float32)
-    image = shifted(image)
+    image = matrix @ image + shift * image
     for _ in track(range(STEPS), "Learning word vectors", STEPS):
         axes = _orthonormal(image)
-        image = shifted(axes)
+        image = matrix @ axes + shift * axes
     values, turn = np.linalg.eigh(axes.T @ image)
     return values - shift, image @ (turn / np.maximum(values, shift))
 

@@ -13,8 +13,8 @@ from ...markers import Word
 from ...operators.cosine import Axes
 from ...operators.terms.parts import as_array
 from ...scalars.arrays import Array
+from ..index.views import Extra
 from ..reading.vocabulary import Vocabulary
-from ..storage import Extra
 
 MAX_DIMENSION = 4096
 SAVED = "vectors"  # their name among a saved corpus's extras

@@ -26,11 +26,12 @@ from ..reading.sequences import Sequences
 from ..reading.vocabulary import Vocabulary
 from ..state import Audit
 from .forest import SHIFT, WORD, Forest, Level, Shard, Weights
-from .substrings import BATCH, batches, lists_its_runs, weigh
+from .substrings import batches, shorter_runs, weigh
 
 Spell: TypeAlias = Callable[[int, int, Array], list[Phrase]]  # from a shard, a length and nodes
 
 KEPT = 10  # suspects of one kind in one level of a shard
+DEEPEST = 32  # words in a context, past which sorting costs less than looking at every place
 
 
 class _Flaw(Exception):
@@ -97,8 +98,7 @@ def _compare(shard: Shard) -> Finding:
         if wrong := arrays.unequal(level.weights, _selected(level, traces)):
             miscounted.append((length, np.array(wrong[:KEPT])))
     _inspect_links(shard)
-    all_nest = lists_its_runs(shard.levels, shard.links, len(traces))
-    for length, parents in () if all_nest else _extensions(shard):
+    for length, parents in () if _lists_its_runs(shard) else _extensions(shard):
         if len(strays := _strays(shard.levels[length - 1], shard.levels[length], parents)[:KEPT]):
             unnested.append((length, parents[strays], strays))
     phrases = sum(len(level.keys) for level in shard.levels)
@@ -111,8 +111,7 @@ def _selected(level: Level, traces: Array) -> Array:
     """For each phrase, the sum of the traces of its rows."""
     if level.postings is None:
         return arrays.sums(traces, level.bounds)
-    parts = batches(level.bounds, level.postings)
-    return np.concatenate(threaded(partial(weigh, traces), parts, "Checking"))
+    return weigh(traces, level.bounds, level.postings)
 
 
 def _extensions(shard: Shard) -> Iterator[tuple[int, Array]]:
@@ -139,6 +138,44 @@ def _incidences(level: Level, names: Array) -> Array:
     """A key for each phrase and each of its rows, with the phrase under the given name."""
     assert level.postings is not None
     return np.repeat(names << SHIFT, np.diff(level.bounds)) | level.postings
+
+
+def _lists_its_runs(shard: Shard) -> bool:
+    """Does each phrase list exactly the rows in which it is a run? If so, all extensions nest.
+
+    Both shortenings of a run are runs of the same row, since shortening at one end commutes with
+    shortening at the other. The levels and the links must be known to be well formed.
+    """
+    levels, links, rows = shard.levels, shard.links, len(shard.matrix.indptr) - 1
+    if not links or len(levels) > DEEPEST or len(levels[-1].keys) != rows:
+        return False
+    runs = np.arange(rows, dtype=np.int32)[:, None]
+    for level, link in zip(levels[:0:-1], links[::-1], strict=True):
+        if not _lists(level, runs):
+            return False
+        runs = shorter_runs(runs, (level.keys >> SHIFT).astype(np.int32), link)
+    return _lists(levels[0], runs)
+
+
+def _lists(level: Level, runs: Array) -> bool:
+    """Every listed row has its phrase at some place, and that accounts for every place.
+
+    No place is counted twice, since it holds one phrase, which lists a row only once.
+    """
+    if (postings := level.postings) is None:
+        return False
+
+    def places(batch: tuple[int, Array]) -> int | None:
+        start, bounds = batch
+        nodes = np.repeat(
+            np.arange(start, start + len(bounds) - 1, dtype=np.int32), np.diff(bounds)
+        )
+        listed = runs.take(postings[bounds[0] : bounds[-1]], axis=0, mode="wrap")
+        met = np.ascontiguousarray(listed.T) == nodes
+        return int(np.count_nonzero(met)) if met.any(axis=0).all() else None
+
+    counts = threaded(places, batches(level.bounds), "Checking")
+    return None not in counts and sum(filter(None, counts)) == runs.size
 
 
 def _inspect_matrix(matrix: Weights, width: int) -> None:
@@ -170,16 +207,10 @@ def _inspect_links(shard: Shard) -> None:
     for (shorter, longer), links in zip(pairwise(shard.levels), shard.links, strict=True):
         _need(len(links) == len(longer.keys), "a level's arrays differ in length")
         _need(links.min() >= 0 and links.max() < len(shorter.keys), "a link leads nowhere")
-        agree = partial(_links_agree, shorter.keys, above, longer.keys, links)
-        _need(all(threaded(agree, range(0, len(links), BATCH), None)), "a link is wrong")
+        # A phrase's link is its parent's link, and then its own last word.
+        wanted = pick(above, longer.keys >> SHIFT).astype(np.int64) << SHIFT | longer.keys & WORD
+        _need((pick(shorter.keys, links) == wanted).all(), "a link is wrong")
         above = links
-
-
-def _links_agree(shorter: Array, above: Array, longer: Array, links: Array, start: int) -> bool:
-    """A phrase's link is its parent's link, and then its own last word."""
-    keys = longer[start : start + BATCH]
-    wanted = pick(above, keys >> SHIFT).astype(np.int64) << SHIFT | keys & WORD
-    return bool((pick(shorter, links[start : start + BATCH]) == wanted).all())
 
 
 def _increasing(values: Array) -> bool:

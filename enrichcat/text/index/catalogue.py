@@ -13,7 +13,7 @@ from ...markers import Phrase
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ..reading.vocabulary import Vocabulary
-from .forest import Weights
+from .forest import Weights, bounds_of, stacked
 
 MARGIN = 1e-6  # relative; a sum of 10⁹ positive floats is off by less than a fifth of it
 ABSENT = -1  # the number of a word past the end of a phrase
@@ -39,13 +39,11 @@ class Catalogue:
         self.vocabulary, self.words, self.weights = vocabulary, words, weights
         self.lengths = (words != ABSENT).sum(axis=1)
         self.marked = ((words == 0) | (words == len(vocabulary) - 1)).any(axis=1)
-        squares = arrays.approximate(arrays.join([m.weights for m in matrices]), total)
-        columns = np.concatenate([m.columns for m in matrices])
-        widths = np.concatenate([np.diff(m.indptr) for m in matrices])
-        self.squares: Any = csr_array((squares, columns, _bounds(widths)))
+        indptr, columns, entries = stacked(matrices)
+        self.squares: Any = csr_array((arrays.approximate(entries, total), columns, indptr))
         sizes, rows = selections
-        shape = len(words), len(widths)
-        self.selection: Any = csr_array((np.ones(len(rows)), rows, _bounds(sizes)), shape=shape)
+        shape = len(words), len(indptr) - 1
+        self.selection: Any = csr_array((np.ones(len(rows)), rows, bounds_of(sizes)), shape=shape)
 
     def phrases(self, numbers: Array) -> list[Phrase]:
         padded = self.vocabulary.decode(self.words[numbers].T)
@@ -77,8 +75,3 @@ class Catalogue:
         small, large = (columns.data, ours) if below else (ours, columns.data)
         met = np.bincount(columns.indices[small <= large * (1 + MARGIN)], minlength=len(self.words))
         return np.flatnonzero(met == (self._supports if below else own.nnz))
-
-
-def _bounds(sizes: Array) -> Array:
-    bounds = np.concatenate([[0], np.cumsum(sizes)])
-    return bounds.astype(np.int32) if bounds[-1] < 2**31 else bounds

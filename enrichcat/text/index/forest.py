@@ -1,13 +1,12 @@
-"""A shard: the contexts that share a range of first words, as a trie over an amplitude matrix.
+"""The index of a corpus: a forest of shards, each a trie over a part of the amplitude matrix.
 
-"First" is in the order of reading, which is backwards under ``suffix``. Contexts are sorted in
-that order, so a phrase selects one range of rows, and a longer phrase a range inside it.
+A shard has the contexts that share a range of first words. "First" is in the order of reading,
+which is backwards under ``suffix``. Contexts are sorted in that order, so a phrase selects one
+range of rows, and a longer phrase a range inside it.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from attrs import frozen
@@ -43,6 +42,23 @@ class Weights(NamedTuple):
     weights: Array
 
 
+def stacked(matrices: Sequence[Weights]) -> Weights:
+    """One matrix, with the rows of each in turn."""
+    indptrs, columns, weights = zip(*matrices, strict=True)
+    return Weights(end_to_end(indptrs), np.concatenate(columns), arrays.join(weights))
+
+
+def end_to_end(partitions: Sequence[Array]) -> Array:
+    """Bounds that each start from 0, shifted to follow one another."""
+    return bounds_of(np.concatenate(list(map(np.diff, partitions))))
+
+
+def bounds_of(sizes: Array) -> Array:
+    """Where each of some consecutive ranges starts, and then where the last ends."""
+    bounds = np.append(0, np.cumsum(sizes))
+    return bounds.astype(np.int32) if bounds[-1] < 2**31 else bounds
+
+
 @frozen(eq=False)
 class Shard:
     levels: Sequence[Level]  # the last has a node for each row
@@ -71,7 +87,7 @@ class Shard:
         matrix = Weights(indptr.astype(np.int32), pick(columns[-1], entries[:-1]), weigh(entries))
         # From whole contexts up to single words. Each level's runs begin where some below it do.
         starts, levels = pick(entries, indptr), []
-        bounds = _counting(len(indptr).bit_length())[: len(indptr)]
+        bounds = np.arange(len(indptr), dtype=np.int32)
         for k in reversed(range(len(begins))):
             keys = pick(columns[k], starts[:-1]).astype(np.int64)
             levels.append(Level(keys, weigh(starts), bounds))
@@ -120,22 +136,8 @@ class Shard:
         return [*(np.repeat(column, repeats) for column in self.contexts()), self.matrix.columns]
 
 
-@cache
-def _counting(bits: int) -> Array:
-    """0, 1, 2, …: the bounds of whole contexts, which all shards share."""
-    numbers = np.arange(2**bits, dtype=np.int32)
-    numbers.flags.writeable = False
-    return numbers
-
-
-# A forest: a distribution as a sequence of shards, and the ways to grow one.
-
-
-T = TypeVar("T")
-
 SHARD = 2**17  # sequences in a shard, so that sorting one stays in the processor's cache
-MAX_SHARDS = 256
-STRETCH = 2**16  # positions shared out at a time: an offset in one takes 16 bits
+MAX_SHARDS = 255  # so that a byte names a shard, or none
 
 
 @frozen(eq=False)
@@ -149,6 +151,10 @@ class Forest:
     def sizes(self) -> Sequence[Sequence[int]]:
         """For each shard, the number of phrases of each length."""
         return self.known_sizes or [[len(x.keys) for x in shard.levels] for shard in self.shards]
+
+    def __len__(self) -> int:
+        """The number of distinct sequences."""
+        return sum(len(shard.matrix.weights) for shard in self.shards)
 
     @classmethod
     def from_table(
@@ -167,7 +173,7 @@ class Forest:
         def shard(rows: Array) -> Shard:
             return Shard.build([pick(c, rows) for c in columns], table.weights.take(rows))
 
-        shards, firsts = sharded(columns[0], None, shard, 1 if whole else MAX_SHARDS)
+        shards, firsts = _sharded(columns[0], None, shard, 1 if whole else MAX_SHARDS)
         continuations = np.stack([column[examples] for column in opened], axis=1)
         return cls(shards, firsts, continuations, arrays.total(table.weights))
 
@@ -182,15 +188,10 @@ class Forest:
         sites = [*range(length - 1)[:: 1 if forwards else -1], length - 1]
 
         def shard(windows: Array) -> Shard:
-            columns = np.empty((length, len(windows)), dtype=np.int32)
-            for start in range(0, len(windows), 2**13):  # few enough to stay in the cache
-                part = slice(start, start + 2**13)
-                for column, site in zip(columns, sites, strict=True):
-                    tokens[site:].take(windows[part], out=column[part], mode="wrap")
-            columns[-1] -= 1
-            return Shard.build(list(columns), None)
+            *contexts, last = (pick(tokens[site:], windows) for site in sites)
+            return Shard.build([*contexts, last - 1], None)
 
-        shards, firsts = sharded(tokens[sites[0] :][: len(ends)], ends, shard, MAX_SHARDS)
+        shards, firsts = _sharded(tokens[sites[0] :][: len(ends)], ends != 0, shard, MAX_SHARDS)
         continuations = np.arange(1, tokens[-1] + 1, dtype=np.int32)[:, None]
         return cls(shards, firsts, continuations, int(np.count_nonzero(ends)))
 
@@ -202,41 +203,20 @@ class Forest:
         return Sequences([*backwards[::-1], self.continuations[last, 0]], weights)
 
 
-def cuts(sample: Array, count: int) -> list[int]:
-    """Words that cut a sample of first words into about ``count`` equal ranges, none empty."""
-    ordered = np.sort(sample)
-    inner = ordered[np.arange(1, count) * len(ordered) // count]
-    return [0, *sorted(set(inner[inner > ordered[0]].tolist()))]
-
-
-def sharded(
-    words: Array, ends: Array | None, shard: Callable[[Array], T], most: int
-) -> tuple[list[T], list[int]]:
-    """Share out positions by their words, leaving any whose end is START, and make the shards."""
+def _sharded(
+    words: Array, kept: Array | None, shard: Callable[[Array], Shard], most: int
+) -> tuple[list[Shard], list[int]]:
+    """Shards of about one size, each made from the kept positions that have a range of words."""
     count = min(most, 1 + len(words) // SHARD)
     step = slice(None, None, 1 + len(words) // 2**14)
-    sample = words[step] if ends is None else words[step][ends[step] != 0]
-    firsts = cuts(sample, count) if len(sample) else [0]
-    tags = np.arange(len(firsts) + 1, dtype=np.uint32) * STRETCH
-    tag = np.repeat(tags[:-1], np.diff([*firsts, words.max() + 1]))
-    starts, offsets = np.arange(0, len(words), STRETCH), np.arange(STRETCH, dtype=np.uint32)
-
-    def divide(start: int) -> list[Array]:
-        """One stretch's offsets for each shard, by sorting them under their shards' tags."""
-        part = slice(start, start + STRETCH)
-        keys = pick(tag, words[part])
-        keys |= offsets[: len(keys)]
-        keys = keys if ends is None else keys[ends[part] != 0]
-        keys.sort()
-        bounds, kept = keys.searchsorted(tags).tolist(), keys.astype(np.uint16)
-        return [kept[a:b] for a, b in pairwise(bounds)]
-
-    def gather(share: Sequence[Array]) -> T:
-        positions = np.repeat(starts, list(map(len, share)))
-        positions += np.concatenate(share)
-        return shard(positions)
-
-    shares = list(zip(*threaded(divide, starts.tolist(), "Sharing out"), strict=True))
+    sample = np.sort(words[step] if kept is None else words[step][kept[step]])
+    cuts = sample[np.arange(1, count) * len(sample) // count] if len(sample) else sample
+    firsts = [0, *sorted(set(cuts.tolist()) - set(sample[:1].tolist()))]
+    numbers = np.arange(len(firsts), dtype=np.uint8)
+    owners = np.repeat(numbers, np.diff([*firsts, words.max() + 1]))[words]
+    if kept is not None:
+        owners[~kept] = MAX_SHARDS
     # A marker's shard, at one end, is the largest, so it goes first, while memory is free.
-    way = 1 if sum(map(len, shares[0])) > sum(map(len, shares[-1])) else -1
-    return threaded(gather, shares[::way], "Indexing")[::way], firsts
+    way = 1 if np.count_nonzero(owners == 0) > np.count_nonzero(owners == numbers[-1]) else -1
+    shards = threaded(lambda i: shard(np.flatnonzero(owners == i)), numbers[::way], "Indexing")
+    return shards[::way], firsts

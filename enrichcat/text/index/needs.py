@@ -29,8 +29,7 @@ class Size(NamedTuple):
 
     @classmethod
     def of(cls, forest: Forest, length: int) -> "Size":
-        sequences = sum(len(shard.matrix.weights) for shard in forest.shards)
-        return cls(length, sequences, sum(map(sum, forest.sizes())))
+        return cls(length, len(forest), sum(map(sum, forest.sizes())))
 
     def kept(self) -> int:
         return PHRASE * self.phrases + SEQUENCE * self.sequences

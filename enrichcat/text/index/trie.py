@@ -1,24 +1,23 @@
-"""A corpus's phrases under a built-in containment, looked up in a forest."""
+"""A corpus's phrases: looked up in a forest, or under a user's containment, found by a scan."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import accumulate, chain, pairwise
 from random import Random
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ... import scalars
 from ...errors import TooLarge
 from ...markers import Phrase, Word
-from ...operators import Amplitudes, PositiveOperator, Rows
-from ...scalars import Domain, Scalar, arrays
+from ...operators import Amplitudes, Rows
+from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ...theory import Preorder
 from ...theory.accelerators.homs import Branches
 from ..containment import ANYWHERE, PREFIX, Containment
-from ..reading.vocabulary import UNSEEN, Vocabulary
+from ..reading.vocabulary import Vocabulary
 from ..state import Audit, PhraseIndex
 from .audit import audit
 from .catalogue import ABSENT, Catalogue
@@ -36,28 +35,42 @@ class Place(NamedTuple):
 
 
 class TrieIndex(PhraseIndex):
-    def __init__(
-        self, forest: Forest, vocabulary: Vocabulary, containment: Containment, domain: Domain
-    ) -> None:
+    def __init__(self, forest: Forest, vocabulary: Vocabulary, containment: Containment) -> None:
         self.forest, self.vocabulary, self.containment = forest, vocabulary, containment
-        self.total, self.domain = forest.total, domain
+        self.total = forest.total
         self._step = 1 if containment == PREFIX else -1  # the direction of reading
-        self._lookup = Lookup(forest, vocabulary, self._step)
         self._amplitudes: dict[int, Amplitudes] = {}
 
     def locate(self, s: Phrase) -> Place | None:
-        found = self._lookup.find(s)
-        return found and Place(found[0], len(s), found[1])
+        """In Python's own integers, since a call into numpy costs more than a search."""
+        words = list(map(self._number, s[:: self._step]))
+        shard, node = bisect_right(self.forest.firsts, words[0]) - 1, 0
+        for k, word in enumerate(words):
+            keys, key = self._keys(shard, k), node << SHIFT | word
+            node = bisect_left(keys, key)
+            if node == len(keys) or keys[node] != key:
+                return None
+        return Place(shard, len(s), node)
+
+    @cached_property
+    def _number(self) -> Callable[[Word], int]:
+        return lru_cache(2**16)(self.vocabulary.number)
+
+    @cached_property
+    def _keys(self) -> Callable[[int, int], memoryview]:
+        shards = self.forest.shards
+        return cache(lambda i, k: np.require(shards[i].levels[k].keys, np.int64, "A").data)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.forest, self.vocabulary, self.containment)
 
     def phrases(self, shard: int, length: int, nodes: Array) -> list[Phrase]:
         """The phrases at some nodes."""
         return self.vocabulary.decode(self.forest.shards[shard].words(length, nodes)[:: self._step])
 
     def weight(self, s: Phrase) -> Scalar:
-        if (found := self._lookup.find(s)) is None:
-            return 0
-        _, node, weights = found
-        return weights.item(node)
+        place = self.locate(s)
+        return self._level(place).weights.item(place.node) if place else 0
 
     def rows(self, s: Phrase) -> Rows | None:
         place = self.locate(s)
@@ -99,11 +112,6 @@ class TrieIndex(PhraseIndex):
             self._amplitudes[shard] = Amplitudes(self.basis, indptr, columns, weights, context)
         return self._amplitudes[shard]
 
-    def over(self, shard: int, rows: range | Array, weight: Scalar) -> PositiveOperator:
-        """The sum of the squares of some rows, over a weight."""
-        scale = scalars.divide(1, weight)
-        return PositiveOperator.from_rows(self.amplitudes(shard), rows, scale, self.domain)
-
     def extensions(self, s: Phrase) -> list[Phrase]:
         place = self.locate(s)
         if place is None or len(s) == len(self.forest.shards[place.shard].levels):
@@ -118,11 +126,7 @@ class TrieIndex(PhraseIndex):
 
     def contexts(self, s: Phrase) -> list[Phrase]:
         place = self.locate(s)
-        return (
-            []
-            if place is None
-            else self.row_contexts(place.shard, self._level(place).rows(place.node))
-        )
+        return self.row_contexts(place.shard, self._level(place).rows(place.node)) if place else []
 
     def row_contexts(self, shard: int, rows: range | Array | None = None) -> list[Phrase]:
         return self.vocabulary.decode(self.forest.shards[shard].contexts(rows)[:: self._step])
@@ -236,76 +240,6 @@ class Phrases(Sequence[Phrase]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} phrases>"
-
-
-# One phrase at a time, in Python's own integers: a call into numpy costs more than a search.
-
-
-Found: TypeAlias = tuple[int, int, Array]  # a shard, a node, and the weights of its level
-# A level's keys and weights, and the range of its nodes that have a certain first word.
-Span: TypeAlias = tuple[memoryview, Array, int, int]
-Tree: TypeAlias = tuple[int, tuple[Span, ...]]  # a first word's shard, and its spans so far
-
-
-class Lookup:
-    def __init__(self, forest: Forest, vocabulary: Vocabulary, step: int) -> None:
-        """The ``step`` is the direction of reading, 1 or -1."""
-        self._forest, self._vocabulary, self._step = forest, vocabulary, step
-        self._level, self._numbers = cache(partial(_level, forest)), _Numbers(vocabulary)
-        self._trees: dict[Word, Tree] = {}
-
-    def find(self, s: Phrase) -> Found | None:
-        words = s[:: self._step]
-        tree = self._trees.get(words[0])
-        if tree is None or len(tree[1]) < len(s):
-            tree = self._tree(words[0], len(s))
-        if tree is None:
-            return None
-        shard, spans = tree
-        _, weights, node, _ = spans[0]
-        k = 0
-        for word in words[1:]:
-            keys, weights, start, stop = spans[k := k + 1]
-            key = node << SHIFT | self._numbers[word]
-            node = bisect_left(keys, key, start, stop)
-            if node == stop or keys[node] != key:
-                return None
-        return shard, node, weights
-
-    def _tree(self, word: Word, length: int) -> Tree | None:
-        """Where the phrases with this first word lie, down to a length. None if there are none."""
-        number = self._numbers[word]
-        shard, spans = bisect_right(self._forest.firsts, number) - 1, []
-        least, past = number, number + 1
-        for k in range(length):
-            keys, weights = self._level(shard, k)
-            start, stop = bisect_left(keys, least), bisect_left(keys, past)
-            if start == stop:
-                return None
-            spans.append((keys, weights, start, stop))
-            least, past = start << SHIFT, stop << SHIFT
-        self._trees[word] = tree = shard, tuple(spans)
-        return tree
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Lookup, (self._forest, self._vocabulary, self._step)
-
-
-def _level(forest: Forest, shard: int, k: int) -> tuple[memoryview, Array]:
-    level = forest.shards[shard].levels[k]
-    return np.require(level.keys, np.int64, "A").data, level.weights
-
-
-class _Numbers(dict[Word, int]):
-    """The numbers of the words that have been asked for."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-
-    def __missing__(self, word: Word) -> int:
-        if (number := self._vocabulary.number(word)) != UNSEEN:
-            self[word] = number
-        return number
 
 
 # A corpus's phrases under a user's containment, found by asking it about every context.

@@ -1,108 +1,160 @@
-"""Running text that is not yet sorted, since the order depends on the containment asked for."""
+"""A corpus's data, and its index for each containment and open sites, built on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
+from ... import scalars
+from ...markers import Phrase
 from ...numerics import memory
-from ...operators import PositiveOperator
-from ...scalars import Domain
+from ...operators import Rows
+from ...scalars import EVERYWHERE, Domain, Holder, Scalar
 from ...scalars.arrays import Array
-from ..containment import ANYWHERE, PREFIX, SUFFIX, Containment
+from ...scalars.precision import DOUBLE, Precision
+from ...theory import Preorder
+from ..containment import ANYWHERE, PREFIX, SUFFIX, Containment, built_in
 from ..reading.sequences import Sequences
-from ..reading.vocabulary import Vocabulary
+from ..reading.splitting import Splitter
+from ..reading.vocabulary import UNSEEN, Vocabulary
+from ..state import PhraseIndex, State
 from . import needs
+from .counting import Counts
 from .forest import Forest
 from .substrings import with_runs
-from .trie import TrieIndex
+from .trie import ScanIndex, TrieIndex
 
 
-@frozen(eq=False, slots=False)
-class Windows:
+class Extra(NamedTuple):
+    """Something that is saved beside a corpus: named arrays, and facts that JSON can hold."""
+
+    about: Mapping[str, Any]
+    arrays: Mapping[str, Array]
+
+
+class PaddedText(NamedTuple):
+    """Running text that is not yet sorted, since the order depends on the containment."""
+
     tokens: Array  # padded lines, end to end
-    length: int
+    total: int  # its windows
     need: int  # bytes, to grow a forest
 
-    @cached_property
-    def total(self) -> int:
-        return int(np.count_nonzero(self.tokens[self.length - 1 :]))
+
+@frozen(eq=False, repr=False, slots=False)
+class IndexedState(State, Holder):
+    """The part of ``Corpus`` that files and embedded states are built on."""
+
+    vocabulary: Vocabulary
+    _source: Forest | PaddedText
+    length: int
+    splitter: Splitter
+    boundary: str | None = None
+    domain: Domain = EVERYWHERE
+    _precision_: Precision = field(default=DOUBLE, alias="precision")
+    _extras: Mapping[str, Extra] = field(factory=dict)  # such as word vectors
+
+    @property
+    def total(self) -> Scalar:
+        """The sum of the weights: for running text, the number of windows.
+
+        >>> from enrichcat import Corpus
+        >>> Corpus.from_weights({"big dog": 2, "big cat": 3}).total
+        5
+        """
+        return self._source.total
+
+    @property
+    def _exact_(self) -> bool:
+        return scalars.is_exact(self.total)
+
+    def table(self) -> Sequences:
+        """The distinct sequences as word numbers, sorted by their contexts read backwards.
+
+        >>> from enrichcat import Corpus
+        >>> columns, weights = Corpus.from_weights({"big dog": 2, "big cat": 3}).table()
+        >>> [column.tolist() for column in columns], weights.tolist()
+        ([[1, 1], [2, 3]], [3, 2])
+        """
+        return self._forest.table()
+
+    def index(self, containment: Preorder, open_sites: tuple[int, ...]) -> PhraseIndex:
+        if (known := built_in(containment)) is not None:
+            return self._views.trie(known, open_sites, whole=False)
+        return ScanIndex(self._views.trie(SUFFIX, open_sites, whole=True), containment)
+
+    def known_words(self) -> Sequence[str]:
+        return [word for word in self.vocabulary.words if isinstance(word, str)]
+
+    def _knows(self, s: Phrase, containment: Preorder, open_sites: tuple[int, ...]) -> bool:
+        # One look at each sequence, which takes far less memory than another index.
+        if UNSEEN in map(self.vocabulary.number, s):
+            return False
+        return bool(Counts(self.vocabulary, self.table(), open_sites).rows(s, containment).any())
+
+    @property
+    def _forest(self) -> Forest:
+        """The index that reads contexts backwards, with the last site open."""
+        return self._views.trie(SUFFIX, (self.length - 1,), whole=False).forest
 
     @cached_property
-    def forest(self) -> Forest:
-        """The corpus's own forest, which reads contexts backwards."""
-        return self.passing_forest(forwards=False)
+    def _views(self) -> "Views":
+        return Views(self.vocabulary, self._source, self.length)
 
-    def passing_forest(self, *, forwards: bool) -> Forest:
-        """A forest with the last site open. A new one is not kept here."""
-        if not forwards and "forest" in vars(self):
-            return self.forest
-        memory.require(self.need, "indexing this text", "lower the length")
-        return Forest.from_padded(self.tokens, self.length, forwards=forwards)
-
-
-def forest_of(source: Forest | Windows) -> Forest:
-    return source.forest if isinstance(source, Windows) else source
-
-
-# A corpus seen with other open sites, or read in another direction. Each view is built once.
+    def __getstate__(self) -> dict[str, object]:
+        # A copy builds its own views.
+        return {name: value for name, value in vars(self).items() if name != "_views"}
 
 
 class Views:
-    def __init__(
-        self, vocabulary: Vocabulary, source: Forest | Windows, length: int, domain: Domain
-    ) -> None:
+    """The indexes of one corpus."""
+
+    def __init__(self, vocabulary: Vocabulary, source: Forest | PaddedText, length: int) -> None:
         self._vocabulary, self._source, self._length = vocabulary, source, length
-        self._domain = domain
         # By containment, open sites, and whether there must be a single shard.
         self._built: dict[tuple[str, tuple[int, ...], bool], TrieIndex] = {}
-
-    def _index(self, forest: Forest, containment: Containment) -> TrieIndex:
-        return TrieIndex(forest, self._vocabulary, containment, self._domain)
-
-    def _reading(self, containment: Containment, opened: tuple[int, ...]) -> list[int]:
-        closed = [site for site in range(self._length) if site not in opened]
-        return closed if containment == PREFIX else closed[::-1]
 
     def trie(self, containment: Containment, opened: tuple[int, ...], *, whole: bool) -> TrieIndex:
         """``whole`` asks for a single shard."""
         whole = whole or containment == ANYWHERE
         if (key := (containment.name, opened, whole)) not in self._built:
-            self._built[key] = self._index(self._grow(containment, opened, whole), containment)
+            if containment == ANYWHERE:
+                forest = with_runs(self._sorted(SUFFIX, opened, whole=False))
+            else:
+                forest = self._sorted(containment, opened, whole=whole)
+            self._built[key] = TrieIndex(forest, self._vocabulary, containment)
         return self._built[key]
 
-    def _grow(self, containment: Containment, opened: tuple[int, ...], whole: bool) -> Forest:
-        if containment == ANYWHERE:
-            return with_runs(self._sort(SUFFIX, opened, whole=False))
-        if (containment, opened, whole) == (SUFFIX, (self._length - 1,), False):
-            return forest_of(self._source)
-        return self._sort(containment, opened, whole=whole)
-
-    def _sort(self, containment: Containment, opened: tuple[int, ...], *, whole: bool) -> Forest:
-        """The contexts in the containment's order of reading, by the shortest way."""
+    def _sorted(self, containment: Containment, opened: tuple[int, ...], *, whole: bool) -> Forest:
+        """The contexts in the containment's order of reading. A new forest is not kept here."""
+        if built := self._built.get((containment.name, opened, whole)):
+            return built.forest
         source, forwards = self._source, containment == PREFIX
-        is_usual = opened == (self._length - 1,) and not whole
-        if is_usual and isinstance(source, Windows):
-            return source.passing_forest(forwards=forwards)
-        own = forest_of(source)
-        if is_usual and not forwards:
-            return own
-        needs.admit_view(own, self._length, containment.name)
-        reading = self._reading(containment, opened)
-        return Forest.from_table(own.table(), reading, opened, whole=whole)
+        if opened == (self._length - 1,) and not whole:
+            if isinstance(source, PaddedText):
+                memory.require(source.need, "indexing this text", "lower the length")
+                return Forest.from_padded(source.tokens, self._length, forwards=forwards)
+            if not forwards:
+                return source
+        needs.admit_view(own := self._own(), self._length, containment.name)
+        closed = [site for site in range(self._length) if site not in opened]
+        return Forest.from_table(own.table(), closed[:: 1 if forwards else -1], opened, whole=whole)
 
-    def density(self, opened: tuple[int, ...], pins: Mapping[int, int]) -> PositiveOperator:
-        """The reduced density over the contexts that have these word numbers at these sites."""
+    def _own(self) -> Forest:
+        return self.trie(SUFFIX, (self._length - 1,), whole=False).forest
+
+    def rows(self, opened: tuple[int, ...], pins: Mapping[int, int]) -> Rows:
+        """The rows of the contexts that have these word numbers at these sites."""
         if len(opened) == self._length:  # ψ is one row, under a context that says nothing
-            columns, weights = forest_of(self._source).table()
+            columns, weights = self._own().table()
             table = Sequences([*columns, np.zeros_like(columns[0])], weights)
-            index = self._index(Forest.from_table(table, [-1], opened, whole=True), SUFFIX)
-            return index.over(0, range(1), index.total)
+            forest = Forest.from_table(table, [-1], opened, whole=True)
+            return Rows(TrieIndex(forest, self._vocabulary, SUFFIX).amplitudes(0), range(1))
         index = self.trie(SUFFIX, opened, whole=True)
-        contexts = index.forest.shards[0].contexts()
+        contexts = index.forest.shards[0].contexts()[::-1]
+        closed = [site for site in range(self._length) if site not in opened]
         kept = np.ones(len(contexts[0]), dtype=bool)
-        for site, words in zip(self._reading(SUFFIX, opened), contexts, strict=True):
-            if site in pins:
-                kept &= words == pins[site]
-        return index.over(0, np.flatnonzero(kept), index.total)
+        for site, word in pins.items():
+            kept &= contexts[closed.index(site)] == word
+        return Rows(index.amplitudes(0), np.flatnonzero(kept))

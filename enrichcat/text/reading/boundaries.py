@@ -1,4 +1,4 @@
-"""Running text, from files or from Python values, cut into units."""
+"""Running text, from files or Python values, cut into lines, sentences, paragraphs or files."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Records and their fields, whether from a file, a DataFrame or a list."""
+"""Records and their fields, in JSON Lines, CSV, TSV, CoNLL-U or Python; tables of counts."""
 
 import csv
 import json

@@ -104,7 +104,7 @@ def weight(sequence: Phrase, value: Scalar) -> Scalar:
             )
         if scalars.sign(value) < 0:
             raise InvalidInput(f"the weight of {spell(sequence)!r} is negative: {value}")
-    return scalars.scalar(value)
+    return scalars.scalar(float(value) if isinstance(value, float | np.floating) else value)
 
 
 def symbols(words: Sequence[Word], length: int) -> dict[Phrase, Scalar]:

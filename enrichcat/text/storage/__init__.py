@@ -1,7 +1,7 @@
-"""One file of checksummed parts, written whole or not at all, and mapped when read.
+"""Saved corpora: one versioned file, free of pickle, checksummed and memory-mapped.
 
 It holds a header, the parts, and a directory in JSON. The header locates the directory and has
-its checksum, and the directory does the same for the parts.
+its checksum, and the directory does the same for the parts. docs/saved-corpora.md has the format.
 """
 
 import json
@@ -14,8 +14,7 @@ from functools import cache, partial
 from operator import call
 from pathlib import Path
 from struct import Struct
-from types import MappingProxyType
-from typing import IO, Any, NamedTuple, NoReturn, TypeAlias, TypeVar
+from typing import IO, Any, NoReturn, TypeAlias, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -25,8 +24,9 @@ from ...drafts import replacing
 from ...errors import DamagedCorpus, InvalidInput
 from ...scalars import Domain, Scalar, to_sympy
 from ...scalars.arrays import Array
-from ...scalars.precision import DOUBLE, Precision, at_precision, precision_of
+from ...scalars.precision import DOUBLE, Precision
 from ..index.forest import Forest, Level, Shard, Weights
+from ..index.views import Extra, IndexedState
 from ..reading.sources import MAGIC, Source, is_saved, real_path
 from ..reading.splitting import FIRST_WORDS, Splitter, Tokenizer
 from ..reading.vocabulary import Vocabulary
@@ -156,8 +156,7 @@ def encode(x: Scalar) -> Any:
         case Fraction():
             return ["fraction", hex(x.numerator), hex(x.denominator)]
         case float():
-            short = [] if precision_of(x) is DOUBLE else [precision_of(x).name]
-            return ["float", x.hex(), *short]
+            return ["float", x.hex()]
     tree = _tree(to_sympy(x))
     if decode(tree) != x:
         raise _refusal(x)
@@ -170,10 +169,8 @@ def decode(tree: Any) -> Scalar:
             return int(n, 16)
         case ["fraction", p, q]:
             return Fraction(int(p, 16), int(q, 16))
-        case ["float", digits]:
+        case ["float", digits, *_]:  # version 0.2 named a short format after the digits
             return float.fromhex(digits)
-        case ["float", digits, name]:
-            return at_precision(float.fromhex(digits), Precision[name])
     return _expression(tree)
 
 
@@ -241,34 +238,18 @@ def _refusal(x: Any) -> InvalidInput:
 
 
 T = TypeVar("T")
+S = TypeVar("S", bound=IndexedState)
 
 MACHINE_TYPES = {
     name: np.dtype(name).newbyteorder("<") for name in ("int32", "int64", "float32", "float64")
 }
 
 
-class Extra(NamedTuple):
-    """Something that is kept beside a corpus: named arrays, and facts that JSON can hold."""
-
-    about: Mapping[str, Any]
-    arrays: Mapping[str, Array]
-
-
-class Parts(NamedTuple):
-    """What a corpus is made of, in the order that it takes them."""
-
-    vocabulary: Vocabulary
-    forest: Forest
-    length: int
-    splitter: Splitter
-    boundary: str | None
-    domain: Domain
-    extras: Mapping[str, Extra] = MappingProxyType({})
-
-
-def write(parts: Parts, shards: Iterable[Shard], path: Source) -> None:
+def write(corpus: IndexedState, shards: Iterable[Shard], path: Source) -> None:
     """Write one file. The shards are given apart from their forest, and may come one at a time."""
-    vocabulary, forest, length, splitter, boundary, domain, extras = parts
+    forest, splitter, extras = corpus._forest, corpus.splitter, dict(corpus._extras)
+    if corpus._precision_ is not DOUBLE:
+        extras["precision"] = Extra({"format": corpus._precision_.name}, {})
     with writing(path) as file:
 
         def put(shard: Shard) -> object:
@@ -282,12 +263,12 @@ def write(parts: Parts, shards: Iterable[Shard], path: Source) -> None:
         file.finish(
             {
                 "version": VERSION,
-                "length": length,
+                "length": corpus.length,
                 "tokenize": {"function": str(splitter)} if function else splitter.tokenize,
-                "boundary": boundary,
+                "boundary": corpus.boundary,
                 "total": encode(forest.total),
-                "domain": list(map(encode, domain.conditions)),
-                "words": file.json(vocabulary.words[1:-1]),
+                "domain": list(map(encode, corpus.domain.conditions)),
+                "words": file.json(corpus.vocabulary.words[1:-1]),
                 "continuations": _put(file, forest.continuations[:, 0]),
                 "firsts": list(map(int, forest.firsts)),
                 "shards": list(map(put, shards)),
@@ -296,7 +277,7 @@ def write(parts: Parts, shards: Iterable[Shard], path: Source) -> None:
         )
 
 
-def read(path: Source, tokenize: Tokenizer | None) -> Parts:
+def read(kind: type[S], path: Source, tokenize: Tokenizer | None) -> S:
     """Map a saved corpus. ``tokenize`` hands back the function that split it, if one did."""
     file = Reader(path)
     with file.parsing():
@@ -313,7 +294,10 @@ def read(path: Source, tokenize: Tokenizer | None) -> Parts:
         vocabulary = Vocabulary(file.json(about["words"]))
         domain = Domain.where_positive(map(decode, about["domain"]))
         extras = {name: _extra(file, entry) for name, entry in about.get("extras", {}).items()}
-        how = about["tokenize"]
+        how, precision = (
+            about["tokenize"],
+            _precision(about["total"], extras.pop("precision", None)),
+        )
         if (file.version, how) == (1, "words"):
             how = FIRST_WORDS
         splitter = Splitter(how if isinstance(how, str) else _Absent(how["function"], file.header))
@@ -321,7 +305,14 @@ def read(path: Source, tokenize: Tokenizer | None) -> Parts:
         raise InvalidInput(f"{path} was split with tokenize={how!r}, which cannot be changed")
     if tokenize is not None and not isinstance(how, str):
         splitter = Splitter(tokenize)
-    return Parts(vocabulary, forest, length, splitter, boundary, domain, extras)
+    return kind(vocabulary, forest, length, splitter, boundary, domain, precision, extras)
+
+
+def _precision(total: Any, extra: Extra | None) -> Precision:
+    """The format in which the weights came. Version 0.2 named it beside every float instead."""
+    if extra is not None:
+        return Precision[extra.about["format"]]
+    return Precision[total[2]] if total[0] == "float" and total[2:] else DOUBLE
 
 
 @frozen
@@ -343,29 +334,21 @@ class _Absent:
 
 
 def _put(file: Writer, array: Array) -> object:
-    """Short floats are spelled out, so that each weight keeps its format's tolerance."""
-    return _put_array(file, array) if precision_of(array) is DOUBLE else _put_values(file, array)
-
-
-def _put_array(file: Writer, array: Array) -> object:
     if (kind := array.dtype.name) in MACHINE_TYPES:
         return [kind, *file.part(np.ascontiguousarray(array, MACHINE_TYPES[kind]).data)]
-    return _put_values(file, array)
-
-
-def _put_values(file: Writer, array: Array) -> object:
     return ["json", *file.json(list(map(encode, array.tolist())))]
 
 
 def _get(file: Reader, entry: Any) -> Array:
     kind, offset, size, checksum = entry
     if kind == "json":
-        return np.fromiter(map(decode, file.json((offset, size, checksum))), dtype=object)
+        values = np.fromiter(map(decode, file.json((offset, size, checksum))), dtype=object)
+        return values.astype(float) if set(map(type, values)) == {float} else values
     return np.frombuffer(file.part((offset, size, checksum)), MACHINE_TYPES[kind])
 
 
 def _put_extra(file: Writer, extra: Extra) -> object:
-    arrays = {name: [a.shape, _put_array(file, a.ravel())] for name, a in extra.arrays.items()}
+    arrays = {name: [a.shape, _put(file, a.ravel())] for name, a in extra.arrays.items()}
     return {"about": dict(extra.about), "arrays": arrays}
 
 

@@ -5,10 +5,12 @@ from random import Random
 
 import numpy as np
 import pytest
+from attrs import evolve
 
 import enrichcat as ec
 from enrichcat.text.containment import ANYWHERE
 from enrichcat.text.index import substrings
+from enrichcat.text.index.audit import _lists_its_runs
 from enrichcat.text.index.forest import Forest
 from tests.prose import prose
 
@@ -22,7 +24,7 @@ def scattered(seed, length):
 @pytest.mark.parametrize("length", [2, 3, 6])
 @pytest.mark.parametrize("deepest", [0, 32])
 def test_each_phrase_lists_the_contexts_that_hold_it(length, deepest, monkeypatch):
-    monkeypatch.setattr(substrings, "DEEPEST", deepest)
+    monkeypatch.setattr("enrichcat.text.index.audit.DEEPEST", deepest)
     monkeypatch.setattr(substrings, "BATCH", 7)
     monkeypatch.setattr("enrichcat.text.index.forest.SHARD", 8)
     weights = (corpus := scattered(length, length)).weights()
@@ -38,24 +40,24 @@ def test_each_phrase_lists_the_contexts_that_hold_it(length, deepest, monkeypatc
 def test_any_change_of_a_listed_row_is_seen():
     [shard] = ec.TextCategory(scattered(0, 5), "anywhere").index.forest.shards
     rows = len(shard.levels[-1].keys)
-    assert substrings.lists_its_runs(shard.levels, shard.links, rows)
+    assert _lists_its_runs(shard)
     for k, level in enumerate(shard.levels):
         for i, row in enumerate(level.postings.tolist()):
             level.postings[i] = (row + 1) % rows
             node = level.bounds.searchsorted(i, side="right") - 1
             if len(set(level.rows(node))) == len(level.rows(node)):  # the audit sees repeats first
-                assert not substrings.lists_its_runs(shard.levels, shard.links, rows)
+                assert not _lists_its_runs(shard)
             level.postings[i] = row
             fewer = level._replace(
                 postings=np.delete(level.postings, i), bounds=level.bounds - (level.bounds > i)
             )
             levels = [*shard.levels[:k], fewer, *shard.levels[k + 1 :]]
-            assert not substrings.lists_its_runs(levels, shard.links, rows)
+            assert not _lists_its_runs(evolve(shard, levels=levels))
 
 
 @pytest.mark.parametrize("deepest", [0, 32])
 def test_a_wrong_row_of_the_right_weight_is_refuted(deepest, monkeypatch):
-    monkeypatch.setattr(substrings, "DEEPEST", deepest)
+    monkeypatch.setattr("enrichcat.text.index.audit.DEEPEST", deepest)
     corpus = ec.Corpus.from_sequences(f"u{i} v{i} y{i}" for i in range(300))
     text = ec.TextCategory(corpus, "anywhere")
     level = text.index.forest.shards[0].levels[0]
