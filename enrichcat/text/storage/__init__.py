@@ -186,7 +186,7 @@ def _tree(x: Any) -> Any:
         return ["Symbol", x.name, x.assumptions0]
     if kind is sympy.Dummy:
         return ["Dummy", x.name, x.assumptions0, hex(x.dummy_index)]
-    if kind is sympy.CRootOf:
+    if isinstance(x, sympy.CRootOf):
         return ["CRootOf", [_tree(c) for c in x.poly.all_coeffs()], x.index]
     if name in CONSTANTS:
         return [name]
