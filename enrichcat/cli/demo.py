@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..markers import spell
-from .check import verdicts
+from .corpora import verdicts
 from .output import Answer, table
 
 if TYPE_CHECKING:
@@ -79,11 +79,8 @@ def _heading(title: str) -> list[str]:
 
 def _matrix(name: str, A: "PositiveOperator", basis: Sequence[Any] = ()) -> list[str]:
     labels = basis or A.basis
-    return [
-        "",
-        f"{name}:",
-        *table([("", *labels), *((x, *(A[x, y] for y in labels)) for x in labels)]),
-    ]
+    rows = [(x, *(A[x, y] for y in labels)) for x in labels]
+    return ["", f"{name}:", *table([("", *labels), *rows])]
 
 
 def _homs(rho: "DensityFunctor", pairs: Sequence[tuple[str, str]]) -> list[str]:

@@ -8,14 +8,10 @@ from typer import Argument, Option
 
 from ..errors import InvalidInput
 from ..markers import Phrase
-from .output import Answer
-from .phrases import parse, phrase_data, quoted
-from .senses import Count
-from .sources import SOURCES_HELP, Reading, account, spare
+from .options import SOURCES_HELP, Count, Place, Reading, parse, spare, whole
+from .output import Answer, phrase_data, quoted
 
 if TYPE_CHECKING:
-    from ..display import Diagram
-    from ..display.canvas import Plot
     from ..text import TextCategory
 
 Kind = Literal["category", "functor", "operator", "spectrum", "tensor", "state", "senses"]
@@ -30,9 +26,7 @@ def draw(
             "exists and has a dot or a slash.",
         ),
     ],
-    output: Annotated[
-        str, Option("--output", "-o", metavar="FILE", help="The .svg, .png, .pdf or .tex to write.")
-    ],
+    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="The picture to write.")],
     reading: Reading,
     kind: Annotated[
         Kind,
@@ -42,19 +36,13 @@ def draw(
             "phrase's contexts, coloured by sense."
         ),
     ] = "category",
-    limit: Annotated[
-        int | None,
-        Option(min=1, metavar="N", help="The most neighbours, labels or eigenvalues to draw."),
-    ] = None,
+    limit: Annotated[int | None, whole("The most neighbours, labels or eigenvalues.")] = None,
     count: Count = None,
     containment: Annotated[
-        Literal["suffix", "prefix", "anywhere"] | None,
-        Option(
-            help="Where a phrase lies in a longer one.  [default: suffix, or anywhere for senses]"
-        ),
+        Place | None, Option(help="Where a phrase lies.  [default: suffix, or anywhere for senses]")
     ] = None,
 ) -> Answer:
-    """Draw a text, or one phrase, as SVG, PNG or PDF. A category or a functor may also be TikZ.
+    """Draw a text, or one phrase, as .svg, .png or .pdf, or a category or a functor as TikZ (.tex).
 
     With a phrase, a diagram shows its neighbourhood. Without one, it shows the whole category,
     or if that is large, the neighbourhood of the commonest word; and the operator is the reduced
@@ -62,7 +50,7 @@ def draw(
 
     Example: enrichcat draw book.txt king --kind functor -o king.svg
     """
-    from ..display.order import MAX_OBJECTS
+    from ..display.diagrams import MAX_OBJECTS
     from ..drawing.files import DIAGRAMS, FORMATS, picture_format
     from ..text import TextCategory
 
@@ -83,20 +71,11 @@ def draw(
         raise InvalidInput("--kind state draws the whole text, and takes no phrase")
     if not s and kind in ("category", "functor") and len(text.listed_objects()) > MAX_OBJECTS:
         s = _commonest(text)
-    if s and kind == "senses":
-        _senses(text, s, count).save(output)
-    else:
-        _picture(text, s, kind, **({"limit": limit} if limit else {})).save(output)
-    how, sentence = account(corpus, containment)
-    data = {
-        "output": output,
-        "format": file_format,
-        "kind": kind,
-        **(phrase_data(text, s) if s else {"phrase": None, "words": None}),
-        "reading": how,
-    }
+    _picture(text, s, kind, count, **({"limit": limit} if limit else {})).save(output)
+    phrase = phrase_data(text, s) if s else {"phrase": None, "words": None}
+    data = {"output": output, "format": file_format, "kind": kind, **phrase}
     subject = f" for {quoted(text, s)}" if s else ""
-    return Answer(data, [sentence, f"Drew the {kind}{subject} in {output}."])
+    return Answer(data, [f"Drew the {kind}{subject} in {output}."]).about(corpus, containment)
 
 
 def _is_path(argument: str) -> bool:
@@ -111,25 +90,19 @@ def _commonest(text: "TextCategory") -> Phrase:
     return words[weights.index(max(weights))]
 
 
-def _senses(text: "TextCategory", s: Phrase, count: int | None) -> "Plot":
-    from ..display import plot_senses
+def _picture(text: "TextCategory", s: Any, kind: Kind, count: int | None, **limit: Any) -> Any:
+    from .. import display
     from ..text import DensityFunctor
 
-    senses = DensityFunctor(text).senses(s, count)
-    return plot_senses(senses, title=f"The senses of {quoted(text, s)}")
-
-
-def _picture(text: "TextCategory", s: Phrase | None, kind: Kind, **limit: Any) -> "Diagram | Plot":
-    from .. import display
-    from ..text import Corpus, DensityFunctor
-
-    corpus = text.state
-    assert isinstance(corpus, Corpus)
+    corpus: Any = text.state
     match kind:
         case "category":
             return display.draw_category(text, s, **limit)
         case "functor":
             return display.draw_functor(DensityFunctor(text), s, **limit)
+        case "senses":
+            senses = DensityFunctor(text).senses(s, count)
+            return display.plot_senses(senses, title=f"The senses of {quoted(text, s)}")
         case "state":
             return display.draw_state(corpus)
         case "tensor":

@@ -1,21 +1,56 @@
-"""What a command prints. Its own words are ASCII, and users' words stay text."""
+r"""What a command prints. Its own words are ASCII, and users' words stay text.
+
+``<START>`` and ``<END>`` name the markers. A real word spelled like one takes a backslash:
+``\<END>``. In JSON a word is a string, and a marker is an object: ``{"marker": "END"}``.
+"""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from ..errors import TooLarge, Undecided
 from ..escape import plain
+from ..markers import Marker, Phrase, Word
+
+if TYPE_CHECKING:
+    from ..text import Corpus, EmbeddedState, TextCategory
 
 EXIT_CODES = {"proved": 0, "tested": 0, "refuted": 1, "undecided": 3}
 BAD_INPUT, FAULT = 2, 70
 WIDEST = 32  # characters of an exact number that people would still read
+MARKER = r"(\\*)<(START|END)>"
 
 
 class Answer(NamedTuple):
     data: dict[str, Any]  # for --json
     lines: list[str]  # for people
     code: int = 0
+
+    def about(self, corpus: Any, containment: object = None) -> "Answer":
+        """This answer, after an account of how the corpus was read."""
+        words, total = len(corpus.vocabulary) - 2, corpus.total
+        data = {**settings(corpus), "vocabulary": words, "total": number(total)}
+        data |= {"containment": str(containment)} if containment else {}
+        noun = "window" if corpus.boundary else "sequence"
+        amount = counted(int(str(total)), noun) if str(total).isdigit() else f"weighted {noun}s"
+        how = (f"{k} {data[k]}" for k in ("tokenize", "boundary", "containment") if data.get(k))
+        size = f"{amount} of length {corpus.length} over {counted(words, 'word')}"
+        sentence = f"Read {size} ({', '.join(how)})."
+        return Answer({**self.data, "reading": data}, [sentence, *self.lines], self.code)
+
+    def with_vectors(self, state: "EmbeddedState") -> "Answer":
+        """This answer, after an account of a state's word vectors."""
+        words, dimension = len(state.vectors), state.vectors.dimension
+        sentence = f"Embedded {counted(words, 'word')} in {counted(dimension, 'dimension')}."
+        vectors = {"words": words, "dimension": dimension}
+        return Answer({**self.data, "vectors": vectors}, [sentence, *self.lines], self.code)
+
+
+def settings(corpus: "Corpus") -> dict[str, Any]:
+    """The reading options that give a corpus."""
+    how = {"tokenize": str(corpus.splitter), "boundary": corpus.boundary}
+    return {"length": corpus.length, **how, "sequences": corpus.boundary is None}
 
 
 def write(stream: TextIO, lines: Iterable[str]) -> None:
@@ -99,3 +134,42 @@ class Figures:
 
     def notes(self) -> list[str]:
         return [f"Omitted {name}: {reason}" for name, reason in self.omitted.items()]
+
+
+def written(text: "TextCategory", phrase: Phrase) -> str:
+    """The phrase as it would be typed."""
+    words = ("\\" + w if isinstance(w, str) and re.fullmatch(MARKER, w) else str(w) for w in phrase)
+    return ("" if text.state.splitter.tokenize == "characters" else " ").join(words)
+
+
+def quoted(text: "TextCategory", phrase: Phrase) -> str:
+    return f'"{written(text, phrase)}"'
+
+
+def cell(text: "TextCategory", phrase: Phrase) -> str:
+    """For a table: in quotes only where a space would be lost."""
+    bare = written(text, phrase)
+    return bare if bare == bare.strip() else quoted(text, phrase)
+
+
+def word_data(word: Word) -> str | dict[str, str]:
+    return {"marker": word.name} if isinstance(word, Marker) else word
+
+
+def phrase_data(text: "TextCategory", phrase: Phrase) -> dict[str, Any]:
+    return {"phrase": written(text, phrase), "words": list(map(word_data, phrase))}
+
+
+def vector_data(vector: dict[Word, Any]) -> list[dict[str, Any]]:
+    return [{"word": word_data(word), "coefficient": number(x)} for word, x in vector.items()]
+
+
+def combination(text: "TextCategory", vector: dict[Word, Any], limit: int) -> str:
+    """A vector as a sum of words, the largest terms first."""
+    terms = sorted(vector.items(), key=lambda term: -abs(float(term[1])))
+    shown = [
+        f"{'-' if x < 0 else '+'} {abs(float(x)):.3g} {quoted(text, (word,))}"
+        for word, x in terms[:limit]
+    ]
+    more = [f"+ {len(terms) - limit:,} more"] if len(terms) > limit else []
+    return " ".join(shown + more).removeprefix("+ ")

@@ -2,9 +2,7 @@
 
 from ..drawing.dot import Diagram
 from .diagrams import draw_category, draw_functor, to_tikz
-from .magnitude import plot_magnitude
-from .plots import plot_operator, plot_spectrum
-from .senses import plot_senses
+from .plots import plot_magnitude, plot_operator, plot_senses, plot_spectrum
 from .tensors import draw_density, draw_phrase, draw_state
 
 __all__ = [

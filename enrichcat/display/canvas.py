@@ -5,7 +5,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 from warnings import catch_warnings, filterwarnings
 
-from ..drawing import files
+from ..drawing.files import DPI, Target, save
 from ..errors import require
 from ..escape import plain
 
@@ -27,7 +27,11 @@ UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 class Plot(Figure):
-    """A figure that needs no window. It shows itself in a notebook."""
+    """A matplotlib figure that needs no window. It shows itself in a notebook.
+
+    >>> b"<svg" in Plot(figsize=(1, 1)).render("svg")
+    True
+    """
 
     def literal(self, label: Text) -> Text:
         """Set a label as plain text, in fonts that have its letters."""
@@ -41,14 +45,12 @@ class Plot(Figure):
         stream, metadata = BytesIO(), UNDATED.get(format)
         with rc_context(SETTINGS), catch_warnings():
             filterwarnings("ignore", "Glyph .* missing")  # the box in its place says as much
-            self.savefig(
-                stream, format=format, dpi=files.DPI, bbox_inches="tight", metadata=metadata
-            )
+            self.savefig(stream, format=format, dpi=DPI, bbox_inches="tight", metadata=metadata)
         return stream.getvalue()
 
-    def save(self, path: files.Target) -> None:
+    def save(self, path: Target) -> None:
         """Write an SVG, a PNG or a PDF, by the path's suffix."""
-        files.save(path, self.render)
+        save(path, self.render)
 
     def _repr_svg_(self) -> str:
         return self.render("svg").decode()
@@ -57,9 +59,8 @@ class Plot(Figure):
 @cache
 def _family(char: str) -> str | None:
     """An installed font that has the character."""
-    upright = {
-        f.name for f in font_manager.fontManager.ttflist if f.weight == 400 and f.style == "normal"
-    }
+    fonts = font_manager.fontManager.ttflist
+    upright = {f.name for f in fonts if f.weight == 400 and f.style == "normal"}
     for family in [FAMILY, *sorted(name for name in upright if not name.startswith("Last Resort"))]:
         path = font_manager.findfont(font_manager.FontProperties(family=[family]))
         if font_manager.get_font(path).get_char_index(ord(char)):

@@ -7,7 +7,7 @@ and a leg that ends in a word is fixed at that word.
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..drawing.style import BLUE, GREY, INK, ORANGE, PALE, PEACH, name
+from ..drawing.labels import BLUE, GREY, INK, ORANGE, PALE, PEACH, name
 from ..errors import InvalidInput
 from ..markers import Word
 
@@ -19,7 +19,20 @@ TOP, THICK, LEG = 1.25, 0.25, 0.55  # the height of ψ's centre, half its thickn
 
 
 def draw_state(state: "State") -> "Plot":
-    """ψ, with a loose leg for each site."""
+    """The tensor diagram of ψ, with a loose leg for each site.
+
+    Parameters
+    ----------
+    state
+        A corpus, or any other state.
+
+    Examples
+    --------
+    >>> import enrichcat as ec
+    >>> corpus = ec.Corpus.from_sequences(["black dog barks"])
+    >>> [label.get_text() for label in draw_state(corpus).axes[0].texts]
+    ['ψ', '0', '1', '2']
+    """
     sketch = _Sketch(_checked(state).length, rows=1)
     sketch.tensor(TOP, "ψ")
     for site in range(state.length):
@@ -30,7 +43,24 @@ def draw_state(state: "State") -> "Plot":
 def draw_density(
     state: "State", sites: int | Iterable[int], given: Mapping[int, Word] | None = None
 ) -> "Plot":
-    """The diagram of ``reduced_density(sites, given)``: ψ and ψ*, joined at the other sites."""
+    """The diagram of ``reduced_density(sites, given)``: ψ and ψ*, joined at the other sites.
+
+    Parameters
+    ----------
+    state
+        A corpus, or any other state.
+    sites
+        The site, or the sites, whose legs stay loose.
+    given
+        {site: word}, for legs that are fixed at a word.
+
+    Examples
+    --------
+    >>> import enrichcat as ec
+    >>> corpus = ec.Corpus.from_sequences(["black dog barks"])
+    >>> [label.get_text() for label in draw_density(corpus, 2).axes[0].texts]
+    ['ψ', '2', 'ψ*', '2']
+    """
     opened, given = _checked(state).sites(sites), given or {}
     pins = dict(zip(state.sites(given), given.values(), strict=True))
     if not opened or not pins.keys().isdisjoint(opened):
@@ -39,7 +69,22 @@ def draw_density(
 
 
 def draw_phrase(text: "TextCategory", phrase: Any) -> "Plot":
-    """The diagram of ρ̂_s. A phrase with no fixed place is a projector on the whole context."""
+    """The diagram of ρ̂_s. A phrase with no fixed place is a projector on the whole context.
+
+    Parameters
+    ----------
+    text
+        The category, which says where a phrase lies and which sites are open.
+    phrase
+        The phrase s, as a string or a tuple of words.
+
+    Examples
+    --------
+    >>> import enrichcat as ec
+    >>> corpus = ec.Corpus.from_sequences(["black dog barks"])
+    >>> [label.get_text() for label in draw_phrase(ec.TextCategory(corpus), "dog").axes[0].texts]
+    ['ψ', 'dog', '2', 'ψ*', 'dog', '2']
+    """
     from ..text import TextCategory
     from ..text.containment import PREFIX, SUFFIX
 

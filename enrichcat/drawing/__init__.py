@@ -4,17 +4,15 @@ The rest of this folder loads when something is first drawn.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
-from ..errors import EnrichcatError
+from ..errors import EnrichcatError, InvalidInput, TooLarge
 
-if TYPE_CHECKING:
-    from .hasse import Category
-
+MAX_SIDE = 100  # rows, or columns, of a table
 MAX_INLINE = 30  # objects of a category that a notebook draws unasked
 
 
-def inline_svg(category: "Category") -> str | None:
+def inline_svg(category: Any) -> str | None:
     """For a notebook: the diagram of a small category, or None where there can be none."""
     from .dot import hasse_diagram
     from .hasse import few_objects
@@ -39,6 +37,20 @@ def latex_table(
     \text{R}\&\text{D} & 0.5 & \infty \\
     \end{array}
     """
-    from .typesetting import table
+    from .labels import typeset
 
-    return table(rows, columns, values)
+    if max(len(rows), len(columns)) > MAX_SIDE:
+        raise TooLarge(
+            f"a table holds at most {MAX_SIDE} rows and {MAX_SIDE} columns, and here are "
+            f"{len(rows):,} by {len(columns):,}: restrict the objects first"
+        )
+    cells = [list(map(typeset, row)) for row in values]
+    if list(map(len, cells)) != [len(columns)] * len(rows):
+        raise InvalidInput(f"the table needs {len(rows)} rows of {len(columns)} values")
+    tall = any(r"\frac" in cell for row in cells for cell in row)
+    end = r" \\[3pt]" if tall else r" \\"  # or fractions would touch
+    body = [" & ".join([typeset(a), *row]) + end for a, row in zip(rows, cells, strict=True)]
+    if tall:
+        body[0] = r"\rule{0pt}{2.8ex}" + body[0]
+    head = " & ".join(["{}", *map(typeset, columns)]) + r" \\ \hline"
+    return "\n".join([rf"\begin{{array}}{{r|{'c' * len(columns)}}}", head, *body, r"\end{array}"])

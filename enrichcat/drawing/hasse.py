@@ -8,34 +8,17 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, product
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 from ..errors import Undecided
-from ..scalars import Domain
 
 Arrow: TypeAlias = tuple[int, int]  # places in a list of objects
 Homs: TypeAlias = Mapping[Arrow, object]
 
 
-class Base(Protocol):
-    """What a diagram needs of a monoidal preorder, whose values may be anything."""
-
-    @property
-    def unit(self) -> object: ...
-    def leq(self, a: Any, b: Any, /) -> bool: ...
-    def tensor(self, a: Any, b: Any, /) -> object: ...
-    def is_bottom(self, value: Any, /) -> bool: ...
-
-
-class Category(Protocol):
-    """What a diagram needs of an enriched category, whose objects may be anything."""
-
-    @property
-    def base(self) -> Base: ...
-    @property
-    def domain(self) -> Domain: ...
-    def objects(self) -> Iterable[object] | None: ...
-    def homs(self, pairs: Iterable[tuple[Any, Any]], /) -> Iterable[object]: ...
+# These are defined above this folder, so that a category can draw itself.
+Base: TypeAlias = Any  # a MonoidalPreorder
+Category: TypeAlias = Any  # an EnrichedCategory
 
 
 def few_objects(category: Category, most: int) -> list[object] | None:

@@ -9,7 +9,7 @@ import pytest
 
 import enrichcat as ec
 from enrichcat.cli.demo import WEIGHTS
-from enrichcat.display.order import MAX_OBJECTS
+from enrichcat.display.diagrams import MAX_OBJECTS
 from tests.display.pictures import needs_dot, texts
 
 ANIMALS = ("animals.txt", "--sequences")

@@ -63,6 +63,7 @@ def test_characters_keep_their_spaces(shell):
     assert '\n  " "  1\n' in shell.text("show", *source, "dog")
 
 
+@pytest.mark.slow
 def test_an_ascii_locale_and_standard_input(shell):
     done = process("show", "-", "café", env=ASCII, input="le café brûle\n".encode())
     assert (done.returncode, done.stderr) == (0, b"")
@@ -71,6 +72,7 @@ def test_an_ascii_locale_and_standard_input(shell):
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_keeps_the_exit_code(shell):
     reader, writer = os.pipe()
     os.close(reader)

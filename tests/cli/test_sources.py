@@ -210,11 +210,13 @@ def test_no_input_is_destroyed(shell):
     assert before == {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_local_workers(shell):
     shell.text("build", "animals.txt", "-o", "saved", "--length", 3, "--workers", 1)
     assert ec.Corpus.load("saved") == ec.Corpus.read("animals.txt", length=3)
 
 
+@pytest.mark.slow
 def test_a_scheduler(shell):
     from enrichcat.text.cluster import connect
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat.cli.demo import ANIMALS
-from enrichcat.display import draw_category, draw_functor, order
+from enrichcat.display import diagrams, draw_category, draw_functor
 from enrichcat.drawing import hasse, inline_svg
 
 from .pictures import AWKWARD, arrows, needs_dot, shown, texts
@@ -84,7 +84,7 @@ def test_symbols():
 @pytest.mark.parametrize("limit", [1, 3, 50])
 def test_a_neighbourhood_holds_the_strongest_homs(containment, limit):
     text = ec.TextCategory(ec.Corpus.from_text(ANIMALS), containment)
-    centre, *near = order.neighbourhood(text, ("dog",), limit)
+    centre, *near = diagrams.neighbourhood(text, ("dog",), limit)
     homs = [text.hom("dog", t) for t in text.objects() if t != centre]
     assert centre == ("dog",)
     assert [text.hom("dog", t) for t in near] == sorted(filter(None, homs), reverse=True)[:limit]

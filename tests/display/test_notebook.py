@@ -4,6 +4,7 @@ from html import unescape
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 import enrichcat as ec
@@ -19,6 +20,7 @@ def test_it_is_kept_without_outputs():
     assert not any(cell.get("outputs") for cell in notebook.cells)
 
 
+@pytest.mark.slow
 @needs_dot
 def test_it_runs(tmp_path):
     notebook = nbformat.read(NOTEBOOK, as_version=4)

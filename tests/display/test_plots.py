@@ -72,6 +72,7 @@ def test_tensor_diagrams():
         draw_phrase(ec.TextCategory(CORPUS), "black")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_words_stay_text():
     words = [*AWKWARD, "猫", "हिन्दी"]

@@ -9,6 +9,7 @@ from enrichcat.display import plot_magnitude
 from ..semantics.test_magnitudes import K32, table, willerton
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ts", [None, [k / 50 for k in range(1, 200)], [0.2, 0.3, 0.4, 1]])
 def test_a_pole_between_two_points_leaves_a_gap(ts):
     axes = plot_magnitude(table(K32, COST), ts).axes[0]

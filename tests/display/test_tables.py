@@ -6,8 +6,8 @@ import pytest
 import sympy
 
 import enrichcat as ec
-from enrichcat.drawing import latex_table
-from enrichcat.drawing.typesetting import MAX_SIDE, typeset
+from enrichcat.drawing import MAX_SIDE, latex_table
+from enrichcat.drawing.labels import typeset
 
 from .pictures import AWKWARD, compiled, needs_latex
 
@@ -53,6 +53,7 @@ def test_any_words_and_values_compile(tmp_path):
     assert all(word in page for word in ["50%", "&amp;", "[red]", "input{x}", "lonely", "true"])
 
 
+@pytest.mark.slow
 @needs_latex
 def test_the_largest_table_compiles(tmp_path):
     words = [f"word {i}" for i in range(MAX_SIDE)]

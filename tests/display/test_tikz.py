@@ -62,6 +62,7 @@ def test_a_preorder_runs_upwards():
     assert placed["b0"][1] < placed["b5"][1]
 
 
+@pytest.mark.slow
 @needs_latex
 @needs_tikz
 def test_awkward_words_compile(tmp_path):

@@ -97,9 +97,6 @@ def _counted(edges: Edges) -> Counter[tuple[Scalar, Scalar, type]]:
     found = Counter[tuple[Scalar, Scalar, type]]()
     for children, parents in edges:
         if children.dtype.kind == parents.dtype.kind == "i" and parents.max(initial=0) < 2**31:
-            proper = np.flatnonzero(children != parents)  # in a text, most homs are 1
-            found[1, 1, int] += len(children) - len(proper)
-            children, parents = children[proper], parents[proper]
             common = np.gcd(children, parents)
             packed = (children // common).astype(np.int64) << HALF | parents // common
             for key, count in np.transpose(np.unique(packed, return_counts=True)).tolist():

@@ -1,7 +1,9 @@
-"""The reading options, and the corpus that a command's sources hold."""
+"""The arguments and options that commands share, and the corpus and the phrases that they name."""
 
 import os
+import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -10,23 +12,34 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 from typer import Argument, Option
 
 from ..errors import InvalidInput
-from .output import counted, number
+from ..markers import Marker, Phrase, Word
+from .output import MARKER, settings
 
 if TYPE_CHECKING:
-    from ..text import Corpus, State, TextCategory
+    from ..text import Corpus, TextCategory
 
 SOURCES_HELP = (
     "Text, JSON Lines, CSV, TSV or CoNLL-U files, compressed or not; folders; saved corpora; "
     "or - for standard input."
 )
 
+PHRASE_HELP = "A phrase, in quotes if it has several words. <START> and <END> name the markers."
+CONTAINMENT_HELP = "Where a phrase lies in a longer one: at its end, at its start, or anywhere."
+RUNNING = ("length", "encoding", "tokenize", "boundary", "field")  # the options of running text
 CHOSEN = ("line", "paragraph", "mixed")  # the boundaries that files get by default
 
+
+def whole(help: str) -> Any:
+    """An option that takes a whole number from 1."""
+    return Option(min=1, metavar="N", help=help)
+
+
 Sources = Annotated[list[str], Argument(metavar="SOURCE", help=SOURCES_HELP)]
-Containment = Annotated[
-    Literal["suffix", "prefix", "anywhere"],
-    Option(help="Where a phrase lies in a longer one: at its end, at its start, or anywhere."),
-]
+Typed = Annotated[str, Argument(metavar="PHRASE", help=PHRASE_HELP)]
+Place = Literal["suffix", "prefix", "anywhere"]
+Containment = Annotated[Place, Option(help=CONTAINMENT_HELP)]
+Limit = Annotated[int, whole("The most rows in a list.")]
+Count = Annotated[int | None, whole("How many senses.  [default: the clearest split]")]
 
 
 class Reading(NamedTuple):
@@ -65,10 +78,6 @@ class Reading(NamedTuple):
         """Those of the options that are set, as keywords."""
         return {name: value for name in names if (value := getattr(self, name)) is not None}
 
-    def keywords(self) -> dict[str, Any]:
-        """For reading running text."""
-        return self.given("length", "encoding", "tokenize", "boundary", "field")
-
     def corpus(self, sources: Sequence[str]) -> "Corpus":
         """The sum of the sources. Text beside a saved corpus is split as that was."""
         from ..text import Corpus
@@ -81,10 +90,8 @@ class Reading(NamedTuple):
         saved = reduce(add, map(Corpus.load, names))
         name = f"the saved corpus {' + '.join(names)}"
         # How further text is cut need not be how a corpus with a chosen boundary was.
-        is_free = bool(texts) and saved.boundary in CHOSEN
-        reading = (self._replace(boundary=None) if is_free else self)._following(saved, name)
-        if is_free:
-            reading = reading._replace(boundary=self.boundary)
+        free = ["boundary"] if texts and saved.boundary in CHOSEN else []
+        reading = self._following(saved, name, *free)
         if texts and callable(saved.splitter.tokenize):
             raise InvalidInput(
                 f"{name} was split by a function, so {texts[0]} cannot be read as it was"
@@ -112,15 +119,15 @@ class Reading(NamedTuple):
         from ..text import Corpus
 
         if not (self.sequences or self.counts):
-            return Corpus.read(*paths, **self.keywords())
+            return Corpus.read(*paths, **self.given(*RUNNING))
         read = Corpus.read_counts if self.counts else Corpus.read_sequences
         corpus = read(*paths, **self.given("encoding", "tokenize", "field"))
         self._following(corpus, "the text")
         return corpus
 
-    def _following(self, corpus: "Corpus", name: str) -> "Reading":
-        """These options, completed by a corpus's own. They must not contradict it."""
-        own = _settings(corpus)
+    def _following(self, corpus: "Corpus", name: str, *free: str) -> "Reading":
+        """These options, completed by a corpus's own. Only the free may contradict it."""
+        own = settings(corpus) | {option: getattr(self, option) for option in free}
         if (self.sequences or self.counts) and not own["sequences"]:
             flag = "--counts" if self.counts else "--sequences"
             raise InvalidInput(f"{flag} contradicts {name}, which is running text")
@@ -131,32 +138,44 @@ class Reading(NamedTuple):
         return self._replace(**own)
 
 
-def _settings(corpus: "Corpus") -> dict[str, Any]:
-    return {
-        "length": corpus.length,
-        "tokenize": str(corpus.splitter),
-        "boundary": corpus.boundary,
-        "sequences": corpus.boundary is None,
-    }
+class Cluster(NamedTuple):
+    """The options that move the work onto a Dask cluster."""
+
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Work on the Dask cluster at this address.")
+    ] = None
+    workers: Annotated[int | None, whole("Work on a local Dask cluster of N workers.")] = None
+    memory: Annotated[
+        str | None, Option(metavar="SIZE", help="The limit of each local worker, such as 2GB.")
+    ] = None
+
+    def is_wanted(self) -> bool:
+        if self.scheduler is not None and self.workers:
+            raise InvalidInput("choose one of --scheduler and --workers")
+        if self.memory and not self.workers:
+            raise InvalidInput("--memory limits local workers, so it needs --workers")
+        return self.scheduler is not None or bool(self.workers)
+
+    def connect(self) -> AbstractContextManager[Any]:
+        from ..text.cluster import connect
+
+        return connect(**{k: value for k, value in self._asdict().items() if value is not None})
 
 
-def account(corpus: "State", containment: str | None = None) -> tuple[dict[str, Any], str]:
-    """How the text was read: as data, and in a sentence."""
-    from ..text import Corpus
-
-    assert isinstance(corpus, Corpus)  # the command line makes no other state
-    words, total = len(corpus.vocabulary) - 2, corpus.total
-    data = {**_settings(corpus), "vocabulary": words, "total": number(total)}
-    noun = "window" if corpus.boundary else "sequence"
-    amount = counted(int(str(total)), noun) if str(total).isdigit() else f"weighted {noun}s"
-    how = [f"tokenize {corpus.splitter}"]
-    if corpus.boundary:
-        how.append(f"boundary {corpus.boundary}")
-    if containment:
-        data["containment"] = containment
-        how.append(f"containment {containment}")
-    size = f"{amount} of length {corpus.length} over {counted(words, 'word')}"
-    return data, f"Read {size} ({', '.join(how)})."
+def parse(text: "TextCategory", typed: str) -> Phrase:
+    """The phrase, split as the corpus was."""
+    # In an ASCII locale, Python hands over the bytes of other scripts undecoded.
+    typed = typed.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    splitter, words, start = text.state.splitter, list[Word](), 0
+    pattern = rf"(?<!\S){MARKER}(?!\S)" if splitter.tokenize == "whitespace" else MARKER
+    for found in re.finditer(pattern, typed):
+        backslashes, marker = found.groups()
+        words += splitter(typed[start : found.start()])
+        words += splitter(found[0][1:]) if backslashes else [Marker[marker]]
+        start = found.end()
+    if not (phrase := (*words, *splitter(typed[start:]))):
+        raise InvalidInput(f'there is no word in the phrase "{typed}" under --tokenize {splitter}')
+    return text.canonical(phrase)
 
 
 def spare(sources: Sequence[str], output: str) -> None:

@@ -1,44 +1,69 @@
-"""Objects and homs as LaTeX for math mode. Numbers are mathematics, and words stay text."""
+"""What all pictures share: colours, and objects and homs as plain text or as LaTeX.
+
+The LaTeX is for math mode. Numbers are mathematics, and words stay text.
+"""
 
 import math
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from .. import escape, scalars
 from ..errors import InvalidInput, TooLarge
-from ..markers import Word
+from ..markers import Word, spell
 from ..scalars import Scalar
-from .style import name
 
-MAX_SIDE = 100  # rows, or columns, of a table
+INK, GREY = "#1f2933", "#7b8794"
+BLUE, PALE = "#2f6db5", "#e8f0f9"
+ORANGE, PEACH = "#d1600f", "#fde9d7"
+LONGEST = 60  # characters of a label
 MAX_MEMBERS = 30  # of a set or a tuple that is shown whole
 MAX_BITS = 64  # of a numerator or a denominator that is shown exactly
 MAX_FORMULA = 400  # characters of LaTeX in a constant that is shown exactly
 DIGITS = 4  # of any other number
 
 
-def table(
-    rows: Sequence[object], columns: Sequence[object], values: Iterable[Iterable[object]]
-) -> str:
-    """A labelled array. The values are read only if there is room for them."""
-    if max(len(rows), len(columns)) > MAX_SIDE:
-        raise TooLarge(
-            f"a table holds at most {MAX_SIDE} rows and {MAX_SIDE} columns, and here are "
-            f"{len(rows):,} by {len(columns):,}: restrict the objects first"
-        )
-    cells = [list(map(typeset, row)) for row in values]
-    if list(map(len, cells)) != [len(columns)] * len(rows):
-        raise InvalidInput(f"the table needs {len(rows)} rows of {len(columns)} values")
-    tall = any(r"\frac" in cell for row in cells for cell in row)
-    end = r" \\[3pt]" if tall else r" \\"  # or fractions would touch
-    body = [" & ".join([typeset(a), *row]) + end for a, row in zip(rows, cells, strict=True)]
-    if tall:
-        body[0] = r"\rule{0pt}{2.8ex}" + body[0]
-    head = " & ".join(["{}", *map(typeset, columns)]) + r" \\ \hline"
-    return "\n".join([rf"\begin{{array}}{{r|{'c' * len(columns)}}}", head, *body, r"\end{array}"])
+def name(thing: object) -> str:
+    """A word, a phrase or any other object, as one short line.
+
+    >>> name(("black", "dog")), name(("a", " ", "b")), name(frozenset("ba"))
+    ('black dog', 'a ␣ b', '{a, b}')
+    """
+    if isinstance(thing, frozenset | set):
+        thing = "{" + ", ".join(sorted(map(name, thing))) + "}"
+    if isinstance(thing, tuple) and " " in thing:
+        thing = tuple("␣" if word == " " else word for word in thing)
+    text = escape.plain(spell(thing)) if spell(thing) != " " else "␣"
+    return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
+
+
+def value(x: Any) -> str:
+    """A hom or an entry: exact where that is short.
+
+    >>> from fractions import Fraction
+    >>> value(Fraction(2, 3)), value(0.123456), value(Fraction(10**12 + 1, 3 * 10**12))
+    ('2/3', '0.123', '≈0.333')
+    """
+    if isinstance(x, bool) or not scalars.is_real(x) or scalars.is_symbolic(x):
+        return name(x)
+    if not scalars.is_exact(x):
+        return f"{float(x):.3g}"
+    if isinstance(x, Fraction | int) and max(map(abs, x.as_integer_ratio())) > 10**16:
+        return f"≈{Decimal(x.numerator) / x.denominator:.3g}"  # it may be beyond every float
+    return str(x) if len(str(x)) <= 16 else f"≈{float(scalars.rounded(x)):.3g}"
+
+
+def checked_limit(limit: int, most: int) -> int:
+    if not isinstance(limit, Integral) or limit < 1:
+        raise InvalidInput(f"limit is a whole number from 1, not {limit!r}")
+    if limit > most:
+        raise TooLarge(f"a limit of {limit:,} is more than the {most:,} that this picture can hold")
+    return limit
 
 
 def typeset(x: object) -> str:
