@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
@@ -64,6 +63,20 @@ def values(base: MonoidalPreorder = UNIT_INTERVAL) -> SearchStrategy[Any]:
     """Values of a built-in base, or of one that gives its ``values()``.
 
     They shrink towards 0, the empty set, or the first that is listed.
+
+    Parameters
+    ----------
+    base
+        The base whose values are drawn.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(values())
+    ... def test(x):
+    ...     assert 0 <= x <= 1
+    >>> test()
     """
     _require(isinstance(base, MonoidalPreorder), f"base={base!r} is not a base")
     if isinstance(base, UnitInterval | Godel | Lukasiewicz):
@@ -92,17 +105,52 @@ def finite_categories(
 
     Some graphs are symmetric, some have no cycle, and some are in layers.
     They shrink towards fewer objects and fewer edges.
+
+    Parameters
+    ----------
+    base
+        A quantale, since a free category needs joins.
+    elements
+        A strategy for the weights, by default ``values(base)``.
+    min_size, max_size
+        Bounds on the number of objects.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(finite_categories())
+    ... def test(C):
+    ...     assert C.hom(0, 0) == 1
+    >>> test()
     """
-    weights = _weights(base, elements)
-    return _sizes(min_size, max_size).flatmap(
-        lambda size: _graphs(size, weights).map(
-            partial(FiniteCategory.free, base=base, objects=range(size))
-        )
-    )
+    return _free(base, _sizes(min_size, max_size), _weights(base, elements))
+
+
+# Hypothesis shows what a composite strategy draws by its repr, and what `map` gives as a call.
+@st.composite
+def _free(draw: DrawFn, base: Quantale, sizes: Any, weights: Any) -> FiniteCategory:
+    size = draw(sizes)
+    return FiniteCategory.free(draw(_graphs(size, weights)), base, objects=range(size))
 
 
 def preorders(*, min_size: int = 1, max_size: int = 5) -> SearchStrategy[Preorder]:
-    """Preorders on 0, 1, 2, …. They shrink towards fewer objects and fewer relations."""
+    """Preorders on 0, 1, 2, …. They shrink towards fewer objects and fewer relations.
+
+    Parameters
+    ----------
+    min_size, max_size
+        Bounds on the number of objects.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(preorders())
+    ... def test(P):
+    ...     assert P.leq(0, 0)
+    >>> test()
+    """
     tables = finite_categories(TRUTH, elements=st.just(True), min_size=min_size, max_size=max_size)
     return tables.map(FinitePreorder.of)
 
@@ -120,11 +168,30 @@ def functors(
 
     The base is that of the given categories, or else ``UNIT_INTERVAL``.
     They shrink towards a constant functor between small categories.
+
+    Parameters
+    ----------
+    base
+        A quantale.
+    source, target
+        Categories to keep fixed.
+    elements
+        A strategy for the weights, by default ``values(base)``.
+    min_size, max_size
+        Bounds on the number of objects of a category that is drawn.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(functors())
+    ... def test(F):
+    ...     assert F(0) in F.target
+    >>> test()
     """
     given = [each for each in (source, target) if each is not None]
     for each in given:
-        _require(isinstance(each, EnrichedCategory), f"{each!r} is not a category")
-        _require(listing(each.objects) is not None, f"{each!r} lists no objects: restrict it")
+        _require_listed(each)
     V: Any = base or (given[0].base if given else UNIT_INTERVAL)
     _require(all(each.base == V for each in given), f"both categories must be over {V!r}")
     _require(target is None or len(target.listed_objects()) > 0, "the target has no object")
@@ -199,20 +266,39 @@ def copresheaves(
     """Joins of up to ``max_size`` representables, with weights from ``elements``.
 
     Every copresheaf is a join of representables. They shrink towards the one that is all bottom.
+
+    Parameters
+    ----------
+    category
+        A category over a quantale, which lists its objects.
+    elements
+        A strategy for the weights, by default ``values(base)``.
+    max_size
+        The most representables in a join.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> C = FiniteCategory.free({("a", "b"): 1})
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(copresheaves(C))
+    ... def test(f):
+    ...     assert f("a") <= f("b")
+    >>> test()
     """
-    _require(isinstance(category, EnrichedCategory), f"{category!r} is not a category")
-    _require(listing(category.objects) is not None, f"{category!r} lists no objects: restrict it")
+    _require_listed(category)
     _sizes(0, max_size)
-    weights, h = _weights(category.base, elements), yoneda(category)
-    bottom = Copresheaf(category, {})
-    if not category.listed_objects():
-        return st.just(bottom)
+    return _joins(category, _weights(category.base, elements), max_size)
 
-    def join(terms: list[tuple[Any, Any]]) -> Copresheaf:
-        ws = [category.base.unit, *(w for w, _ in terms)]
-        return bottom.join(*(h(a) for _, a in terms), weights=ws)
 
-    return st.lists(st.tuples(weights, _members(category)), max_size=max_size).map(join)
+@st.composite
+def _joins(draw: DrawFn, C: EnrichedCategory, weights: Any, most: int) -> Copresheaf:
+    h, bottom = yoneda(C), Copresheaf(C, {})
+    if not (objects := C.listed_objects()):
+        return bottom
+    terms = draw(st.lists(st.tuples(weights, st.integers(0, len(objects) - 1)), max_size=most))
+    ws = [C.base.unit, *(w for w, _ in terms)]
+    return bottom.join(*(h(objects[i]) for _, i in terms), weights=ws)
 
 
 def corpora(
@@ -226,6 +312,26 @@ def corpora(
     """Corpora of ``min_size`` to ``max_size`` distinct sequences, by default of length 2 to 4.
 
     They shrink towards one short sequence of the first word, with weight 1.
+
+    Parameters
+    ----------
+    words
+        The vocabulary.
+    length
+        The number of words in each sequence.
+    weights
+        A strategy for the weight of a sequence, by default a whole number from 1 to 6.
+    min_size, max_size
+        Bounds on the number of distinct sequences.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(corpora(length=3))
+    ... def test(corpus):
+    ...     assert corpus.length == 3
+    >>> test()
     """
     _sizes(min_size, max_size, least=1)
     _require(length is None or length >= 2, f"length={length} is below 2")
@@ -233,20 +339,18 @@ def corpora(
     lengths = [n for n in ([length] if length else (2, 3, 4)) if len(distinct) ** n >= min_size]
     _require(bool(lengths), f"{len(distinct)} words do not make min_size={min_size} sequences")
 
-    def tables(n: int) -> SearchStrategy[Any]:
-        def sequence(number: int) -> tuple[str, ...]:
-            return tuple(distinct[number // len(distinct) ** i % len(distinct)] for i in range(n))
+    @st.composite
+    def tables(draw: DrawFn) -> dict[tuple[str, ...], Any]:
+        n, k = draw(st.sampled_from(lengths)), len(distinct)
+        numbers = st.sampled_from(range(k**n)) if k**n < 10_000 else st.integers(0, k**n - 1)
+        counts = st.integers(1, 6) if weights is None else weights
+        table = draw(
+            st.dictionaries(numbers, counts, min_size=min_size, max_size=min(max_size, k**n))
+        )
+        return {tuple(distinct[x // k**i % k] for i in range(n)): w for x, w in table.items()}
 
-        count = len(distinct) ** n
-        numbers = st.sampled_from(range(count)) if count < 10_000 else st.integers(0, count - 1)
-        return st.dictionaries(
-            numbers,
-            st.integers(1, 6) if weights is None else weights,
-            min_size=min_size,
-            max_size=min(max_size, count),
-        ).map(lambda table: {sequence(number): weight for number, weight in table.items()})
-
-    return st.sampled_from(lengths).flatmap(tables).map(Corpus.from_weights)
+    # A corpus's repr does not list its sequences, so a failing example is shown as this call.
+    return tables().map(lambda table: Corpus.from_weights(table))
 
 
 def positive_operators(*, min_size: int = 1, max_size: int = 3) -> SearchStrategy[PositiveOperator]:
@@ -254,10 +358,22 @@ def positive_operators(*, min_size: int = 1, max_size: int = 3) -> SearchStrateg
 
     Within one test, all that are drawn with these bounds have one size, as do ``loewner_chains``.
     They shrink towards the smallest zero matrix.
+
+    Parameters
+    ----------
+    min_size, max_size
+        Bounds on the side of a matrix.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(positive_operators())
+    ... def test(A):
+    ...     assert A <= 2 * A
+    >>> test()
     """
-    return _dimension(min_size, max_size).flatmap(
-        lambda size: _vectors(size, size + 1).map(partial(_operator, size))
-    )
+    return _operators(_dimension(min_size, max_size))
 
 
 def loewner_chains(
@@ -266,19 +382,38 @@ def loewner_chains(
     """Operators A₁ ≥ A₂ ≥ …, so that homs run from each to the next. Some steps are ties.
 
     They shrink towards a chain of zeros.
+
+    Parameters
+    ----------
+    length
+        The number of operators.
+    min_size, max_size
+        Bounds on the side of a matrix.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None)
+    ... @given(loewner_chains(length=2))
+    ... def test(chain):
+    ...     assert chain[1] <= chain[0]
+    >>> test()
     """
     _require(length >= 1, f"length={length} is below 1")
+    return _chains(_dimension(min_size, max_size), length)
 
-    def chain(size: int, steps: list[list[Any]]) -> tuple[PositiveOperator, ...]:
-        return tuple(
-            _operator(size, [v for step in steps[i:] for v in step]) for i in range(length)
-        )
 
-    return _dimension(min_size, max_size).flatmap(
-        lambda size: st.lists(_vectors(size, 2), min_size=length, max_size=length).map(
-            partial(chain, size)
-        )
-    )
+@st.composite
+def _operators(draw: DrawFn, sizes: Any) -> PositiveOperator:
+    size = draw(sizes)
+    return _operator(size, draw(_vectors(size, size + 1)))
+
+
+@st.composite
+def _chains(draw: DrawFn, sizes: Any, length: int) -> tuple[PositiveOperator, ...]:
+    size = draw(sizes)
+    steps = [draw(_vectors(size, 2)) for _ in range(length)]
+    return tuple(_operator(size, [v for step in steps[i:] for v in step]) for i in range(length))
 
 
 def _vectors(size: int, most: int) -> SearchStrategy[list[Any]]:
@@ -333,9 +468,9 @@ def _maps(size: int, count: int) -> SearchStrategy[list[int]]:
     return any_map | spread if count <= MAX_PERMUTED else any_map
 
 
-def _members(category: EnrichedCategory) -> SearchStrategy[Any]:
-    objects = category.listed_objects()
-    return st.integers(0, len(objects) - 1).map(objects.__getitem__)
+def _require_listed(category: EnrichedCategory) -> None:
+    _require(isinstance(category, EnrichedCategory), f"{category!r} is not a category")
+    _require(listing(category.objects) is not None, f"{category!r} lists no objects: restrict it")
 
 
 def _require(condition: bool, message: str) -> None:

@@ -149,3 +149,21 @@ def test_shrinking_ends_at_readable_values():
 def test_bad_arguments(make):
     with pytest.raises(InvalidArgument):
         make()
+
+
+@pytest.mark.parametrize(
+    ("strategy", "shown"),
+    [
+        (corpora(), "Corpus.from_weights({('a', 'a'): 1})"),
+        (loewner_chains(length=1), "(PositiveOperator([[0]]),)"),
+        (copresheaves(ec.FiniteCategory("a", [[1]])), "<Copresheaf"),
+    ],
+)
+def test_a_failing_example_is_readable(strategy, shown):
+    @given(strategy)
+    def fails(drawn):
+        raise ValueError
+
+    with pytest.raises(ValueError) as failure:
+        fails()
+    assert f"drawn={shown}" in failure.value.__notes__[0]

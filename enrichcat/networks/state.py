@@ -17,30 +17,38 @@ from ..text import Corpus, PhraseIndex, State
 from ..text.containment import PREFIX, SUFFIX, built_in
 from ..text.reading.splitting import Splitter
 from ..theory import Preorder
-from . import tensors
-from .index import NetworkIndex
-from .sampling import Sampler
+from . import contraction
+from .contraction import Chain, NetworkIndex, Sampler
 from .sweep import sweep
-from .tensors import Chain
 
 MAX_SAMPLED = 10**8  # words in one call of sample
 
 
 class MatrixProductState(State):
-    """A compressed state, which gives weight to sequences that its corpus lacks. Use ``fit``.
+    """A compressed state ψ(x₀ … xₙ) = T₀[x₀] ⋯ Tₙ[xₙ]. Make one with ``fit``.
 
+    It gives weight to sequences that its corpus lacks.
+
+    Attributes
+    ----------
+    tensors
+        For each site, an array with the axes (word, left bond, right bond).
+    alphabets
+        For each site, the words that number the first axis of its tensor.
+    discarded
+        ``discarded[k]`` is the weight that the fit dropped between the sites k and k + 1.
+
+    Examples
+    --------
     >>> corpus = Corpus.from_sequences(["black dog", "white dog", "black cat"])
     >>> network = MatrixProductState.fit(corpus, bond=1)
     >>> round(network.probability("white cat"), 4)
     0.0764
     >>> round(network.overlap(corpus) ** 2 + sum(network.discarded), 12)
     1.0
-
-    ``tensors[k]`` has the axes (word, left bond, right bond), and its words are ``alphabets[k]``.
-    ``discarded[k]`` is the weight that the fit dropped between the sites k and k + 1.
     """
 
-    NOISE_FLOOR = tensors.NOISE_FLOOR
+    NOISE_FLOOR = contraction.NOISE_FLOOR
 
     def __init__(
         self,
@@ -57,7 +65,21 @@ class MatrixProductState(State):
 
     @classmethod
     def fit(cls, corpus: Corpus, bond: int) -> "MatrixProductState":
-        """Sweep from left to right, keeping the top ``bond`` eigenvectors of each density."""
+        """Sweep from left to right, keeping the top ``bond`` eigenvectors of each density.
+
+        Parameters
+        ----------
+        corpus
+            A corpus whose weights are numbers.
+        bond
+            The largest side of a matrix. With at least ``len(corpus)``, nothing is discarded.
+
+        Examples
+        --------
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> network
+        <MatrixProductState: length 2, bond 2, 8 numbers>
+        """
         if not isinstance(corpus, Corpus):
             raise InvalidInput(f"a network is fitted to a Corpus, not {type(corpus).__name__}")
         bond = _whole("bond", bond, least=1)
@@ -67,12 +89,22 @@ class MatrixProductState(State):
 
     @property
     def bonds(self) -> tuple[int, ...]:
-        """The dimension between each site and the next."""
+        """The dimension between each site and the next.
+
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> network.bonds
+        (2,)
+        """
         return tuple(tensor.shape[2] for tensor in self.tensors[:-1])
 
     @property
     def size(self) -> int:
-        """How many numbers the tensors hold."""
+        """How many numbers the tensors hold.
+
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> network.size
+        8
+        """
         return sum(tensor.size for tensor in self.tensors)
 
     @cached_property
@@ -81,11 +113,11 @@ class MatrixProductState(State):
 
     @cached_property
     def _backwards(self) -> Chain:
-        return tensors.mirrored(self.tensors)
+        return contraction.mirrored(self.tensors)
 
     @cached_property
     def _forwards(self) -> Chain:
-        return tensors.turned(self._backwards)
+        return contraction.turned(self._backwards)
 
     def _encode(self, words: Sequence[Iterable[Word]]) -> list[Array]:
         """The numbers of some words for each site, and −1 for those that the site lacks."""
@@ -96,15 +128,25 @@ class MatrixProductState(State):
         result = np.zeros(len(columns[0]))
         order = argsort(columns[::-1])
         order = order[np.all([column >= 0 for column in columns], axis=0)[order]]
-        result[order] = tensors.amplitudes(self._backwards, [c[order] for c in columns[::-1]])
+        result[order] = contraction.amplitudes(self._backwards, [c[order] for c in columns[::-1]])
         return result
 
     def probability(self, sequence: Any) -> float:
-        """ψ(x)², for a whole sequence. For a phrase, ask a ``TextCategory``."""
+        """ψ(x)², for a whole sequence x. For a phrase, ask a ``TextCategory``.
+
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> round(network.probability("a x"), 9)
+        0.5
+        """
         return self.probabilities([sequence])[0]
 
     def probabilities(self, sequences: Iterable[Any]) -> list[float]:
-        """ψ(x)² for each of many sequences."""
+        """ψ(x)² for each of many whole sequences, far sooner than one at a time.
+
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> [round(p, 9) for p in network.probabilities(["a x", "a y"])]
+        [0.5, 0.0]
+        """
         if isinstance(sequences, str) or not isinstance(sequences, Iterable):
             raise InvalidInput(f"expected a collection of sequences, not {sequences!r:.40}")
         if not (phrases := list(map(self._sequence, sequences))):
@@ -121,7 +163,19 @@ class MatrixProductState(State):
         return s
 
     def overlap(self, state: "Corpus | MatrixProductState") -> float:
-        """⟨ψ|φ⟩ = Σ ψ(x)·φ(x). Its square is the fidelity."""
+        """⟨ψ|φ⟩ = Σ ψ(x)·φ(x). Its square is the fidelity.
+
+        Parameters
+        ----------
+        state
+            A corpus or a network of the same length. Words are matched by name.
+
+        Examples
+        --------
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> round(network.overlap(Corpus.from_sequences(["a x"])) ** 2, 9)
+        0.5
+        """
         if not isinstance(state, Corpus | MatrixProductState):
             raise InvalidInput(
                 f"an overlap needs a Corpus or a MatrixProductState, not {type(state).__name__}"
@@ -136,11 +190,25 @@ class MatrixProductState(State):
         for A, B, at in zip(
             self.tensors, state.tensors, self._encode(state.alphabets), strict=True
         ):
-            environment = tensors.transfer(A[at[at >= 0]], environment, B[at >= 0])
+            environment = contraction.transfer(A[at[at >= 0]], environment, B[at >= 0])
         return float(environment.item())
 
     def sample(self, count: int, seed: int | None = None) -> list[Phrase]:
-        """Independent sequences, each with the probability ψ(x)²."""
+        """Independent sequences, each with the probability ψ(x)².
+
+        Parameters
+        ----------
+        count
+            How many to draw.
+        seed
+            The same seed gives the same sequences.
+
+        Examples
+        --------
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> sorted(set(network.sample(50, seed=0)))
+        [('a', 'x'), ('b', 'y')]
+        """
         if (count := _whole("count", count, least=0)) * self.length > MAX_SAMPLED:
             raise TooLarge(f"{count:,} samples pass the limit of {MAX_SAMPLED:,} words in one call")
         random = np.random.default_rng(None if seed is None else _whole("seed", seed, least=0))
@@ -152,12 +220,24 @@ class MatrixProductState(State):
         return Sampler(self._backwards)
 
     def entropies(self) -> tuple[float, ...]:
-        """The entanglement entropy −Σ λ ln λ at each bond, which is at most ln(bond)."""
-        spectra = (x[x > self.NOISE_FLOOR] for x in tensors.schmidt_weights(self._backwards))
+        """The entanglement entropy −Σ λ ln λ at each bond, which is at most ln(bond).
+
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> [round(entropy, 3) for entropy in network.entropies()]
+        [0.693]
+        """
+        spectra = (x[x > self.NOISE_FLOOR] for x in contraction.schmidt_weights(self._backwards))
         return tuple(max(0.0, float(-x @ np.log(x))) for x in spectra)[::-1]
 
     def to_quimb(self) -> Any:
-        """A copy as a ``quimb.tensor.MatrixProductState``. Site k's index numbers its alphabet."""
+        """A copy as a ``quimb.tensor.MatrixProductState``. Site k's index numbers its alphabet.
+
+        It needs the ``quimb`` extra.
+
+        >>> network = MatrixProductState.fit(Corpus.from_sequences(["a x", "b y"]), bond=2)
+        >>> network.to_quimb().max_bond()  # doctest: +SKIP
+        2
+        """
         first, *middle, last = (tensor.copy() for tensor in self.tensors)
         quimb = require("quimb.tensor", "quimb")
         return quimb.MatrixProductState([first[:, 0], *middle, last[:, :, 0]], shape="plr")

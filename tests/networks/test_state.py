@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enrichcat import END, START, Corpus, InvalidInput, MatrixProductState, TextCategory, TooLarge
-from enrichcat.networks import tensors
+from enrichcat.networks import contraction
 
 from . import oracle
 
@@ -22,7 +22,7 @@ def network():
 
 
 def test_probabilities_are_squared_amplitudes(monkeypatch, network):
-    monkeypatch.setattr(tensors, "CHUNK", 20)
+    monkeypatch.setattr(contraction, "CHUNK", 20)
     psi = oracle.amplitudes(network)
     assert min(psi.values()) < 0
     assert network.probabilities(psi) == pytest.approx([x**2 for x in psi.values()], abs=1e-14)
@@ -85,6 +85,7 @@ def test_entropies_are_those_of_the_dense_state(network):
     assert parity.entropies() == pytest.approx([log(2)] * 3)
 
 
+@pytest.mark.slow
 def test_contractions_agree_with_quimb(network):
     pytest.importorskip("quimb")
     psi = network.to_quimb()
@@ -99,6 +100,7 @@ def test_contractions_agree_with_quimb(network):
         assert abs(ours.to_numpy() - expected).max() < 1e-12
 
 
+@pytest.mark.slow
 def test_two_sites_go_to_quimb():
     pytest.importorskip("quimb")
     network = fit(oracle.random_corpus((3, 4), 20), bond=2)

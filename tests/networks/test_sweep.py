@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enrichcat import Corpus, InvalidInput, MatrixProductState, TooLarge
-from enrichcat.networks import summaries, sweep
+from enrichcat.networks import sweep
 from enrichcat.numerics import eigen
 
 from . import oracle
@@ -28,10 +28,10 @@ def test_the_overlap_lost_is_the_weight_discarded(corpus, bond):
 
 ROUTES = {
     "as they are": {},
-    "small chunks": {(summaries, "SUMMARIES"): 1},
-    "sparse products": {(summaries, "FEW_WORDS"): 0, (summaries, "SUMMARIES"): 1},
+    "small chunks": {(sweep, "SUMMARIES"): 1},
+    "sparse products": {(sweep, "FEW_WORDS"): 0, (sweep, "SUMMARIES"): 1},
     "Lanczos on the density": {(eigen, "DIRECT"): 0},
-    "no density": {(sweep, "MAX_DENSE"): 6, (summaries, "SUMMARIES"): 1},
+    "no density": {(sweep, "MAX_DENSE"): 6, (sweep, "SUMMARIES"): 1},
 }
 
 
@@ -48,7 +48,7 @@ def test_every_route_discards_what_singular_values_do(monkeypatch, route, sizes)
 
 
 def test_a_large_vocabulary_forms_no_density(monkeypatch):
-    monkeypatch.delattr(summaries.Summaries, "density")
+    monkeypatch.delattr(sweep.Summaries, "density")
     corpus = oracle.random_corpus((9000, 9000, 9000), 12_000)
     network = fit(corpus, bond=2)
     assert min(map(len, network.alphabets)) > sweep.MAX_DENSE

@@ -1,8 +1,9 @@
-"""A network's phrases under ``suffix`` or ``prefix``, by contraction.
+"""Contractions of a chain of tensors: amplitudes, samples, and the operators of phrases.
 
-The chain is read from the end at which a phrase is pinned. The words of the phrase pick one
-matrix each, the open sites keep their words as labels, and the other sites are traced out.
-Open sites at the two ends of the chain are contracted once, into a frame for all the operators.
+A tensor T has the axes (word, near bond, far bond), so T[w] is a matrix, and an amplitude is the
+product of one matrix from each site. A chain is *readable* if Σ_w T[w]·T[w]ᵀ = 1 at each site.
+Then the sites ahead trace out to nothing: the squared norm of the product so far is the
+probability of the words so far.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,27 +11,147 @@ from functools import cache, cached_property, lru_cache, reduce
 from itertools import chain, product
 from math import prod
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..errors import TooLarge
 from ..markers import Phrase, Word, spell
+from ..numerics.blocks import groups
+from ..numerics.sorting import changes
 from ..operators import Frame, Framed
 from ..scalars.arrays import Array
 from ..text import PhraseIndex
-from .sampling import Sampler
-from .tensors import NOISE_FLOOR, Chain, stacked
+
+Chain: TypeAlias = Sequence[Array]
 
 MAX_CONTINUATIONS = 10**6  # labels of an operator on several open sites
 MAX_CONTRACTION = 2**28  # numbers in one array on the way to an operator
 MAX_CONTEXTS = 10**5  # listed for one phrase
 MAX_SQUEEZED = 2**11  # numbers in one matrix of a tensor that is rotated onto fewer words
 KEPT = 2**24  # numbers in each cache
+CHUNK = 2**21  # numbers in the arrays of one step of work
+
+# A word less likely than this, given the words read before it, is rounding error. Even 100,000
+# such words together stay within the tolerance that the laws allow to floats.
+NOISE_FLOOR = 1e-14
+
+
+def advance(vectors: Array, words: Array, tensor: Array) -> Array:
+    """Each vector times the matrix of its own word."""
+    result = np.empty((len(vectors), tensor.shape[2]))
+    for word, positions in groups(words):
+        result[positions] = vectors.take(positions, axis=0) @ tensor[word]
+    return result
+
+
+def squares(vectors: Array) -> Array:
+    """The squared norms along the last axis."""
+    return np.asarray(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def stacked(tensor: Array) -> Array:
+    """The matrices of all the words, one above the other."""
+    return tensor.reshape(-1, tensor.shape[-1])
+
+
+def mirrored(chain: Chain) -> Chain:
+    """The same state, from its other end."""
+    return [tensor.transpose(0, 2, 1) for tensor in reversed(chain)]
+
+
+def turned(chain: Chain) -> Chain:
+    """A readable chain of the same state that starts from the other end, by a sweep of QR."""
+    from scipy.linalg import qr
+
+    isometries = []
+    rest: Array = np.ones((1, 1))
+    for tensor in chain:
+        isometry, rest = qr(stacked(rest @ tensor), mode="economic", overwrite_a=True)
+        isometries.append(np.ascontiguousarray(isometry).reshape(len(tensor), -1, len(rest)))
+    isometries[-1] *= rest
+    return mirrored(isometries)
+
+
+def amplitudes(chain: Chain, columns: Sequence[Array]) -> Array:
+    """The amplitude of each row of word numbers, and 0 under the noise floor.
+
+    The chain is readable. Neighbouring rows that start alike share that part of the work.
+    """
+    step = max(1, CHUNK // max(tensor.shape[2] for tensor in chain))
+    result = np.empty(len(columns[0]))
+    for start in range(0, len(result), step):
+        part = [column[start : start + step] for column in columns]
+        owner = np.zeros(len(part[0]), dtype=int)
+        vectors: Array = np.ones((1, 1))
+        weights: Array = np.ones(1)
+        for tensor, words, changed in zip(chain, part, changes(part), strict=True):
+            parents = owner[fresh := changed[:-1]]
+            vectors = advance(vectors.take(parents, axis=0), words[fresh], tensor)
+            floor, weights = NOISE_FLOOR * weights[parents], squares(vectors)
+            vectors[weights < floor] = 0
+            owner = np.cumsum(fresh) - 1
+        result[start : start + step] = vectors[owner, 0]
+    return result
+
+
+def transfer(left: Array, environment: Array, right: Array) -> Array:
+    """Σ_w left[w]ᵀ·environment·right[w]."""
+    return np.asarray(stacked(left).T @ stacked(environment @ right))
+
+
+def schmidt_weights(chain: Chain) -> Iterator[Array]:
+    """At each bond of a readable chain, the spectrum of the density on either side."""
+    environment: Array = np.ones((1, 1))
+    for tensor in chain[:-1]:
+        yield np.linalg.eigvalsh(environment := transfer(tensor, environment, tensor))
+
+
+class Sampler:
+    """Exact samples from a readable chain, one site at a time.
+
+    After words with the product v, the next word w and the far bond b have the joint probability
+    (v·T[w])_b². Drawing b first, then w given b, and forgetting b, gives w its own marginal. It costs
+    about bond³ + vocabulary × bond, where weighing every word would cost vocabulary × bond².
+    """
+
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        # Each tensor with its words rotated onto as few as hold each far bond's weight.
+        self._brief = [np.asarray(np.linalg.qr(t.transpose(2, 0, 1), mode="r")) for t in chain]
+
+    def draw(self, count: int, random: np.random.Generator) -> Array:
+        """Word numbers: a row for each site, and a column for each sample."""
+        pairs = list(zip(self._chain, self._brief, strict=True))
+        step = max(1, CHUNK // max(len(tensor) + brief[..., 0].size for tensor, brief in pairs))
+        words = np.empty((len(pairs), count), dtype=np.int32)
+        for start in range(0, count, step):
+            vectors = np.ones((min(step, count - start), 1))
+            for row, (tensor, brief) in zip(words, pairs, strict=True):
+                bonds = _choose(squares(np.tensordot(vectors, brief, (1, 2))), random)
+                chosen = _choose(advance(vectors, bonds, tensor.T) ** 2, random)
+                vectors = advance(vectors, chosen, tensor)
+                vectors /= np.sqrt(squares(vectors))[:, None]
+                row[start : start + step] = chosen
+        return words
+
+
+def _choose(weights: Array, random: np.random.Generator) -> Array:
+    """A column for each row, in proportion to its weight."""
+    running = np.cumsum(weights, axis=1)
+    marks = random.random((len(running), 1)) * running[:, -1:]
+    return np.asarray(np.argmax(running > marks, axis=1))
 
 
 class NetworkIndex(PhraseIndex):
+    """A network's phrases under ``suffix`` or ``prefix``, by contraction.
+
+    The chain is read from the end at which a phrase is pinned. The words of the phrase pick one
+    matrix each, the open sites keep their words as labels, and the other sites are traced out.
+    Open sites at the two ends of the chain are contracted once, into a frame for all the operators.
+    """
+
     total = 1.0
 
     def __init__(
