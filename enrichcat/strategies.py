@@ -350,7 +350,7 @@ def corpora(
         return {tuple(distinct[x // k**i % k] for i in range(n)): w for x, w in table.items()}
 
     # A corpus's repr does not list its sequences, so a failing example is shown as this call.
-    return tables().map(lambda table: Corpus.from_weights(table))
+    return tables().map(Corpus.from_weights)
 
 
 def positive_operators(*, min_size: int = 1, max_size: int = 3) -> SearchStrategy[PositiveOperator]:

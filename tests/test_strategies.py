@@ -17,6 +17,7 @@ from enrichcat import (
     magnitude,
 )
 from enrichcat.strategies import (
+    copresheaves,
     corpora,
     finite_categories,
     functors,
@@ -154,9 +155,9 @@ def test_bad_arguments(make):
 @pytest.mark.parametrize(
     ("strategy", "shown"),
     [
-        (corpora(), "Corpus.from_weights({('a', 'a'): 1})"),
+        (corpora(), "from_weights({('a', 'a'): 1})"),
         (loewner_chains(length=1), "(PositiveOperator([[0]]),)"),
-        (copresheaves(ec.FiniteCategory("a", [[1]])), "<Copresheaf"),
+        (copresheaves(FiniteCategory("a", [[1]])), "<Copresheaf"),
     ],
 )
 def test_a_failing_example_is_readable(strategy, shown):

@@ -112,8 +112,8 @@ class Sampler:
     """Exact samples from a readable chain, one site at a time.
 
     After words with the product v, the next word w and the far bond b have the joint probability
-    (v·T[w])_b². Drawing b first, then w given b, and forgetting b, gives w its own marginal. It costs
-    about bond³ + vocabulary × bond, where weighing every word would cost vocabulary × bond².
+    (v·T[w])_b². Drawing b first, then w given b, and forgetting b, gives w its own marginal. It
+    costs about bond³ + vocabulary × bond, where weighing every word would cost vocabulary × bond².
     """
 
     def __init__(self, chain: Chain) -> None:
