@@ -221,7 +221,6 @@ class Directions:
 
 KEPT = 2**23  # numbers in the operators that are kept
 SAMPLES = 512  # that are kept
-HEAVY = 1 / 8  # of the arrows in a sample, the share that may be between common phrases
 
 
 class Sample(NamedTuple):
@@ -280,9 +279,6 @@ class EmbeddedIndex(PhraseIndex):
 
     def random_context(self, random: Random) -> Phrase:
         return self._plain.random_context(random)
-
-    def light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
-        return None if random.random() < HEAVY else self._plain.light_extension(random)
 
     def objects(self) -> Sequence[Phrase] | None:
         return self._plain.objects()

@@ -23,8 +23,6 @@ from .audit import audit
 from .catalogue import ABSENT, Catalogue
 from .forest import SHIFT, Forest, Level
 
-LIGHT, GLANCE = 8, 512  # the most rows of a light phrase; the nodes among which one is sought
-OPENED = 2 * 10**6  # phrases in the shards from which light ones are drawn
 FEW = 32  # phrases below which arrays cost more to set up than they save
 
 
@@ -135,33 +133,6 @@ class TrieIndex(PhraseIndex):
         shard = random.randrange(len(self.forest.shards))
         row = random.randrange(len(self.forest.shards[shard].matrix.indptr) - 1)
         return self._context(shard, row)
-
-    def light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
-        shard = random.choice(self._light_shards)
-        levels = self.forest.shards[shard].levels
-        if len(levels) < 2:
-            return None
-        length = random.randrange(1, len(levels))
-        shorter, longer = levels[length - 1 : length + 1]
-        start = random.randrange(max(1, len(longer.keys) - GLANCE))
-        parents = longer.keys[start : start + GLANCE] >> SHIFT
-        whole = shorter.bounds[parents + 1] - shorter.bounds[parents]
-        part = np.diff(longer.bounds[start : start + GLANCE + 1])
-        if not len(nodes := np.flatnonzero(part < whole)):
-            return None
-        # Where each context was seen once, the operators are diagonal, and so cheap.
-        once = shorter.weights[parents[nodes]] == whole[nodes]
-        nodes = nodes[once] if once.any() else nodes
-        nodes = nodes[whole[nodes] <= max(LIGHT, whole[nodes].min())]
-        [t] = self.phrases(shard, length + 1, start + nodes[[random.randrange(len(nodes))]])
-        return self.containment.shortenings(t)[0], t
-
-    @cached_property
-    def _light_shards(self) -> list[int]:
-        """The most typical in size, and few of them: to open a saved one is to read all of it."""
-        sizes = np.sum(self.forest.sizes(), axis=1)
-        typical = np.argsort(abs(sizes - np.median(sizes)), kind="stable")
-        return sorted(typical[: 1 + np.searchsorted(np.cumsum(sizes[typical]), OPENED)].tolist())
 
     def _context(self, shard: int, row: int) -> Phrase:
         return self.row_contexts(shard, range(row, row + 1))[0]
