@@ -176,7 +176,11 @@ def claimed(text, proofs, name):
 
 
 MUTANTS = {
-    "Proposition 2.1": (TrieIndex.over, "divide(1, weight)", "divide(2, weight)"),
+    "Proposition 2.1": (
+        ec.Corpus.reduced_density,
+        "divide(1, self.total)",
+        "divide(2, self.total)",
+    ),
     "Lemma 3.1": (TrieIndex.extensions, "return longer", "return longer[1:] or longer"),
     "Proposition 3.1": (ec.PositiveOperator.born, "divide(weight, total)", "divide(1, total + 1)"),
     "Proposition 3.2": (ec.TextCategory.hom, "self.weight(t) if", "self.weight(s) if"),
