@@ -30,9 +30,9 @@ from .theory import (
     title,
 )
 from .theory.enumeration import FinitePreorder
+from .theory.objects import listing
 from .theory.quantales import Cost, Godel, Lukasiewicz, UnitInterval
 from .theory.sets import infinite
-from .theory.structures.listing import listing
 
 if TYPE_CHECKING:
     import hypothesis

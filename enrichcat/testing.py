@@ -28,17 +28,11 @@ from .theory import (
     check,
     title,
 )
+from .theory.backends.protocol import doubted
 from .theory.checking.cases import ranges
-from .theory.checking.checker import (
-    VACUOUS,
-    by_owner,
-    doubted,
-    equipped,
-    failure_at,
-    require_checkable,
-)
+from .theory.checking.checker import backend_for, by_owner, failure_at, require_checkable, vacuous
+from .theory.objects import listing
 from .theory.sets import infinite
-from .theory.structures.listing import listing
 
 if TYPE_CHECKING:
     import hypothesis
@@ -62,10 +56,19 @@ def assert_laws(
     """Raise ``AssertionError`` with a shrunk counterexample if a law fails, or if all of its
     cases were vacuous. Raise ``Undecided`` if a case could not be decided.
 
-    ``objects`` is a strategy of objects (for a base, of values), or {category: strategy}.
-    ``chains`` is a strategy of sequences of objects, each linked to the next in either direction.
-    With neither, this is ``check``. Where that cannot prove a law on an infinite set, it draws
+    With no strategy this is ``check``. Where that cannot prove a law on an infinite set, it draws
     from the set too.
+
+    Parameters
+    ----------
+    thing
+        A base, a category, a functor or a claim.
+    objects
+        A strategy of objects (for a base, of values), or {category: strategy}.
+    chains
+        A strategy of sequences of objects, each linked to the next in either direction.
+    settings
+        Hypothesis's settings. By default they are those of the current profile.
 
     >>> from enrichcat import EnrichedCategory, COST
     >>> class Squared(EnrichedCategory):
@@ -100,7 +103,7 @@ def _drawn(thing: Checkable, objects: Any, chains: Any, settings: Any) -> Report
         laws = thing.laws()
         given = by_owner(carrier, laws, objects)
         for law in laws:
-            reports.append(_search(equipped(law), _cases(law, carrier, given, chains), settings))
+            reports.append(_search(law, _cases(law, carrier, given, chains), settings))
             if reports[-1].counterexamples:
                 break
     domain = "; ".join(map(str, seen.domains))
@@ -111,10 +114,10 @@ def _accept(report: Report) -> Report:
     __tracebackhide__ = True
     if not report:
         raise AssertionError(f"{report.claim}: {report.counterexamples[0]}")
-    if vacuous := [part for part in report.reason.split("; ") if part.startswith(VACUOUS)]:
+    if report.vacuous:
         raise AssertionError(
-            f"{report.claim}: {vacuous[0]}, so nothing was tested. "
-            "Draw objects that are related, or pass chains="
+            f"{report.claim}: every case that was tried was vacuous for {report.vacuous[0]}, "
+            "so nothing was tested. Draw objects that are related, or pass chains="
         )
     return report
 
@@ -190,21 +193,25 @@ def _along(arity: int, chain: Iterable[Any]) -> Cases:
 
 
 def _search(law: Law, strategy: Any, settings: hypothesis.settings | None) -> Report:
-    count, doubt, vacuous = 0, "", True
+    count, doubt, is_vacuous, decide = 0, "", True, backend_for(law).decider(law)
     found: list[Counterexample] = []
 
     def fails(cases: Cases) -> bool:
-        nonlocal count, doubt, vacuous
+        nonlocal count, doubt, is_vacuous
         for case in cases:
             count += 1
             try:
-                cleared = law.decide and not any(True for _ in doubted(law, [case]))
-                if not cleared and (failure := failure_at(law, case)):
+                cleared = decide and not any(True for _ in doubted(law, decide, [case]))
+                with scalars.only(
+                    scalars.ambient()
+                ):  # so that one case's large floats excuse no other
+                    failure = None if cleared else failure_at(law, case)
+                if failure:
                     found.append(failure)
                     return True
             except Undecided as error:
                 doubt = doubt or f"{law.name}: {error}"
-            vacuous = vacuous and law.is_vacuous(*case)
+            is_vacuous = is_vacuous and law.is_vacuous(*case)
         return False
 
     try:
@@ -214,6 +221,6 @@ def _search(law: Law, strategy: Any, settings: hypothesis.settings | None) -> Re
     except hypothesis.errors.NoSuchExample:
         if doubt:
             return Report(Verdict.UNDECIDED, "Hypothesis", count, reason=doubt)
-        reason = f"{VACUOUS} {law.name}" if vacuous else "only drawn objects were tried"
-        return Report(Verdict.TESTED, "Hypothesis", count, reason=reason)
+        report = Report(Verdict.TESTED, "Hypothesis", count, reason="only drawn objects were tried")
+        return vacuous(report, law) if is_vacuous else report
     return Report(Verdict.REFUTED, "Hypothesis", count, (found[-1],))

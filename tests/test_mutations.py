@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 import enrichcat as ec
-from enrichcat.theory import constructions, quantales
+from enrichcat.theory import categories, quantales
 from enrichcat.theory.checking.checker import EVERY_CASE
 
 from .text.oracle import EXAMPLE_2
@@ -89,10 +89,10 @@ MUTANTS = {
     "𝓖's hom": (ec.GradedOperatorCategory.hom, "b._sum)", "b._sum) ** 2", inequality),
     "a base's product": (quantales.UnitInterval._times, "a * b", "min(a, b)", ladder),
     "a base's order": (quantales.UnitInterval.leq, "leq(a, b)", "leq(a, b * b)", ladder),
-    "the opposite": (constructions.Opposite.hom, "hom(b, a)", "hom(a, b)", reversal),
-    "a restriction": (constructions.Restriction.hom, "self.member(b)", "self.member(a)", inclusion),
-    "a product": (constructions.Product.hom, "hom(x, y)", "hom(y, x)", projection),
-    "a change of base": (constructions.Changed.hom, "hom(a, b)", "hom(b, a)", metric),
+    "the opposite": (categories.Opposite.hom, "hom(b, a)", "hom(a, b)", reversal),
+    "a restriction": (categories.Restriction.hom, "self.member(b)", "self.member(a)", inclusion),
+    "a product": (categories.Product.hom, "hom(x, y)", "hom(y, x)", projection),
+    "a change of base": (categories.Changed.hom, "hom(a, b)", "hom(b, a)", metric),
 }
 
 

@@ -11,7 +11,7 @@ from ..prover import symbolic
 from ..scalars import TOLERANCE, Scalar
 from ..scalars.extremes import is_float
 from ..theory import EnrichedCategory, Preorder, shortcut
-from ..theory.structures.variables import V
+from ..theory.objects import V
 from . import spectra
 from .hermitian import scope_of
 from .order.deciding import may_vanish

@@ -4,9 +4,8 @@ A channel keeps the Loewner order, so it is a functor on 𝓖. It is one on 𝓓
 multiple of the identity, for then it scales every trace alike.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from random import Random
 from typing import Any
 
@@ -16,10 +15,11 @@ from .. import scalars
 from ..errors import Undecided
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.precision import precision_of
-from ..theory import EnrichedFunctor, Law, Report, Screening, Verdict, is_lawful, shortcut
-from ..theory.checking.checker import PATIENCE, SAMPLE, equip, run
-from ..theory.checking.routes import equip_functor
-from ..theory.laws import Case, Checkable
+from ..theory import EnrichedFunctor, Law, Proposal, Report, Verdict, is_lawful, proposal, shortcut
+from ..theory.backends.functors import FunctorBackend
+from ..theory.checking.checker import PATIENCE, SAMPLE, run
+from ..theory.laws import Case
+from ..theory.structures import Checkable
 from .categories import GradedOperatorCategory, OperatorCategory, require_operators
 from .positive import PositiveOperator
 from .terms import inputs as reading
@@ -32,6 +32,14 @@ BY_EFFECT = "a channel keeps the Loewner order, and Σ K*K is a multiple of the 
 BY_VECTORS = "two vectors whose traces the channel scales differently"
 SAMPLES = 12  # pairs of operators on which the plain law is tried beside the theorem
 TRIALS = 100  # and where the theorem does not apply
+
+
+class ChannelBackend(FunctorBackend):
+    def decider(self, law: Law) -> Callable[..., bool] | None:
+        return super().decider(law) if self.structure._exact_ else None  # it only spares floats
+
+    def prove(self, law: Law, objects: Sequence[Any] | None, budget: int) -> Proposal | None:
+        return _by_effect(self.structure, law, budget) if objects is None else None
 
 
 class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
@@ -64,6 +72,7 @@ class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
 
     domain: Domain = EVERYWHERE
     _fixed_ = ("source", "target", "graded", "domain", "_map")
+    _backend_ = ChannelBackend
 
     def __init__(
         self,
@@ -182,31 +191,19 @@ class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
         return f"<{type(self).__name__} on {'𝓖' if self.graded else '𝓓'}: {self._map}>"
 
 
-@equip.register
-def _equip(channel: Channel, axiom: Law) -> Law:
-    if axiom.name != "functoriality":
-        return axiom
-    law = equip_functor(channel, axiom) if channel._exact_ else axiom  # a decider spares floats
-    return evolve(law, route=partial(_by_effect, channel, axiom))
-
-
-def _by_effect(
-    channel: Channel, law: Law, objects: Sequence[Any] | None, budget: int
-) -> Screening | Report | None:
+def _by_effect(channel: Any, law: Law, budget: int) -> Proposal:
     """By the theorem, or by a pair of operators that Σ K*K points to, or else by a short trial."""
-    if objects is not None:
-        return None
     if is_lawful(channel):
         method = BY_ORDER if channel.graded else BY_EFFECT
-        return Screening(Report(Verdict.PROVED, method, 1), samples=SAMPLES)
+        return proposal(method, 1, samples=SAMPLES)
     for case in examples.uneven(channel._map):
         with suppress(Undecided):
             if law.failure(*case):
-                return Screening(Report(Verdict.REFUTED, BY_VECTORS, 1), [case])
+                return Proposal(Report(Verdict.REFUTED, BY_VECTORS, 1), [case])
     random = Random(0)
     cases = (channel._chain_(random, 2) for _ in range(min(TRIALS, budget)))
     found = run(law, cases, SAMPLE, PATIENCE)
     if found.verdict is not Verdict.PROVED:
-        return found
+        return Proposal(found, [each.objects for each in found.counterexamples])
     tested = evolve(found, verdict=Verdict.TESTED, reason="Σ K*K was not shown to be exactly c·1")
-    return Screening(tested, samples=SAMPLES)
+    return Proposal(tested, samples=SAMPLES)

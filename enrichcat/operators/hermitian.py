@@ -12,6 +12,7 @@ import numpy as np
 from .. import escape, scalars
 from ..errors import InvalidInput, TooLarge, UnknownObject, surely
 from ..markers import spell
+from ..numerics.eigen import Sparse
 from ..prover import by_value
 from ..scalars import Domain, Scalar
 from ..scalars.arrays import Array
@@ -20,7 +21,7 @@ from .terms import inputs
 from .terms.amplitudes import Rows
 from .terms.combination import ONE, Combination
 from .terms.inputs import Basis, Unlabelled
-from .terms.parts import Label, Sparse, Vector
+from .terms.parts import Label, Vector
 
 MAX_SYMPY = 500  # labels of a sympy matrix
 MAX_NUMPY = 5000  # labels of a dense array

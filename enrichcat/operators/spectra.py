@@ -15,7 +15,7 @@ import numpy as np
 from .. import scalars
 from ..errors import TooLarge, Undecided
 from ..numerics import eigen
-from ..numerics.eigen import blocks, cholesky, dense, gram, pivoted_cholesky
+from ..numerics.eigen import Sparse, blocks, cholesky, dense, gram, pivoted_cholesky
 from ..numerics.threads import blas_for
 from ..scalars import Scalar
 from ..scalars.arrays import Array
@@ -23,7 +23,7 @@ from ..scalars.precision import DOUBLE, Precision
 from .order import deciding
 from .order.deciding import allowance, labelled
 from .terms.combination import MAX_DENSE, SMALL, Combination, require_in_range
-from .terms.parts import Sparse, Vector
+from .terms.parts import Vector
 
 CONFIRMED = Fraction(1, 10**6)  # the relative error of a float graded hom of exact operators
 NOISE = 64 * np.finfo(float).eps  # relative to the largest eigenvalue of a block

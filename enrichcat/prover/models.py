@@ -21,7 +21,7 @@ from typing import Any
 import sympy
 
 from .. import errors, scalars
-from ..scalars import compare, differences
+from ..scalars import compare
 from ..scalars.exact import terms
 from ..scalars.exact.terms import Node, Term
 from .marks import Compound
@@ -271,7 +271,7 @@ def _is_exact(x: object) -> bool:
 _SCALARS: dict[Any, Model] = {
     **dict.fromkeys([scalars.scalar, scalars.tidy], _real),
     **dict.fromkeys([scalars.is_number, scalars.is_real], _is_number),
-    **dict.fromkeys([differences.low, differences.high, scalars.conjugate], _number),
+    scalars.conjugate: _number,
     **dict.fromkeys([scalars.is_symbolic, compare.is_float], lambda x: not _is_exact(x)),
     # The domain was noted when its view was made, and the whole check runs on it.
     **dict.fromkeys([scalars.scope, scalars.only], lambda domain: contextlib.nullcontext()),
@@ -286,7 +286,6 @@ _SCALARS: dict[Any, Model] = {
     scalars.total: lambda items: sum(map(_number, items), Number(Fraction(0))),
     scalars.note: lambda *_: None,
     scalars.levelled: lambda *items: items,
-    differences.carried: lambda function, items: function(list(items)),
     compare.branches: lambda *_: (),
     compare.greatest: lambda items, default=None: _max(map(_real, items), default=default),
     compare.least: lambda items, default=None: _min(map(_real, items), default=default),

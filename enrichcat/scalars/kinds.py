@@ -132,6 +132,7 @@ class Holder:
     domain: Any = None
     _exact_: Any = True
     _precision_: Any = DOUBLE  # the coarsest format that its floats came in
+    _slack_: Any = 0.0  # the greatest absolute error of a difference among them
 
 
 def is_exact(x: Any) -> bool:

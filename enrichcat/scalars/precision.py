@@ -27,6 +27,10 @@ class Precision(Enum):
     def __init__(self, tolerance: float, epsilon: float, floor: float) -> None:
         self.tolerance, self.epsilon, self.floor = tolerance, epsilon, floor
 
+    @property
+    def dtype(self) -> str:
+        return {"DOUBLE": "float64", "SINGLE": "float32", "HALF": "float16"}[self.name]
+
 
 DOUBLE, SINGLE, HALF = Precision
 

@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from functools import reduce, wraps
 from operator import and_
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from attrs import define, field
+from attrs import define, field, frozen
 
 from ..errors import Undecided
 from .domain import EVERYWHERE, Domain
@@ -28,6 +28,22 @@ class Assumed(str):
     """A reason why an answer is no proof, for `note`."""
 
 
+class Slack(NamedTuple):
+    """The absolute error of a difference of floats, for `note`."""
+
+    size: float
+
+
+@frozen
+class Origin(Holder):
+    """What a kept value rests on."""
+
+    domain: Domain = EVERYWHERE
+    _exact_: bool = field(default=True, eq=False)
+    _precision_: Precision = DOUBLE
+    _slack_: float = 0.0
+
+
 @define
 class Scope:
     """The ambient `domain`, and a record of the values and the domains that were met on it."""
@@ -36,6 +52,7 @@ class Scope:
     path: Any = None  # in a proof by cases, what says whether a condition holds in the case in hand
     exact: bool = True
     precision: Precision = DOUBLE  # the coarsest format of the floats that took part
+    slack: float = 0.0  # the greatest absolute error of a difference of them
     domains: dict[Domain, None] = field(factory=dict)
     expressions: set[Any] = field(factory=set)  # those with symbols
     assumptions: set[str] = field(factory=set)
@@ -52,14 +69,20 @@ class Scope:
             return domain.without_poles(self.expressions)
         return domain
 
+    def origin(self) -> Origin:
+        return Origin(self.footing(), self.exact, self.precision, self.slack)
+
     def record(self, value: object) -> None:
         if isinstance(value, Precision):
             self.precision = coarsest([self.precision, value])
+        elif isinstance(value, Slack):
+            self.slack = max(self.slack, value.size)
         elif isinstance(value, float):
             self.exact &= is_exact(value)
         elif isinstance(value, Scope):
             self.exact &= value.exact
             self.record(value.precision)
+            self.record(Slack(value.slack))
             self.domains |= value.domains
             self.expressions |= value.expressions
             self.assumptions |= value.assumptions
@@ -69,6 +92,7 @@ class Scope:
             if not value._exact_:
                 self.exact = False
                 self.record(value._precision_)
+                self.record(Slack(value._slack_))
             self._meet(value.domain)
         elif isinstance(value, Domain):
             self._meet(value)
@@ -109,6 +133,12 @@ def trusted(*values: object) -> Precision:
     return coarsest([precision_of(*values), current.precision if current else DOUBLE])
 
 
+def slack() -> float:
+    """How far a float may be off, from the differences that the innermost scope has met."""
+    current = _SCOPE.get()
+    return current.slack if current else 0.0
+
+
 def note(*values: object) -> None:
     """Record that these values took part, or all that took part in a scope that has closed."""
     if (current := _SCOPE.get()) is not None:
@@ -132,9 +162,11 @@ def noting(method: Method) -> Method:
 
 @contextmanager
 def _opened(
-    domain: Domain, outer: Scope | None, path: object = None, precision: Precision = DOUBLE
+    domain: Domain, outer: Scope | None, path: object = None, *, inherits: bool = False
 ) -> Iterator[Scope]:
-    inner = Scope(domain, path, precision=precision, domains={domain: None} if domain else {})
+    inner = Scope(domain, path, domains={domain: None} if domain else {})
+    if inherits:
+        inner.precision, inner.slack = trusted(), slack()
     token = _SCOPE.set(inner)
     try:
         yield inner
@@ -152,7 +184,7 @@ def scope(domain: Domain = EVERYWHERE) -> AbstractContextManager[Scope]:
     >>> seen.exact
     False
     """
-    return _opened(ambient() & domain, _SCOPE.get(), current_path(), trusted())
+    return _opened(ambient() & domain, _SCOPE.get(), current_path(), inherits=True)
 
 
 def only(domain: Domain) -> AbstractContextManager[Scope]:
@@ -167,7 +199,7 @@ def aside() -> AbstractContextManager[Scope]:
 
 def along(path: object) -> AbstractContextManager[Scope]:
     """The same, but a comparison that varies with the symbols is left to a path to answer."""
-    return _opened(ambient(), None, path, trusted())
+    return _opened(ambient(), None, path, inherits=True)
 
 
 def current_path() -> Any:

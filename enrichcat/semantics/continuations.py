@@ -21,8 +21,8 @@ from ..numerics.labelled import as_mapping
 from ..progress import track
 from ..scalars import Scalar
 from ..scalars.precision import SINGLE, precision_of
-from ..theory import Accelerator, EnrichedCategory, accelerates, is_lawful, title
-from ..theory.accelerators.homs import Branches
+from ..theory import CategoryBackend, EnrichedCategory, is_lawful, title
+from ..theory.backends.categories import Branches
 
 MAX_OBJECTS = 2_000_000
 MAX_DEPTH = 1_000
@@ -34,6 +34,42 @@ ROUNDING = 10 * SINGLE.tolerance
 ONE = Fraction(1)
 Text: TypeAlias = tuple[Any, ...]
 Model: TypeAlias = Callable[[Text], Mapping[Any, Scalar]]
+
+
+class TreeBackend(CategoryBackend):
+    """The homs along the tree of continuations."""
+
+    definitions = ("hom", "objects", "canonical", "_known", "_is_reached", "__contains__", "base")
+
+    def is_sparse(self) -> bool:
+        return True
+
+    def homs_from(self, a: Text) -> dict[Text, Scalar]:
+        found, after = [(self.structure._known(a), ONE)], self.structure._next
+        for text, hom in found:
+            found += [((*text, word), hom * p) for word, p in after.get(text, {}).items()]
+        return {text: scalars.scalar(hom) for text, hom in found if hom != 0}
+
+    def homs_to(self, b: Text) -> dict[Text, Scalar]:
+        C = self.structure
+        if not C._is_reached(b := C.canonical(b)):
+            return {}
+        found = [(b, ONE)]
+        for k in reversed(range(len(C.prompt), len(b))):
+            found.append((b[:k], C._next[b[:k]][b[k]] * found[-1][1]))
+        return {text: scalars.scalar(hom) for text, hom in reversed(found) if hom != 0}
+
+    def generators(self) -> Collection[tuple[Text, Text]]:
+        return [(text[:-1], text) for text in self.structure.objects()[1:]]
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.structure.base)
+
+    def branches(self) -> Branches:
+        homs = [p for distribution in self.structure._next.values() for p in distribution.values()]
+        floats = all(issubclass(kind, float) for kind in set(map(type, homs)))
+        children = np.array(homs) if floats else np.fromiter(homs, object)
+        return len(self.structure.objects()), [(children, np.ones_like(children))]
 
 
 class ContinuationCategory(EnrichedCategory[Text, Scalar]):
@@ -64,6 +100,7 @@ class ContinuationCategory(EnrichedCategory[Text, Scalar]):
     """
 
     _fixed_ = ("depth", "prompt", "_next", "_objects")
+    _backend_ = TreeBackend
 
     def __init__(
         self,
@@ -189,41 +226,6 @@ class ContinuationCategory(EnrichedCategory[Text, Scalar]):
     def __repr__(self) -> str:
         prompt, size = reprlib.repr(self.prompt), len(self._objects)
         return f"<{title(self)}: {size:,} texts, to depth {self.depth} after {prompt}>"
-
-
-@accelerates(ContinuationCategory, "_known", "_is_reached", "__contains__", "base")
-class _Tree(Accelerator[Text, Scalar]):
-    category: ContinuationCategory
-
-    def is_sparse(self) -> bool:
-        return True
-
-    def homs_from(self, a: Text) -> dict[Text, Scalar]:
-        found, after = [(self.category._known(a), ONE)], self.category._next
-        for text, hom in found:
-            found += [((*text, word), hom * p) for word, p in after.get(text, {}).items()]
-        return {text: scalars.scalar(hom) for text, hom in found if hom != 0}
-
-    def homs_to(self, b: Text) -> dict[Text, Scalar]:
-        C = self.category
-        if not C._is_reached(b := C.canonical(b)):
-            return {}
-        found = [(b, ONE)]
-        for k in reversed(range(len(C.prompt), len(b))):
-            found.append((b[:k], C._next[b[:k]][b[k]] * found[-1][1]))
-        return {text: scalars.scalar(hom) for text, hom in reversed(found) if hom != 0}
-
-    def generators(self) -> Collection[tuple[Text, Text]]:
-        return [(text[:-1], text) for text in self.category.objects()[1:]]
-
-    def is_lawful(self) -> bool:
-        return is_lawful(self.category.base)
-
-    def branches(self) -> Branches:
-        homs = [p for distribution in self.category._next.values() for p in distribution.values()]
-        floats = all(issubclass(kind, float) for kind in set(map(type, homs)))
-        children = np.array(homs) if floats else np.fromiter(homs, object)
-        return len(self.category.objects()), [(children, np.ones_like(children))]
 
 
 def _distribution(given: Any, text: Text) -> dict[Any, Scalar]:

@@ -22,7 +22,7 @@ from ..numerics.sorting import row_ranks
 from ..scalars import Scalar
 from ..scalars.arrays import Array, has_symbols
 from ..theory import COST, UNIT_INTERVAL, EnrichedCategory
-from ..theory.accelerators.tables import Table
+from ..theory.matrices.matrix import Matrix
 from .magnitudes import homs_of, measuring, require_triangle_inequality
 from .solving.chains import Lengths, Steps, chains
 from .solving.systems import skeleton
@@ -99,7 +99,7 @@ def _degree(k: int) -> int:
     return int(k)
 
 
-def _length(l: Scalar, table: Table) -> Scalar:
+def _length(l: Scalar, table: Matrix) -> Scalar:
     V = COST if table.base == COST else UNIT_INTERVAL
     if scalars.is_symbolic(l) or has_symbols(table.values):
         raise InvalidInput("the homology varies with the symbols: give them values first")

@@ -16,14 +16,14 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, NoMagnitude, TooLarge, surely
 from ..scalars import Scalar
-from ..theory import COST, TRUTH, UNIT_INTERVAL, EnrichedCategory, accelerator, title
-from ..theory.accelerators.array_bounds import screen_for
-from ..theory.accelerators.homs import table_of
-from ..theory.accelerators.tables import Table
-from ..theory.accelerators.triangles import failing, triangles
+from ..theory import COST, TRUTH, UNIT_INTERVAL, EnrichedCategory, backend_of, title
+from ..theory.backends.categories import matrix_of
 from ..theory.categories import require_category
 from ..theory.laws import GaveUp
-from ..theory.structures.listing import as_key
+from ..theory.matrices.arithmetic import screen_for
+from ..theory.matrices.matrix import Matrix
+from ..theory.matrices.triangles import failing, triangles
+from ..theory.objects import as_key
 from .solving import MAX_POWER, solve
 from .solving.forests import OnEdges, forest_magnitude, forest_mobius, forest_weights
 from .solving.systems import Question, System, similarity, skeleton
@@ -69,7 +69,7 @@ def magnitude_function(category: EnrichedCategory) -> Callable[[Scalar], Scalar]
     def at(t: Scalar) -> Scalar:
         with measuring(category, "magnitude"):
             t = _scale(t)
-            if (forest := accelerator(category).branches()) is not None:
+            if (forest := backend_of(category).branches()) is not None:
                 return forest_magnitude(forest[0], list(forest[1]), t)
             if (answer := solve(System(Question.TOTAL, table(), t))) is None:
                 raise _lacks(category, "magnitude", t, ", and lacks a weighting or a coweighting")
@@ -200,7 +200,7 @@ def _size(category: EnrichedCategory) -> int:
 
 def _edges(category: EnrichedCategory[A], t: Scalar) -> OnEdges[A] | None:
     """Z[a, b] along the generating arrows, if they form a large forest."""
-    fast = accelerator(category)
+    fast = backend_of(category)
     if _size(category) <= SMALL or (isinstance(t, float) and t > MAX_POWER):  # rounding grows
         return None
     if fast.branches() is None or not (arrows := fast.generators()):
@@ -209,10 +209,10 @@ def _edges(category: EnrichedCategory[A], t: Scalar) -> OnEdges[A] | None:
     return dict(zip(pairs := list(arrows), map(entry, fast.homs(pairs)), strict=True))
 
 
-def homs_of(category: EnrichedCategory) -> Table:
+def homs_of(category: EnrichedCategory) -> Matrix:
     """The table of homs, each of which lies in the base."""
     _size(category)
-    table = table_of(category)
+    table = matrix_of(category)
     values, V = table.values, table.base
     for value in values.tolist() if values.dtype == object else (values.min(), values.max()):
         if not (scalars.is_symbolic(value) or V.contains(value)):
@@ -220,9 +220,9 @@ def homs_of(category: EnrichedCategory) -> Table:
     return table
 
 
-def require_triangle_inequality(category: EnrichedCategory, table: Table) -> None:
+def require_triangle_inequality(category: EnrichedCategory, table: Matrix) -> None:
     """Without it, the boundary of magnitude homology does not square to 0."""
-    if accelerator(category).is_lawful():
+    if backend_of(category).is_lawful():
         return
     screen = screen_for(table.base, table.values)
     with suppress(GaveUp):

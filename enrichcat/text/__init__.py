@@ -1,6 +1,5 @@
 """From text to densities: corpora, the text category and the density functor."""
 
-from .accelerators import theorem  # noqa: F401  (it registers the accelerators)
 from .category import TextCategory
 from .corpus import Corpus
 from .embedded import EmbeddedState

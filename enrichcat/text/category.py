@@ -17,6 +17,7 @@ from ..operators import PositiveOperator, from_part
 from ..prover import by_value
 from ..scalars import Scalar, divide
 from ..theory import EnrichedCategory, Preorder
+from .backends import OrderBackend, TextBackend
 from .containment import built_in, named
 from .state import PhraseIndex, State, UnknownPhrase, Wording
 
@@ -52,6 +53,7 @@ class TextCategory(EnrichedCategory[Phrase, Scalar]):
     """
 
     _fixed_ = ("state", "containment", "open_sites", "depth", "domain", "index")
+    _backend_ = TextBackend
 
     def __init__(
         self,
@@ -238,6 +240,7 @@ class PhraseOrder(Preorder[Phrase]):
     """The containment, on the phrases of a text category (Proposition 4.1)."""
 
     _fixed_ = ("text",)
+    _backend_ = OrderBackend
 
     def __init__(self, text: TextCategory) -> None:
         self.text = text

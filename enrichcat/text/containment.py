@@ -8,7 +8,7 @@ from typing import ClassVar
 from ..errors import InvalidInput
 from ..markers import Phrase
 from ..theory import Preorder
-from ..theory.accelerators.shortcuts import Pin
+from ..theory.backends.protocol import redefines
 
 
 class Containment(Preorder[Phrase]):
@@ -74,10 +74,6 @@ class Anywhere(Containment):
 
 SUFFIX, PREFIX, ANYWHERE = Suffix(), Prefix(), Anywhere()
 BUILT_IN: dict[str, Containment] = {each.name: each for each in (SUFFIX, PREFIX, ANYWHERE)}
-_PINNED: dict[type, tuple[Containment, Pin]] = {
-    type(each): (each, Pin(type(each), ("leq", "parts", "shortenings", "ends")))
-    for each in BUILT_IN.values()
-}
 
 
 class Relation(Preorder[Phrase]):
@@ -105,8 +101,9 @@ def named(containment: object) -> Preorder[Phrase]:
 
 def built_in(containment: Preorder) -> Containment | None:
     """The containment, if it is one of the three, as it was defined."""
-    known, pin = _PINNED.get(type(containment), (None, None))
-    return known if pin and pin.holds(containment) else None
+    kinds = (each for each in BUILT_IN.values() if type(each) is type(containment))
+    names = ("leq", "parts", "shortenings", "ends")
+    return next((each for each in kinds if not redefines(containment, type(each), names)), None)
 
 
 def relating(s: Phrase, t: Phrase) -> list[str]:

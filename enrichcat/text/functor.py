@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from ..errors import InvalidInput
 from ..markers import Phrase
 from ..operators import GradedOperatorCategory, LoewnerOrder, OperatorCategory, PositiveOperator
-from ..operators.cosine import NEEDS_EMBEDDING
+from ..operators.categories import NEEDS_EMBEDDING
 from ..scalars import Scalar
 from ..theory import EnrichedFunctor, Law, MonotoneMap, title
+from .backends import DensityBackend, Identity
 from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .derivation import Derivation
@@ -45,6 +46,7 @@ class DensityFunctor(EnrichedFunctor[Phrase, PositiveOperator, Scalar]):
 
     source: TextCategory
     _fixed_ = ("source", "text", "normalized")
+    _backend_ = DensityBackend
 
     def __init__(self, text: TextCategory, normalized: bool = False) -> None:
         if not isinstance(text, TextCategory):
@@ -69,7 +71,7 @@ class DensityFunctor(EnrichedFunctor[Phrase, PositiveOperator, Scalar]):
         def trace(s: Phrase) -> tuple[Scalar, Scalar]:
             return self(s).trace(), 1 if self.normalized else self.text.probability(s)
 
-        return (*super().laws(), Law("trace", trace, of=self))
+        return (*super().laws(), Law("trace", trace).as_axiom(Identity.TRACE, self))
 
     def decompose(self, s: Wording) -> dict[Phrase, Scalar]:
         """{t: π(t|s)} with ρ_s = Σ π(t|s)·ρ_t (Proposition 3.2, Corollary 3.1).

@@ -10,18 +10,19 @@ from attrs import evolve
 from .. import scalars
 from ..markers import Phrase
 from ..operators import OperatorCategory, Operators, PositiveOperator
-from ..operators.inputs import MAX_UNKNOWN
+from ..operators.terms.inputs import MAX_UNKNOWN
 from ..progress import track
 from ..scalars import Memo, Scalar
-from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, accelerator, check
+from ..theory import Checkable, Claim, EnrichedCategory, Law, Report, check
 from ..theory.laws import Case
-from .accelerators.statements import array_proofs
+from .backends import Identity
 from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .corpus import Corpus
 from .embedded import EmbeddedState
 from .functor import DensityFunctor
 from .index.counting import Counts
+from .statements import array_proofs
 
 # One case may add up thousands of operators, so the budgets are smaller than the checker's own.
 SMALL, BUDGET, SAMPLES = 2_000, 40_000, 200  # phrases; cases up to that size; cases past it
@@ -33,7 +34,20 @@ Sides: TypeAlias = tuple[PositiveOperator, PositiveOperator]
 
 
 def check_paper(text: TextCategory, *, seed: int = 0) -> dict[str, Report]:
-    """A report on each statement that applies to this text category, keyed by its name."""
+    """A report on each statement that applies to this text category, keyed by its name.
+
+    Parameters
+    ----------
+    text
+        The text category. Its containment decides which statements apply.
+    seed
+        Picks the sample for a statement that has too many cases.
+
+    >>> from enrichcat import Corpus
+    >>> text = TextCategory(Corpus.from_sequences(["black dog barks", "white dog runs"]))
+    >>> print(check_paper(text)["Theorem 5.1"].verdict)
+    proved
+    """
     objects = text.objects()
     budget = BUDGET if objects is not None and len(objects) <= SMALL else SAMPLES
     sums = min(budget, max(4, TERMS // text.index.breadth))
@@ -43,7 +57,7 @@ def check_paper(text: TextCategory, *, seed: int = 0) -> dict[str, Report]:
     proofs = array_proofs(text) if objects is not None and len(objects) > SMALL else None
     for name, state in track(STATEMENTS.items(), "Checking the paper", len(STATEMENTS)):
         if (claim := state(text)) is not None:
-            claim = proofs.equip(claim) if proofs else claim
+            claim = proofs.routed(claim) if proofs else claim
             report = check(claim, budget=budgets.get(name, budget), seed=seed)
             reports[name] = evolve(report, claim=name)
     return reports
@@ -62,12 +76,14 @@ def lemma_3_1(text: TextCategory) -> Statement:
     def sides(s: Phrase) -> Sides:
         return text.operator(s), PositiveOperator.sum(map(text.operator, _parts(text, s)))
 
-    return _of_extensions(text, Law("sum over extensions", sides, PositiveOperator.isclose))
+    return _of_extensions(
+        text, Law("sum over extensions", sides, PositiveOperator.isclose).as_axiom(Identity.SUM)
+    )
 
 
 def proposition_3_1(text: TextCategory) -> Statement:
     """tr ρ̂_s = π(s), and the diagonal of ρ_s is the distribution of what follows s."""
-    traces = [law for law in DensityFunctor(text).laws() if law.name == "trace"]
+    traces = [law for law in DensityFunctor(text).laws() if law.key is Identity.TRACE]
     if not isinstance(corpus := text.state, Corpus):
         return Claim("", text, *traces)
     counts = _counts(corpus, text)
@@ -79,7 +95,7 @@ def proposition_3_1(text: TextCategory) -> Statement:
         return p.keys() == q.keys() and all(scalars.equal(p[y], q[y]) for y in p)
 
     diagonals = Law("the diagonal is the distribution of continuations", sides, same)
-    return Claim("", text, *traces, diagonals)
+    return Claim("", text, *traces, diagonals.as_axiom(Identity.DIAGONAL))
 
 
 def proposition_3_2(text: TextCategory) -> Statement:
@@ -89,7 +105,7 @@ def proposition_3_2(text: TextCategory) -> Statement:
         lambda s: _mixture(text, s, _parts(text, s)),
         PositiveOperator.isclose,
     )
-    return _of_extensions(text, law)
+    return _of_extensions(text, law.as_axiom(Identity.MIXTURE))
 
 
 def corollary_3_1(text: TextCategory) -> Statement:
@@ -101,11 +117,11 @@ def corollary_3_1(text: TextCategory) -> Statement:
         "mixture of contexts",
         lambda s: _mixture(text, s, text.contexts(s)),
         PositiveOperator.isclose,
-    )
+    ).as_axiom(Identity.MIXTURE)
     pure = Law(
         "a context has rank 1",
         lambda s: (text.operator(s).rank() if len(s) == text.depth else 1, 1),
-    )
+    ).as_axiom(Identity.RANK)
     if isinstance(text.state, EmbeddedState):  # a context's sequences have different vectors
         return _OnRare(text, mixed)
     return _OnRare(text, mixed, pure)
@@ -173,7 +189,8 @@ class _Ambiance(Checkable):
         def sides(y: Any, z: Any) -> tuple[Scalar, Scalar]:
             return self._density[y, z], self._counts.inner(y, z)
 
-        return (Law("ambiance vectors have the inner products of M's columns", sides),)
+        law = Law("ambiance vectors have the inner products of M's columns", sides)
+        return (law.as_axiom(Identity.AMBIANCE),)
 
     def _chain_(self, random: Random, length: int) -> Case:
         rows = self._counts.neighbours(random.randrange(len(self._counts)))
@@ -194,7 +211,7 @@ class _OnRare(Checkable):
 
     def _chain_(self, random: Random, length: int) -> Case | None:
         for _ in range(DRAWS):
-            links = accelerator(self._text).chain(random, length)
+            links = self._text._chain_(random, length)
             if not links or len(self._text.index.contexts(links[0])) <= RARE:
                 break
         return links
@@ -224,4 +241,4 @@ class _Operators(EnrichedCategory[Phrase, Scalar]):
         return Memo(lambda s, t: D.hom(operator(s), operator(t)), self.domain, BUDGET)
 
     def _chain_(self, random: Random, length: int) -> Case | None:
-        return accelerator(self._text).chain(random, length)
+        return self._text._chain_(random, length)

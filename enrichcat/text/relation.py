@@ -10,7 +10,8 @@ from ..errors import InvalidInput
 from ..markers import Phrase, Word
 from ..scalars import Scalar
 from ..theory import TRUTH, UNIT_INTERVAL, EnrichedCategory, Profunctor, Quantale, shortcut
-from ..theory.structures.listing import Roster
+from ..theory.matrices.matrix import Matrix
+from ..theory.objects import Roster
 from .reading.splitting import Splitter
 from .state import State
 
@@ -75,7 +76,9 @@ def relation(
     base: Quantale = UNIT_INTERVAL if graded else TRUTH
     continuations = {x for row in rows.values() for x in row}
     ends = Labels(rows, state.splitter, base), Labels(continuations, state.splitter, base)
-    return Profunctor(*ends, {})._hold_table(dict(rows), seen)
+    sources, targets = (each.objects() for each in ends)
+    matrix = Matrix.of_rows(base, sources, targets, [rows[s] for s in sources])
+    return Profunctor(*ends, matrix)._rests_on_(seen.origin())
 
 
 def _label(phrase: Phrase) -> Label:

@@ -15,7 +15,7 @@ from ..operators import Part
 from ..scalars import EVERYWHERE, Domain, Scalar
 from ..scalars.precision import DOUBLE, Precision
 from ..theory import Preorder
-from ..theory.accelerators.homs import Branches
+from ..theory.backends.categories import Branches
 from .containment import ANYWHERE, BUILT_IN
 from .index.catalogue import Catalogue
 from .reading.splitting import Splitter

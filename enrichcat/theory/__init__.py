@@ -1,23 +1,22 @@
 """Bases, categories, functors, copresheaves, profunctors, their laws, and the checker."""
 
-from .accelerators.homs import Accelerator, accelerates, accelerator
-from .accelerators.shortcuts import is_lawful, shortcut
+from .backends.categories import CategoryBackend
+from .backends.protocol import Backend, backend_of, is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, require_base, require_same
 from .categories import EnrichedCategory, Preorder
 from .changes import NEG_LOG, BaseChange
-from .checking import actions, faithfulness, routes  # noqa: F401  (they register their routes)
 from .checking.checker import check
-from .checking.reports import Counterexample, Report, Verdict
-from .claims import Adjunction, FullyFaithful, NaturalTransformation
-from .conjectures import ForAll
+from .claims import Adjunction, ForAll, FullyFaithful, NaturalTransformation
 from .copresheaves import Copresheaf
 from .enumeration import all_categories, all_preorders
 from .finite import FiniteCategory
 from .functors import EnrichedFunctor, Functor, MonotoneMap
-from .laws import Checkable, Claim, Law, Screening, same, title
+from .laws import Axiom, Law, Proposal, proposal, same
 from .nuclei import Concept, Nucleus
 from .profunctors import Profunctor
 from .quantales import COST, GODEL, LUKASIEWICZ, TRUTH, UNIT_INTERVAL, PowerSet
+from .reports import Counterexample, Report, Verdict
+from .structures import Checkable, Claim, title
 
 __all__ = [
     "COST",
@@ -26,9 +25,11 @@ __all__ = [
     "NEG_LOG",
     "TRUTH",
     "UNIT_INTERVAL",
-    "Accelerator",
     "Adjunction",
+    "Axiom",
+    "Backend",
     "BaseChange",
+    "CategoryBackend",
     "Checkable",
     "Claim",
     "Concept",
@@ -48,16 +49,16 @@ __all__ = [
     "PowerSet",
     "Preorder",
     "Profunctor",
+    "Proposal",
     "Quantale",
     "Report",
-    "Screening",
     "Verdict",
-    "accelerates",
-    "accelerator",
     "all_categories",
     "all_preorders",
+    "backend_of",
     "check",
     "is_lawful",
+    "proposal",
     "require_base",
     "require_same",
     "same",

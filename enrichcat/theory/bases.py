@@ -16,10 +16,10 @@ from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..prover import symbolic
 from ..scalars.arrays import Array
-from .laws import Checkable, Law, title
+from .laws import Law
+from .objects import V, factors, listing, object_array
 from .sets import Region, infinite
-from .structures.listing import factors, listing, object_array
-from .structures.variables import V
+from .structures import Checkable, title
 
 
 @symbolic
@@ -132,6 +132,14 @@ class Quantale(MonoidalPreorder[V]):
     """A base with joins, meets and an implication: a ⊗ b ≤ c iff a ≤ [b, c].
 
     Define ``join``, ``meet`` and ``implies``, or have them derived from a finite ``values()``.
+
+    >>> class Clearance(Quantale):
+    ...     unit = 2
+    ...     def leq(self, a, b): return a <= b
+    ...     def tensor(self, a, b): return min(a, b)
+    ...     def values(self): return range(3)
+    >>> Clearance().join([0, 1]), Clearance().implies(2, 1)
+    (1, 1)
     """
 
     def join(self, values: Iterable[V]) -> V:

@@ -7,30 +7,53 @@ A V-category gives each two objects a value C(a, b) of the base V, with
 
 import reprlib
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import singledispatch
-from typing import Any, cast
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from functools import partial, singledispatch
+from itertools import islice
+from typing import Any, ClassVar, Generic, cast
+
+import numpy as np
+from attrs import frozen
 
 from .. import drawing, scalars
 from ..errors import InvalidInput, NoLimit, UnknownObject
 from ..escape import plain
-from ..prover import symbolic
-from .accelerators.agreement import agreements
-from .accelerators.homs import inherited
-from .bases import MonoidalPreorder, Quantale, membership, require_base
+from ..prover import by_value, symbolic
+from .backends.categories import CategoryBackend, StoredBackend, agreements
+from .backends.constructions import (
+    ChangeBackend,
+    OppositeBackend,
+    ProductBackend,
+    RestrictionBackend,
+)
+from .backends.protocol import backend_of
+from .bases import MonoidalPreorder, Quantale, membership, require_base, require_same
 from .changes import AboveBottom, AtLeastUnit, BaseChange
-from .checking.reports import show
-from .constructions import Changed, Opposite, Product, Restriction
-from .graphs import Graph
-from .laws import Law, require_members, title
+from .laws import Axiom, Law
 from .limits import cones, representing
+from .matrices.closure import closure
+from .matrices.matrix import Matrix
+from .objects import (
+    MAX_LISTED,
+    A,
+    B,
+    Computed,
+    Roster,
+    V,
+    W,
+    as_key,
+    listed,
+    listing,
+    pair,
+    roster_of,
+)
 from .quantales import TRUTH, UNIT_INTERVAL
-from .relations import Decided, Generated
-from .structures.listing import as_key, listed
-from .structures.variables import A, B, V, W
+from .reports import show
+from .sets import Listed, infinite, is_described, region, tuples
+from .structures import Checkable, require_members, title
 
 
-class EnrichedCategory(Graph[A, V]):
+class EnrichedCategory(Checkable, Generic[A, V]):
     """A value C(a, b) of the base for each pair, with 1 ≤ C(a,a) and C(a,b) ⊗ C(b,c) ≤ C(a,c).
 
     Define ``hom``. Define ``objects`` too, and ``check`` can prove the laws.
@@ -45,42 +68,91 @@ class EnrichedCategory(Graph[A, V]):
     """
 
     base: MonoidalPreorder[V] = UNIT_INTERVAL
+    _backend_: ClassVar[Any] = CategoryBackend
+
+    @abstractmethod
+    def hom(self, a: A, b: A) -> V:
+        """C(a, b)."""
+
+    def objects(self) -> Iterable[A] | None:
+        """All the objects: a collection, a set of sympy's, or None where they are not known."""
+        return None
 
     @symbolic
     def laws(self) -> Sequence[Law]:
         """Each hom lies in the base, 1 ≤ C(a, a), and C(a, b) ⊗ C(b, c) ≤ C(a, c)."""
         V, C = self.base, self.hom
         require_base(V)
+        inside = membership("homs lie in the base", V, lambda a, b: (C(a, b), V.unit))
+        identity = Law("identity", lambda a: (V.unit, C(a, a)), V.leq)
+        composition = Law(
+            "composition",
+            lambda a, b, c: (V.tensor(C(a, b), C(b, c)), C(a, c)),
+            V.leq,
+            premise=lambda a, b, c: self._linked_(a, b) and self._linked_(b, c),
+        )
         return (
-            membership("homs lie in the base", V, lambda a, b: (C(a, b), V.unit), of=self),
-            Law("identity", lambda a: (V.unit, C(a, a)), V.leq, of=self),
-            Law(
-                "composition",
-                lambda a, b, c: (V.tensor(C(a, b), C(b, c)), C(a, c)),
-                V.leq,
-                premise=lambda a, b, c: self._linked_(a, b) and self._linked_(b, c),
-                of=self,
-            ),
+            inside.as_axiom(Axiom.MEMBERSHIP, self),
+            identity.as_axiom(Axiom.IDENTITY, self),
+            composition.as_axiom(Axiom.COMPOSITION, self),
             *agreements(self, EnrichedCategory),
         )
+
+    # Its objects
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A class that has other objects than its base does not have its base's members."""
+        if "objects" in vars(cls) and "__contains__" not in vars(cls):
+            cls.__contains__ = EnrichedCategory.__contains__  # type: ignore[method-assign]
+        super().__init_subclass__(**options)
+
+    def listed_objects(self) -> Sequence[A]:
+        """The objects, for work that needs them all."""
+        if (objects := listing(self.objects)) is None:
+            raise InvalidInput(
+                f"{title(self)} does not list its objects: "
+                "define objects() as a finite collection, or take some with restrict(objects)"
+            )
+        return objects
+
+    @symbolic
+    def canonical(self, a: Any) -> A:
+        """An object as ``objects()`` lists it, where it may be written in several ways."""
+        itself: A = a
+        return itself
+
+    @symbolic
+    def __contains__(self, a: object) -> bool:
+        return self.canonical(a) in _members(self.objects)
+
+    @symbolic
+    def _linked_(self, a: A, b: A) -> bool:
+        return not self.base.is_bottom(self.hom(a, b))
+
+    def __repr__(self) -> str:
+        return f"<{title(self)} over {title(self.base)}>"
 
     # Other ways to ask for homs. A proof uses an override only if it is marked as a shortcut.
 
     def homs(self, pairs: Iterable[tuple[A, A]]) -> list[V]:
         """The hom of each pair."""
-        return inherited(self, "homs").homs(pairs)
+        return self._unless("homs").homs(pairs)
 
     def hom_at_least(self, a: A, b: A, value: V) -> bool:
         """Is value ≤ C(a, b)?"""
-        return inherited(self, "hom_at_least").hom_at_least(a, b, value)
+        return self._unless("hom_at_least").hom_at_least(a, b, value)
 
     def homs_from(self, a: A) -> dict[A, V]:
         """{b: C(a, b)}, without the bottom homs."""
-        return inherited(self, "homs_from").homs_from(a)
+        return self._unless("homs_from").homs_from(a)
 
     def homs_to(self, b: A) -> dict[A, V]:
         """{a: C(a, b)}, without the bottom homs."""
-        return inherited(self, "homs_to").homs_to(b)
+        return self._unless("homs_to").homs_to(b)
+
+    def _unless(self, shortcut: str) -> CategoryBackend:
+        """The backend on which a shortcut of this name falls back, if it calls `super`."""
+        return cast(CategoryBackend, backend_of(self, [shortcut]))
 
     # Constructions. All are lazy, and over the truth values each is a Preorder.
 
@@ -92,21 +164,21 @@ class EnrichedCategory(Graph[A, V]):
         """The same objects, with every hom reversed."""
         if isinstance(self, Opposite):
             return cast(EnrichedCategory[A, V], self.category)
-        return _over_base(OppositeCategory, OppositePreorder, self)
+        return _over_base(Opposite, OppositePreorder, self)
 
     def restrict(self, objects: Iterable[A]) -> "EnrichedCategory[A, V]":
         """Just these objects, with the homs between them. They may be a set of sympy's."""
-        return _over_base(RestrictedCategory, RestrictedPreorder, self, objects)
+        return _over_base(Restriction, RestrictedPreorder, self, objects)
 
     def __mul__(self, other: "EnrichedCategory[B, V]") -> "EnrichedCategory[tuple[A, B], V]":
         """The tensor product: pairs, with the hom C(a, b) ⊗ D(x, y) from (a, x) to (b, y)."""
         if not isinstance(other, EnrichedCategory):
             return NotImplemented
-        return _over_base(ProductCategory, ProductPreorder, self, other)
+        return _over_base(Product, ProductPreorder, self, other)
 
     def change_base(self, change: BaseChange[V, W]) -> "EnrichedCategory[A, W]":
         """The same objects, with the change applied to every hom."""
-        return _over_base(ChangedCategory, ChangedPreorder, self, change)
+        return _over_base(Changed, ChangedPreorder, self, change)
 
     def underlying(self) -> "Preorder[A]":
         """The preorder in which a ≤ b when 1 ≤ C(a, b)."""
@@ -194,17 +266,218 @@ class PreorderOfHoms(Preorder[A]):
         return bool(self.hom(a, b))
 
 
+@symbolic
+class DecidedPreorder(PreorderOfHoms[A]):
+    """a ≤ b when a function says so."""
+
+    _fixed_ = ("_function", "_objects")
+
+    def __init__(self, leq: Callable[[A, A], object], objects: Iterable[A] | None) -> None:
+        if not callable(leq):
+            raise InvalidInput(f"leq must be a function of two objects, not {type(leq).__name__}")
+        self._function, self._objects = leq, None if objects is None else roster_of(objects)
+
+    def hom(self, a: A, b: A) -> bool:
+        return bool(self._function(a, b))
+
+    def objects(self) -> Sequence[A] | None:
+        return self._objects
+
+    def _title_(self) -> str:
+        return "Preorder"
+
+
+class GeneratedPreorder(PreorderOfHoms[A]):
+    """a ≤ b when a path of the pairs leads from a to b."""
+
+    _fixed_ = ("_homs", "_objects")
+    _backend_ = StoredBackend
+
+    def __init__(self, pairs: Iterable[tuple[A, A]], objects: Iterable[A] | None) -> None:
+        if not isinstance(pairs, Iterable):
+            raise InvalidInput(f"the pairs must come in a collection, not {reprlib.repr(pairs)}")
+        edges = dict.fromkeys(map(_pair, pairs), True)
+        graph = Matrix.of_edges(TRUTH, edges, None if objects is None else roster_of(objects))
+        self._homs, self._objects = closure(TRUTH, graph), Roster(graph.objects)
+        self._exact_ = scalars.is_exact(tuple(self._objects))
+
+    def hom(self, a: A, b: A) -> bool:
+        return bool(self._homs.hom(self._objects.position(a), self._objects.position(b)))
+
+    def objects(self) -> Sequence[A]:
+        return self._objects
+
+    def _title_(self) -> str:
+        return "Preorder"
+
+
+def _pair(given: Any) -> tuple[Any, Any]:
+    if not (isinstance(given, tuple | list) and len(given) == 2):
+        raise InvalidInput(f"a preorder is made from pairs (a, b), not from {reprlib.repr(given)}")
+    return as_key(given[0]), as_key(given[1])
+
+
+# Constructions. Each is written once for every base, and asks for a hom when it is asked for one.
+
+
+class Derived(EnrichedCategory[A, V]):
+    """Made from a category, and by default on the same objects."""
+
+    _fixed_ = ("category", "other", "change", "base", "domain", "_objects")
+
+    def __init__(self, category: EnrichedCategory[A, Any]) -> None:
+        require_members(category)
+        self.category, self.domain = category, category.domain
+
+    def objects(self) -> Iterable[A] | None:
+        return self.category.objects()
+
+    @symbolic
+    def canonical(self, a: Any) -> A:
+        return self.category.canonical(a)
+
+    @symbolic
+    def __contains__(self, a: object) -> bool:
+        return a in self.category
+
+
+class Opposite(Derived[A, V]):
+    """Cᵒᵖ(a, b) = C(b, a)."""
+
+    _backend_ = OppositeBackend
+    category: EnrichedCategory[A, V]
+
+    def __init__(self, category: EnrichedCategory[A, V]) -> None:
+        super().__init__(category)
+        self.base = category.base
+
+    @symbolic
+    def hom(self, a: A, b: A) -> V:
+        return self.category.hom(b, a)
+
+    def _title_(self) -> str:
+        return f"{title(self.category)}.op()"
+
+
+class Restriction(Derived[A, V]):
+    """C(a, b), on some of the objects alone."""
+
+    _backend_ = RestrictionBackend
+    category: EnrichedCategory[A, V]
+
+    def __init__(self, category: EnrichedCategory[A, V], objects: Iterable[A]) -> None:
+        super().__init__(category)
+        self.base = category.base
+        self._objects = objects if infinite(objects) else Roster(map(self._known, listed(objects)))
+
+    @symbolic
+    def hom(self, a: A, b: A) -> V:
+        return self.category.hom(self.member(a), self.member(b))
+
+    def objects(self) -> Iterable[A]:
+        return self._objects
+
+    @symbolic
+    def member(self, a: A) -> A:
+        """The object as it is listed here. Any other is an error."""
+        if isinstance(self._objects, Roster):
+            return cast(A, self._objects[self._objects.position(self.canonical(a))])
+        if a not in region(self._objects):
+            raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(self)}")
+        return self._known(a)
+
+    @symbolic
+    def _known(self, a: A) -> A:
+        if (a := self.canonical(a)) not in self.category:
+            raise UnknownObject(f"{reprlib.repr(a)} is not an object of {title(self.category)}")
+        return a
+
+    @symbolic
+    def __contains__(self, a: object) -> bool:
+        return a in self.category and EnrichedCategory.__contains__(self, a)
+
+    def _title_(self) -> str:
+        some = self._objects
+        said = f"{len(some):,} objects" if isinstance(some, Roster) else some
+        return f"{title(self.category)}.restrict({said})"
+
+
+class Changed(Derived[A, W], Generic[A, V, W]):
+    """f(C(a, b)), for a change of base f."""
+
+    _backend_ = ChangeBackend
+
+    def __init__(self, category: EnrichedCategory[A, V], change: BaseChange[V, W]) -> None:
+        if not isinstance(change, BaseChange):
+            raise InvalidInput("change_base needs a BaseChange(source, target, function)")
+        if change.source != category.base:
+            raise InvalidInput(
+                f"this change starts from the base {title(change.source)}, but the category is "
+                f"over {title(category.base)}: use a BaseChange from that one"
+            )
+        super().__init__(category)
+        self.change, self.base = change, change.target
+
+    @symbolic
+    def hom(self, a: A, b: A) -> W:
+        with scalars.scope(self.domain):
+            return self.change(self.category.hom(a, b))
+
+    def _title_(self) -> str:
+        return f"{title(self.category)}.{self.change._as_call_()}"
+
+
+class Product(EnrichedCategory[tuple[A, B], V], Generic[A, B, V]):
+    """(C ⊗ D)((a, x), (b, y)) = C(a, b) ⊗ D(x, y)."""
+
+    _fixed_ = Derived._fixed_
+    _backend_ = ProductBackend
+
+    def __init__(self, category: EnrichedCategory[A, V], other: EnrichedCategory[B, V]) -> None:
+        require_same(category.base, other.base, "the product")
+        require_members(category)
+        require_members(other)
+        self.category, self.other = category, other
+        self.base, self.domain = category.base, category.domain & other.domain
+
+    @symbolic
+    def hom(self, a: tuple[A, B], b: tuple[A, B]) -> V:
+        (c, x), (d, y) = pair(a), pair(b)
+        with scalars.scope(self.domain):
+            return self.base.tensor(self.category.hom(c, d), self.other.hom(x, y))
+
+    def objects(self) -> Iterable[tuple[A, B]] | None:
+        firsts, seconds = listing(self.category.objects), listing(self.other.objects)
+        if firsts is not None and seconds is not None:
+            return Computed(len(firsts) * len(seconds), partial(_nth_pair, firsts, seconds))
+        first, second = (
+            infinite(factor.objects()) if own is None else Listed(own)
+            for factor, own in ((self.category, firsts), (self.other, seconds))
+        )
+        return first and second and tuples(first, second)
+
+    @symbolic
+    def canonical(self, a: Any) -> tuple[A, B]:
+        first, second = pair(a)
+        return self.category.canonical(first), self.other.canonical(second)
+
+    @symbolic
+    def __contains__(self, a: object) -> bool:
+        return isinstance(a, tuple) and len(a) == 2 and a[0] in self.category and a[1] in self.other
+
+    def _title_(self) -> str:
+        return f"({title(self.category)} * {title(self.other)})"
+
+
+def _nth_pair(firsts: Sequence[A], seconds: Sequence[B], n: int) -> tuple[A, B]:
+    return firsts[n // len(seconds)], seconds[n % len(seconds)]
+
+
 # fmt: off
-class OppositeCategory(Opposite, EnrichedCategory): ...
-class RestrictedCategory(Restriction, EnrichedCategory): ...
-class ChangedCategory(Changed, EnrichedCategory): ...
-class ProductCategory(Product, EnrichedCategory): ...
 class OppositePreorder(Opposite, PreorderOfHoms): ...
 class RestrictedPreorder(Restriction, PreorderOfHoms): ...
 class ChangedPreorder(Changed, PreorderOfHoms): ...
 class ProductPreorder(Product, PreorderOfHoms): ...
-class DecidedPreorder(Decided, PreorderOfHoms): ...
-class GeneratedPreorder(Generated, PreorderOfHoms): ...
 # fmt: on
 
 
@@ -218,7 +491,7 @@ def _limit(C: EnrichedCategory[A, V], given: Mapping[A, V] | Iterable[A], lack: 
     with scalars.only(C.domain):
         weights = weights_of(C, given)
         if found := representing(C, cones(C, quantale(C), weights)):
-            return found[0]
+            return cast(A, found[0])
     some = [f"{show(d)}: {show(w)}" for d, w in list(weights.items())[:6]]
     more = ", …" * (len(weights) > len(some))
     raise NoLimit(plain(f"{lack} with the weights {{{', '.join(some)}{more}}}"))
@@ -265,3 +538,34 @@ def weights_of(category: EnrichedCategory[A, V], given: Mapping[A, V] | Iterable
         a, weight = member(category, written), base.require(value)
         weights[a] = base.join([weights[a], weight]) if a in weights else weight
     return weights
+
+
+@by_value
+def _members(method: Callable[[], Any]) -> Container[Any]:
+    """What `objects` gives, in a form that answers `in` rightly."""
+    objects = method()
+    if objects is None:
+        return _Everything()
+    if is_described(objects):
+        return region(objects)
+    if isinstance(objects, np.ndarray):  # whose `in` would settle for one coordinate
+        return _Rows(objects)
+    if isinstance(objects, Container) and not isinstance(objects, str):
+        return objects
+    if isinstance(objects, Iterator) and objects is method():
+        listing(method)  # which refuses it
+    return cast(Container[Any], islice(objects, MAX_LISTED))
+
+
+@symbolic
+class _Everything:
+    def __contains__(self, a: object) -> bool:
+        return True
+
+
+@frozen
+class _Rows:
+    array: Any
+
+    def __contains__(self, a: Any) -> bool:
+        return any(np.array_equal(a, row) for row in self.array)

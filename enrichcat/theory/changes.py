@@ -13,20 +13,24 @@ from .. import scalars
 from ..errors import InvalidInput
 from ..prover import symbolic
 from ..scalars import Scalar
-from ..scalars.differences import ranged
-from ..scalars.precision import precision_of
-from .accelerators.shortcuts import is_lawful, shortcut
+from .backends.protocol import is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, membership, require_base
-from .checking.rounding import despite_rounding
-from .laws import Checkable, Law, title
+from .laws import Law, despite_rounding
+from .objects import V, W, listing
 from .quantales import COST, GODEL, TRUTH, UNIT_INTERVAL
-from .structures.listing import listing
-from .structures.variables import V, W
+from .structures import Checkable, title
 
 
 @symbolic
 class BaseChange(Checkable, Generic[V, W]):
     """A lax monoidal monotone map from one base to another.
+
+    Parameters
+    ----------
+    source, target
+        The two bases.
+    function
+        The map f. It is a change of base if it is monotone, 1 ≤ f(1) and f(a) ⊗ f(b) ≤ f(a ⊗ b).
 
     >>> from fractions import Fraction
     >>> NEG_LOG(Fraction(2, 3)), NEG_LOG(0)
@@ -73,12 +77,11 @@ def _neg_log(p: Scalar) -> Scalar:
         return math.inf
     if scalars.is_exact(p) or scalars.is_symbolic(p):
         return scalars.log(scalars.divide(1, p))
+    tolerance = scalars.trusted(p).tolerance
     cost = 0.0 if scalars.equal(p, 1) else -scalars.log(p)  # what passes for 1 must cost nothing
-    precision = precision_of(p)
-    slack = precision.tolerance  # the relative error of p is the absolute error of its cost
-    if p == 1 or not isinstance(p, float) or not 0 <= cost < 100 * math.sqrt(slack):
-        return cost
-    return ranged([cost], [max(0.0, cost - slack)], [cost + slack], precision)[0]
+    if p != 1 and isinstance(cost, float) and cost < 100 * math.sqrt(tolerance):
+        scalars.note(scalars.Slack(tolerance))  # p's relative error is its cost's absolute error
+    return cost
 
 
 class NegLog(BaseChange[Scalar, Scalar]):

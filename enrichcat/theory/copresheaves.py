@@ -6,34 +6,27 @@ Reference: Bradley, Terilla and Vlassopoulos, arXiv 2106.07890.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
-from itertools import islice, starmap
-from types import MappingProxyType
-from typing import Any, Generic, Protocol, Self, TypeAlias, runtime_checkable
+from typing import Any, Protocol, Self, TypeAlias, runtime_checkable
 
 from .. import scalars
-from ..errors import EnrichcatError, InvalidInput, surely
-from ..escape import plain
-from ..markers import spell
+from ..errors import InvalidInput
 from ..prover import symbolic
 from ..scalars import EVERYWHERE, Domain, Memo
-from .accelerators.homs import accelerator
-from .accelerators.supports import arrows_from, respects
+from .backends.profunctors import CopresheafBackend, arrows_from, disrespected
+from .backends.protocol import backend_of, once
 from .bases import membership
 from .categories import EnrichedCategory, member, quantale
-from .checking.checker import check, once, run
-from .checking.reports import Counterexample, show
-from .laws import Checkable, Law, title
+from .checking.checker import check, run
+from .laws import Axiom, Law
+from .matrices.vectors import Vector
+from .objects import A, B, V, as_key, listing
+from .reports import Counterexample
 from .sets import infinite
-from .structures.listing import as_key, listing
-from .structures.variables import A, B, V
+from .structures import Checkable, title
 
 INSIDE, ACTION = "values lie in the base", "C(a, b) ⊗ f(a) ≤ f(b)"
 UNVALIDATED = scalars.Assumed("a copresheaf was not validated at every object of its category")
-
-SHOWN = 6  # the values that a repr spells out
-SEARCHED = 1_000  # the objects at which it computes a value, to find them
 
 
 @runtime_checkable
@@ -49,11 +42,19 @@ class ObjectMap(Protocol[A, B, V]):
     def image(self, a: A) -> B: ...
 
 
-class Copresheaf(Checkable, Generic[A, V]):
-    """A function or a dictionary with C(a, b) ⊗ f(a) ≤ f(b). A key left out means bottom.
+class Copresheaf(Vector[A, V]):
+    """A value f(a) of the base for each object, with C(a, b) ⊗ f(a) ≤ f(b).
 
-    Anything else is refused, unless ``validate=False`` leaves that question to ``check``.
-    Symbols range over ``domain``.
+    Parameters
+    ----------
+    category
+        A category over a quantale.
+    function
+        A function of an object, or {object: value}, where a key that is left out means bottom.
+    domain
+        Where its symbols range, if it has any.
+    validate
+        Whether to refuse it at once if it breaks the law, or to leave that question to ``check``.
 
     >>> from enrichcat import COST, FiniteCategory
     >>> road = FiniteCategory.free({("a", "b"): 2}, base=COST)
@@ -62,7 +63,8 @@ class Copresheaf(Checkable, Generic[A, V]):
     (inf, Fraction(1, 1))
     """
 
-    _fixed_ = ("category", "base")
+    category: EnrichedCategory[A, V]
+    _backend_ = CopresheafBackend
 
     @symbolic
     def __init__(
@@ -75,7 +77,6 @@ class Copresheaf(Checkable, Generic[A, V]):
     ) -> None:
         self.base, self.category = quantale(category), category
         self.domain = category.domain & domain
-        self._values: dict[A, V] | Callable[[A], V]
         if isinstance(function, Mapping):
             self._hold(lambda: self._sparse((member(category, a), v) for a, v in function.items()))
         elif callable(function):
@@ -93,16 +94,14 @@ class Copresheaf(Checkable, Generic[A, V]):
     def laws(self) -> Sequence[Law]:
         """Each value lies in the base, and C(a, b) ⊗ f(a) ≤ f(b)."""
         C, V, f = self.category, self.base, self
-        return (
-            membership(INSIDE, V, lambda a: (f(a), V.unit), of=self),
-            Law(
-                ACTION,
-                lambda a, b: (V.tensor(C.hom(a, b), f(a)), f(b)),
-                V.leq,
-                premise=lambda a, b: C._linked_(a, b) and not V.is_bottom(f(a)),
-                of=self,
-            ),
+        inside = membership(INSIDE, V, lambda a: (f(a), V.unit))
+        action = Law(
+            ACTION,
+            lambda a, b: (V.tensor(C.hom(a, b), f(a)), f(b)),
+            V.leq,
+            premise=lambda a, b: C._linked_(a, b) and not V.is_bottom(f(a)),
         )
+        return inside.as_axiom(Axiom.MEMBERSHIP, self), action.as_axiom(Axiom.ACTION, self)
 
     @symbolic
     def __call__(self, a: Any) -> V:
@@ -110,27 +109,9 @@ class Copresheaf(Checkable, Generic[A, V]):
         a = as_key(C.canonical(a))
         if isinstance(self._values, dict) and a in self._values:
             return self._values[a]
-        if a not in C and accelerator(C).is_sparse() and not accelerator(C).homs_to(a):
+        if a not in C and backend_of(C).is_sparse() and not backend_of(C).homs_to(a):
             return self.base.bottom  # such as an unseen phrase, to which every hom is 0
         return self.at(member(C, a))
-
-    @symbolic
-    def at(self, a: A) -> V:
-        """f(a), for an object as the category lists it."""
-        if isinstance(self._values, dict):
-            return self._values.get(a, self.base.bottom)
-        with scalars.only(self.domain):
-            return self.base.canonical(self._values(a))
-
-    @property
-    def support(self) -> Mapping[A, V]:
-        """{a: f(a)}, without the bottom values."""
-        scalars.note(self)
-        return MappingProxyType(self._values if isinstance(self._values, dict) else self._table())
-
-    def is_tabulated(self) -> bool:
-        """Is the support at hand, without a visit to every object?"""
-        return isinstance(self._values, dict)
 
     def hom(self, other: "Copresheaf[A, V]") -> V:
         """Ĉ(f, g) = ⋀ [f(c), g(c)], over the support of f."""
@@ -197,59 +178,6 @@ class Copresheaf(Checkable, Generic[A, V]):
         some = self.support if same else None
         return _pointwise(partial(_power, weight, self), [self], domain, some)
 
-    # How it is held
-
-    @staticmethod
-    def _of(
-        category: EnrichedCategory[B, V], support: dict[B, V], made: scalars.Scope
-    ) -> "Copresheaf[B, V]":
-        """From a support that needs no tidying, and the record of what went into it."""
-        return Copresheaf._maker(category, made)(support)
-
-    @staticmethod
-    def _maker(
-        category: EnrichedCategory[B, V], made: scalars.Scope
-    ) -> Callable[[dict[B, V]], "Copresheaf[B, V]"]:
-        """The same for many supports, at little cost for each."""
-        domain = category.domain & made.footing()
-        parts = {"base": category.base, "category": category, "domain": domain}
-
-        def make(support: dict[B, V]) -> Copresheaf[B, V]:
-            f: Copresheaf[B, V] = object.__new__(Copresheaf)
-            vars(f).update(parts, _values=support, _exact_=made.exact)
-            return f
-
-        return make
-
-    def _hold(self, table: Callable[[], dict[A, V]]) -> Self:
-        """Keep a table of the support, with the floats and the domains that went into it."""
-        with scalars.only(self.domain) as seen:
-            self._values = table()
-        return self._resting_on(seen)
-
-    def _resting_on(self, seen: scalars.Scope) -> Self:
-        self.domain, self._exact_ = self.domain & seen.footing(), self._exact_ and seen.exact
-        return self
-
-    def _sparse(self, items: Iterable[tuple[A, V]]) -> dict[A, V]:
-        V, items = self.base, list(items)
-        scalars.note(*(value for _, value in items))
-        return {as_key(a): V.canonical(value) for a, value in items if not V.is_bottom(value)}
-
-    def _tabulate(self) -> dict[A, V]:
-        return self._sparse((a, self.at(a)) for a in self.category.listed_objects())
-
-    def _values_now(self) -> Mapping[A, V]:
-        """The support for a proof, which asks a function afresh."""
-        if self.is_tabulated():
-            return self.support
-        with scalars.only(self.domain):
-            return self._tabulate()
-
-    @cached_property
-    def _table(self) -> Memo[dict[A, V]]:
-        return Memo(self._tabulate, self.domain)
-
     # Whether it obeys its laws
 
     @cached_property
@@ -291,9 +219,10 @@ class Copresheaf(Checkable, Generic[A, V]):
     def _failure(self) -> Counterexample | None:
         inside, action = Copresheaf.laws(self)
         with scalars.only(self.domain):
+            scalars.note(self, self.category)
             support = self._values_now()
             _, arrows = arrows_from(self.category, support)
-            suspects = (arrow[:2] for arrow in arrows if not respects(self.base, support, arrow))
+            suspects = disrespected(self.base, support, arrows)
             for law, cases in ((inside, zip(support)), (action, suspects)):
                 if not (report := run(law, cases, "")):
                     return report.counterexamples[0]
@@ -317,56 +246,6 @@ class Copresheaf(Checkable, Generic[A, V]):
     def _carrier_(self) -> Checkable:
         return self.category
 
-    def _is_listed(self) -> bool:
-        return self.is_tabulated() or listing(self.category.objects) is not None
-
-    def __eq__(self, other: object) -> bool:
-        if self is other or not isinstance(other, Copresheaf) or self.category != other.category:
-            return self is other
-        if not (self._is_listed() and other._is_listed()):
-            return super().__eq__(other)
-
-        def same(u: V, v: V) -> bool:
-            return u == v or (scalars.is_exact((u, v)) and surely(self.base.equivalent, u, v))
-
-        ours, theirs = self.support, other.support
-        try:
-            with scalars.only(self.domain & other.domain):
-                return ours.keys() == theirs.keys() and all(same(ours[a], theirs[a]) for a in ours)
-        except InvalidInput:  # their domains are disjoint
-            return False
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self.support) if self._is_listed() else Copresheaf)
-
-    def __repr__(self) -> str:
-        with suppress(EnrichcatError):
-            return f"<Copresheaf {self._shown()}>"
-        return f"<Copresheaf on {title(self.category)}>"
-
-    def _shown(self, *, bare: bool = False) -> str:
-        """The first of the support. If it is `bare`, names have no quotes, and True is implied."""
-
-        def entry(a: A, value: V) -> str:
-            if not bare:
-                return f"{spell(a)!r}: {show(value)}"
-            return show(a) if value is True else f"{show(a)}: {show(value)}"
-
-        if isinstance(self._values, dict):
-            return braced(starmap(entry, self._values.items()), len(self._values))
-        objects = self.category.listed_objects()
-        values = ((a, self.at(a)) for a in islice(objects, SEARCHED))
-        entries = (entry(a, value) for a, value in values if not self.base.is_bottom(value))
-        return braced(entries, is_partial=len(objects) > SEARCHED)
-
-
-def braced(entries: Iterable[str], count: int | None = None, *, is_partial: bool = False) -> str:
-    """The first few entries, and a mark if there may be more."""
-    shown = list(islice(entries, SHOWN + 1))
-    if is_partial or len(shown) > SHOWN:
-        shown[SHOWN:] = ["…" if count is None else f"… {count:,} in all"]
-    return plain(f"{{{', '.join(shown)}}}")
-
 
 Terms: TypeAlias = Sequence[tuple[V, Copresheaf[A, V]]]  # copresheaves, each with a weight
 
@@ -379,7 +258,7 @@ def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     h = Copresheaf(category, {}, validate=False)
 
     def table() -> dict[A, V]:
-        fast = accelerator(category)
+        fast = backend_of(category)
         homs = fast.homs_from(a)
         return homs if fast.is_sparse() else h._sparse(homs.items())  # a user's may be untidy
 
@@ -420,9 +299,9 @@ def _pointwise(
 ) -> Copresheaf[A, V]:
     """A formula in some copresheaves. It is tabulated if it is known to vanish off a support."""
     f = Copresheaf(parts[0].category, value, domain=domain, validate=False)
+    f._rests_on_(*parts)
     if support is not None:
         f._hold(lambda: f._sparse((a, value(a)) for a in support))
-    f._exact_ = f._exact_ and scalars.is_exact(parts)
     return f._vouched_by(*parts)
 
 

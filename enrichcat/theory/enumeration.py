@@ -14,10 +14,9 @@ from ..errors import InvalidInput, TooLarge
 from .bases import MonoidalPreorder, require_base
 from .categories import PreorderOfHoms
 from .finite import FiniteCategory
-from .laws import title
+from .objects import V, listing
 from .quantales import TRUTH
-from .structures.listing import listing
-from .structures.variables import V
+from .structures import title
 
 MAX_VALUES = {0: 100, 1: 100, 2: 100, 3: 8, 4: 4, 5: 2, 6: 2, 7: 2}  # by the number of objects
 

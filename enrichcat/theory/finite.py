@@ -1,10 +1,8 @@
 """Categories given by a table of homs, and the free category on a weighted graph."""
 
-import math
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from random import Random
 from typing import Any, Self
 
 import numpy as np
@@ -14,21 +12,17 @@ from ..errors import InvalidInput, Undecided, require
 from ..escape import plain
 from ..numerics import labelled
 from ..scalars.arrays import Array
-from ..scalars.coarse_arrays import doubles
-from .accelerators.array_bounds import arithmetic_of, screen_for
-from .accelerators.homs import Accelerator, accelerates, accelerator, table_of
-from .accelerators.paths import closure
-from .accelerators.shortcuts import is_lawful
-from .accelerators.tables import Table
+from .backends.categories import StoredBackend, matrix_of
+from .backends.protocol import backend_of, is_lawful
 from .bases import MonoidalPreorder, Quantale, require_base
 from .categories import EnrichedCategory, require_category
-from .checking.reports import show
-from .laws import title
+from .matrices.arithmetic import arithmetic_of, screen_for
+from .matrices.closure import closure
+from .matrices.matrix import Matrix
+from .objects import A, Roster, V, alike, flatten, roster_of
 from .quantales import TRUTH
-from .structures.edges import graph_of, roster_of
-from .structures.equality import alike
-from .structures.listing import Roster, flatten
-from .structures.variables import A, V
+from .reports import show
+from .structures import title
 
 SHOWN = 6  # the most objects whose matrix a repr spells out
 
@@ -36,16 +30,24 @@ SHOWN = 6  # the most objects whose matrix a repr spells out
 class FiniteCategory(EnrichedCategory[A, V]):
     """A table of homs. ``check`` says whether it is a category.
 
-    The matrix is an array or a list of rows, with C(a, b) in the row of a. It may also be
-    ``{(a, b): hom}``, where a hom left out is bottom, or the unit on the diagonal.
-    A DataFrame is read by its labels. The base is ``UNIT_INTERVAL`` by default. Symbols range
-    over ``domain``.
+    Parameters
+    ----------
+    objects
+        The objects, in the order of the rows.
+    matrix
+        An array or a list of rows, with C(a, b) in the row of a. A DataFrame is read by its labels.
+        In ``{(a, b): hom}``, a hom that is left out is bottom, or the unit on the diagonal.
+    base
+        Where the homs lie. It is ``UNIT_INTERVAL`` by default.
+    domain
+        Where its symbols range, if it has any.
 
     >>> FiniteCategory("ab", [[1, 0.5], [0, 1]]).hom("a", "b")
     0.5
     """
 
-    _fixed_ = ("base", "domain", "_objects", "_table")
+    _fixed_ = ("base", "domain", "_objects", "_homs")
+    _backend_ = StoredBackend
 
     def __init__(
         self,
@@ -60,12 +62,12 @@ class FiniteCategory(EnrichedCategory[A, V]):
             raise InvalidInput("a set has no order: list the objects as the matrix's rows run")
         self.base, self._objects = base, roster_of(objects)
         with scalars.only(domain) as seen:
-            self._table = _table(self._objects, matrix, base)
-            scalars.note(self._table.values, tuple(self._objects))
-        self.domain, self._exact_ = seen.footing(), seen.exact
+            self._homs = _table(self._objects, matrix, base)
+            scalars.note(self._homs.values, tuple(self._objects))
+        self._rests_on_(seen.origin())
 
     def hom(self, a: A, b: A) -> V:
-        hom: V = self._table.hom(self._objects.position(a), self._objects.position(b))
+        hom: V = self._homs.hom(self._objects.position(a), self._objects.position(b))
         return hom
 
     def objects(self) -> Sequence[A]:
@@ -81,15 +83,15 @@ class FiniteCategory(EnrichedCategory[A, V]):
         """Any category that lists its objects, with its homs computed once and for all."""
         require_category(category, "what is tabulated")
         with scalars.only(category.domain) as seen:
-            table = table_of(category)
-        return cls._of_table(table, seen)
+            table = matrix_of(category)
+        return cls._of(table, seen)
 
     @classmethod
-    def _of_table(cls, table: Table, made: scalars.Scope) -> Self:
+    def _of(cls, table: Matrix, made: scalars.Scope) -> Self:
         """It rests on all that went into the table, though a float may have left no trace."""
-        category = cls(table.objects, table, table.base, domain=made.footing())
-        category._exact_ &= made.exact
-        return category
+        return cls(table.objects, table, table.base, domain=made.footing())._rests_on_(
+            made.origin()
+        )
 
     @classmethod
     def free(
@@ -102,9 +104,17 @@ class FiniteCategory(EnrichedCategory[A, V]):
     ) -> Self:
         """The least category above a graph: C(a, b) joins the tensors along all paths from a to b.
 
-        The objects are the ends of the edges, sorted, unless ``objects`` lists them. The graph
-        may also be a square array or DataFrame of weights, with the bottom where there is no edge,
-        or a sparse matrix, whose stored entries are the edges.
+        Parameters
+        ----------
+        edges
+            ``{(a, b): weight}``; or a square array or DataFrame of weights, with the bottom where
+            there is no edge; or a sparse matrix, whose stored entries are the edges.
+        base
+            A quantale. It is ``UNIT_INTERVAL`` by default.
+        objects
+            By default, the ends of the edges, sorted.
+        domain
+            Where its symbols range, if it has any.
 
         >>> from enrichcat.theory import COST
         >>> FiniteCategory.free({("a", "b"): 2, ("b", "c"): 3}, base=COST).hom("a", "c")
@@ -113,16 +123,16 @@ class FiniteCategory(EnrichedCategory[A, V]):
         require_base(base := cls._base(base), Quantale)
         with scalars.only(domain) as seen:
             if isinstance(edges, np.ndarray) or labelled.is_frame(edges):
-                graph = table_of(FiniteCategory.from_numpy(edges, objects, base))
+                graph = matrix_of(FiniteCategory.from_numpy(edges, objects, base))
             elif labelled.is_sparse(edges):
                 graph = _sparse_graph(edges, base, objects)
             else:
                 roster = None if objects is None else roster_of(objects)
-                graph = graph_of(labelled.as_mapping(edges), base, roster)
+                graph = Matrix.of_edges(base, labelled.as_mapping(edges), roster)
             for code in np.flatnonzero(~screen_for(base, graph.values).inside).tolist():
                 _require_weight(graph, code)
             table = closure(base, graph)
-        return cls._of_table(table, seen)
+        return cls._of(table, seen)
 
     @classmethod
     def from_numpy(
@@ -170,8 +180,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
     @property
     def matrix(self) -> Array:
         """The homs as they are: an array of floats, or else of Python objects."""
-        table = table_of(self)
-        return np.asanyarray(table.values[table.dense()])
+        return matrix_of(self).entries(self._precision_)
 
     def subs(self, values: Mapping[Any, scalars.Scalar]) -> Self:
         """The table with values for the symbols in its homs. They must lie in its domain."""
@@ -180,15 +189,15 @@ class FiniteCategory(EnrichedCategory[A, V]):
         with scalars.only(scalars.EVERYWHERE):
             domain = self.domain.subs(values)
         with scalars.only(domain) as seen:
-            table = self._table if is_lawful(self.base) else self._table.filled()
+            scalars.note(scalars.Origin(domain, self._exact_, self._precision_, self._slack_))
+            table = self._homs if is_lawful(self.base) else self._homs.filled()
             homs = [scalars.substitute(hom, values) for hom in table.values.tolist()]
             table = table.revalued(self.base, homs)
-        seen.exact &= self._exact_
-        return self._of_table(table, seen)
+        return self._of(table, seen)
 
     def to_numpy(self) -> Array:
         """The homs as floats, or as booleans over ``TRUTH``, or else as they are."""
-        table = table_of(self)
+        table = matrix_of(self)
         values = table.values
         if all(map(scalars.is_number, values.tolist() if values.dtype == object else ())):
             with suppress(TypeError):  # symbols stay
@@ -197,7 +206,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
 
     def to_networkx(self, *, weight: str = "weight") -> Any:
         """A directed graph, with an edge for each hom but bottoms and units on the diagonal."""
-        table, V, graph = table_of(self), self.base, require("networkx", "graphs").DiGraph()
+        table, V, graph = matrix_of(self), self.base, require("networkx", "graphs").DiGraph()
         graph.add_nodes_from(table.objects)
         for i, a in enumerate(table.objects):
             for j, hom in zip(*table.row(i), strict=True):
@@ -206,70 +215,30 @@ class FiniteCategory(EnrichedCategory[A, V]):
         return graph
 
     def _parts_(self) -> dict[str, Any]:
-        table = self._table if is_lawful(self.base) else self._table.filled()
-        arrows = (table.rows.tobytes(), table.cols.tobytes(), table.values[table.codes].tolist())
-        return {**super()._parts_(), "_table": arrows, "_exact_": None}
+        return {**super()._parts_(), "_exact_": None, "_precision_": None, "_slack_": None}
 
     def __repr__(self) -> str:
         name, base, objects = type(self).__name__, title(self.base), self._objects
-        if len(objects) > SHOWN or not isinstance(accelerator(self), _Stored):
+        if len(objects) > SHOWN or not isinstance(backend_of(self), StoredBackend):
             return f"<{name} over {base}, {len(objects):,} objects>"
         rows = ", ".join(f"[{', '.join(map(show, row))}]" for row in self.matrix.tolist())
         return plain(f"{name}({objects!r}, [{rows}], base={base})")
 
 
-@accelerates(FiniteCategory)
-class _Stored(Accelerator):
-    category: FiniteCategory
-
-    def table(self, chosen: Sequence[Any] | None = None, budget: float = math.inf) -> Table | None:
-        if chosen is None:
-            return self.category._table
-        positions = list(map(self.category._objects.position, chosen))
-        if len(set(positions)) < len(positions):
-            return super().table(chosen, budget)
-        return self.category._table.restricted(chosen, positions)
-
-    def is_sparse(self) -> bool:
-        return self.category._objects.is_hashable()
-
-    def homs_from(self, a: Any) -> dict[Any, Any]:
-        return self._row(self.category._table, a)
-
-    def homs_to(self, b: Any) -> dict[Any, Any]:
-        return self._row(self.category._table.transposed, b)
-
-    def _row(self, table: Table, a: Any) -> dict[Any, Any]:
-        objects = self.category._objects
-        cols, homs = table.row(objects.position(a))
-        ends = objects if len(cols) == len(objects) else map(objects.__getitem__, cols.tolist())
-        if is_lawful(table.base) and objects.is_hashable():  # then no bottom is stored
-            return dict(zip(ends, homs, strict=True))
-        return self.above_bottom(ends, homs)
-
-    def chain(self, random: Random, length: int) -> tuple[Any, ...] | None:
-        table, objects = self.category._table, self.category._objects
-        links = [random.randrange(len(objects))]
-        while len(links) < length:
-            onward = table.cols[table.starts[links[-1]] : table.starts[links[-1] + 1]]
-            links.append(onward[random.randrange(len(onward))] if len(onward) else links[-1])
-        return tuple(objects[i] for i in links)
-
-
-def _table(objects: Roster, matrix: Any, base: MonoidalPreorder) -> Table:
-    if isinstance(matrix, Table):
+def _table(objects: Roster, matrix: Any, base: MonoidalPreorder) -> Matrix:
+    if isinstance(matrix, Matrix):
         return matrix
     if isinstance(matrix, Mapping):
-        return graph_of({(a, a): base.unit for a in objects} | dict(matrix), base, objects)
+        return Matrix.of_edges(base, {(a, a): base.unit for a in objects} | dict(matrix), objects)
     if labelled.is_frame(matrix):
         matrix, _ = labelled.square(matrix, objects)
     (homs, (height, width)), size = flatten(matrix), len(objects)
     if not height == width == size:
         raise InvalidInput(f"{size} objects need a {size} × {size} matrix, not {height} × {width}")
-    return Table.square(base, objects, homs)
+    return Matrix.of_entries(base, objects, objects, homs)
 
 
-def _sparse_graph(matrix: Any, base: MonoidalPreorder, objects: Iterable[Any] | None) -> Table:
+def _sparse_graph(matrix: Any, base: MonoidalPreorder, objects: Iterable[Any] | None) -> Matrix:
     roster = roster_of(range(matrix.shape[0]) if objects is None else objects)
     if matrix.shape != (size := len(roster), size):
         shape = " × ".join(map(str, matrix.shape))
@@ -278,7 +247,7 @@ def _sparse_graph(matrix: Any, base: MonoidalPreorder, objects: Iterable[Any] | 
     edges.sum_duplicates()  # as scipy reads them
     if matrix.format in ("bsr", "dia"):  # their zeros are padding
         edges.eliminate_zeros()
-    return Table.of(base, roster, edges.row, edges.col, doubles(edges.data))
+    return Matrix.of_places(base, roster, roster, edges.row, edges.col, edges.data)
 
 
 def _require_attribute(graph: Any, name: object) -> None:
@@ -288,7 +257,7 @@ def _require_attribute(graph: Any, name: object) -> None:
         raise InvalidInput(f"no edge has the attribute {name!r}: {has}")
 
 
-def _require_weight(graph: Table, code: int) -> None:
+def _require_weight(graph: Matrix, code: int) -> None:
     weight, V = graph.values.item(code), graph.base
     try:
         if not code or V.contains(weight):

@@ -8,27 +8,36 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
+
+import numpy as np
 
 from .. import scalars
-from ..errors import InvalidInput, NoAdjoint, UnknownObject
+from ..errors import EnrichcatError, InvalidInput, NoAdjoint, UnknownObject
 from ..escape import plain
 from ..prover import symbolic
-from .accelerators.homs import accelerator
-from .accelerators.shortcuts import is_lawful, shortcut
-from .accelerators.tables import require_room
-from .accelerators.wholes import equal_columns
+from .backends.categories import stored
+from .backends.functors import (
+    ChangedFunctorBackend,
+    CompositeBackend,
+    FunctorBackend,
+    IdentityBackend,
+    OppositeFunctorBackend,
+)
+from .backends.protocol import backend_of, is_lawful
 from .bases import require_same
 from .categories import EnrichedCategory, identity_of, require_category
 from .changes import BaseChange
-from .checking.reports import show
-from .laws import Case, Checkable, Law, title
+from .laws import Axiom, Case, Law
 from .limits import representing
+from .matrices.arithmetic import arithmetic_of
+from .matrices.matrix import require_room
+from .matrices.vectors import SHOWN
+from .objects import A, B, V, W, X, alike, as_key, listing
 from .profunctors import Profunctor
 from .quantales import TRUTH
-from .structures.equality import alike
-from .structures.listing import as_key, listing
-from .structures.variables import A, B, V, W, X
+from .reports import show
+from .structures import Checkable, title
 
 FEW = 16  # objects, up to which an adjoint is found without arrays
 
@@ -37,10 +46,19 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
     """A map of objects with C(a, b) ≤ D(Fa, Fb). Set ``source`` and ``target``; define the call.
 
     Two are equal if they have the same ends and the same images, or else the same making.
+
+    >>> import enrichcat as ec
+    >>> road = ec.FiniteCategory.free({("a", "b"): 2}, base=ec.COST)
+    >>> class Collapse(EnrichedFunctor):
+    ...     source = target = road
+    ...     def __call__(self, a): return "b"
+    >>> print(ec.check(Collapse()).verdict)
+    proved
     """
 
     source: EnrichedCategory[A, V]
     target: EnrichedCategory[B, V]
+    _backend_: ClassVar[Any] = FunctorBackend
 
     @abstractmethod
     @symbolic
@@ -49,7 +67,21 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
 
     def laws(self) -> Sequence[Law]:
         """C(a, b) ≤ D(Fa, Fb)."""
-        return (functoriality(self),)
+        return (self._functoriality_(),)
+
+    @symbolic
+    def _functoriality_(self) -> Law:
+        """No value is below the bottom of a lawful base, so such a hom of C needs none of D."""
+        require_ends(self)
+        C, D, F = self.source, self.target, self.image
+        law = Law(
+            "functoriality",
+            lambda a, b: (C.hom(a, b), D.hom(F(a), F(b))),
+            D.base.leq,
+            given=C._linked_ if is_lawful(C.base) else None,
+            premise=C._linked_,
+        )
+        return law.as_axiom(Axiom.FUNCTORIALITY, self)
 
     @symbolic
     def image(self, a: A) -> B:
@@ -135,22 +167,18 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
         return hash(EnrichedFunctor)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {title(self.source)} → {title(self.target)}>"
+        """A small one shows its map and its two categories."""
+        objects = listing(self.source.objects)
+        if objects is None or len(objects) > SHOWN:
+            return f"<{type(self).__name__}: {title(self.source)} → {title(self.target)}>"
+        images = ", ".join(f"{show(a)} ↦ {self._shown_image(a)}" for a in objects)
+        return plain(f"<{type(self).__name__} {{{images}}}: {self.source!r} → {self.target!r}>")
 
-
-@symbolic
-def functoriality(functor: EnrichedFunctor) -> Law:
-    """C(a, b) ≤ D(Fa, Fb). No value is below the bottom of a lawful base, so that needs no D."""
-    require_ends(functor)
-    C, D, F = functor.source, functor.target, functor.image
-    return Law(
-        "functoriality",
-        lambda a, b: (C.hom(a, b), D.hom(F(a), F(b))),
-        D.base.leq,
-        given=C._linked_ if is_lawful(C.base) else None,
-        premise=C._linked_,
-        of=functor,
-    )
+    def _shown_image(self, a: A) -> str:
+        try:
+            return show(self(a))
+        except EnrichcatError:
+            return "?"
 
 
 def _adjoint_images(F: EnrichedFunctor[A, B, V], side: str, equation: str) -> dict[B, A]:
@@ -159,8 +187,8 @@ def _adjoint_images(F: EnrichedFunctor[A, B, V], side: str, equation: str) -> di
     C, D, found = F.source, F.target, {}
     require_room(len(C.listed_objects()) * len(D.listed_objects()))
     with scalars.only(F.domain):
-        images, homs = list(map(F.image, C.listed_objects())), accelerator(D).homs
-        known = equal_columns(F) if len(images) > FEW else {}
+        images, homs = list(map(F.image, C.listed_objects())), backend_of(D).homs
+        known = _equal_columns(F) if len(images) > FEW else {}
         for place, d in enumerate(D.listed_objects()):
             if place in known:
                 x = [C.listed_objects()[known[place]]]
@@ -173,6 +201,22 @@ def _adjoint_images(F: EnrichedFunctor[A, B, V], side: str, equation: str) -> di
     return found
 
 
+def _equal_columns(F: EnrichedFunctor) -> dict[int, int]:
+    """{d: the first x with C(c, x) == D(Fc, d) for all c}, by position, as far as matrices show."""
+    if not arithmetic_of(F.source.base) or not (homs := stored(F.source)) or not stored(F.target):
+        return {}
+    both = homs, F.companion()._stored()
+    scalars.note(*(M.values for M in both))
+    names: dict[Any, int] = {}
+    ours, theirs = (
+        np.array([names.setdefault(v, len(names)) for v in M.values.tolist()])[M.dense()]
+        for M in both
+    )
+    first = {ours[:, x].tobytes(): x for x in reversed(range(ours.shape[1]))}
+    columns = enumerate(column.tobytes() for column in theirs.T)
+    return {d: first[column] for d, column in columns if column in first}
+
+
 def _from_images(
     C: EnrichedCategory, D: EnrichedCategory, images: Mapping[Any, Any]
 ) -> EnrichedFunctor:
@@ -181,6 +225,13 @@ def _from_images(
 
 class Functor(EnrichedFunctor[A, B, V]):
     """A functor given by a function or a dictionary.
+
+    Parameters
+    ----------
+    source, target
+        Two categories over one base.
+    function
+        The map of objects: a function, or {object: image}.
 
     >>> from enrichcat.theory import COST, FiniteCategory, check
     >>> far, near = (FiniteCategory.free({(0, 1): d}, base=COST) for d in (5, 2))
@@ -217,7 +268,20 @@ class Functor(EnrichedFunctor[A, B, V]):
 
 
 class MonotoneMap(Functor[A, B, bool]):
-    """A functor between preorders: a ≤ b gives f(a) ≤ f(b)."""
+    """A functor between preorders: a ≤ b gives f(a) ≤ f(b).
+
+    Parameters
+    ----------
+    source, target
+        Two preorders.
+    function
+        The map: a function, or {object: image}.
+
+    >>> import enrichcat as ec
+    >>> line = ec.Preorder.from_function(lambda a, b: a <= b, range(4))
+    >>> print(ec.check(MonotoneMap(line, line, lambda n: n // 2)).verdict)
+    proved
+    """
 
     def __init__(
         self,
@@ -256,8 +320,14 @@ class _Derived(EnrichedFunctor):
 class OppositeFunctor(_Derived):
     """Fᵒᵖ(a) = F(a), from Cᵒᵖ to Dᵒᵖ."""
 
+    _backend_ = OppositeFunctorBackend
+
     def __init__(self, F: EnrichedFunctor) -> None:
-        self.functor, self.source, self.target = F, F.source.op(), F.target.op()
+        self.functor, self.source, self.target = (
+            F,
+            EnrichedCategory.op(F.source),
+            EnrichedCategory.op(F.target),
+        )
 
     def _chain_(self, random: Random, length: int) -> Case | None:
         chain = self.functor._chain_(random, length)
@@ -267,13 +337,20 @@ class OppositeFunctor(_Derived):
 class ChangedFunctor(_Derived):
     """F(a), between the categories whose homs have been changed."""
 
+    _backend_ = ChangedFunctorBackend
+
     def __init__(self, F: EnrichedFunctor, change: BaseChange) -> None:
         self.functor, self.change = F, change
-        self.source, self.target = F.source.change_base(change), F.target.change_base(change)
+        self.source, self.target = (
+            EnrichedCategory.change_base(F.source, change),
+            EnrichedCategory.change_base(F.target, change),
+        )
 
 
 class Composite(_Derived):
     """(F >> G)(a) = G(F(a))."""
+
+    _backend_ = CompositeBackend
 
     def __init__(self, F: EnrichedFunctor, G: EnrichedFunctor) -> None:
         require_meeting(F.target, G.source, "F >> G needs G to start where F ends")
@@ -289,6 +366,7 @@ class Identity(EnrichedFunctor):
     """a ↦ a."""
 
     _fixed_ = ("source", "target")
+    _backend_ = IdentityBackend
 
     def __init__(self, category: EnrichedCategory) -> None:
         self.source = self.target = category
@@ -296,10 +374,6 @@ class Identity(EnrichedFunctor):
     @symbolic
     def __call__(self, a: object) -> object:
         return self.source.canonical(a)
-
-    @shortcut("__call__")
-    def is_lawful(self) -> bool:
-        return is_lawful(self.source.base)
 
 
 identity_of.register(EnrichedCategory, Identity)

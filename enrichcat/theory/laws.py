@@ -1,27 +1,28 @@
-"""Laws, and the things that have them.
+"""Laws, and what a backend may propose about one.
 
 A law is written once. The exhaustive checker, the sampler and Hypothesis all run it, and it has
-the last word over every accelerator.
+the last word over every backend.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from enum import Enum
+from fractions import Fraction
 from functools import cached_property
-from inspect import isfunction, signature
-from operator import is_
-from random import Random
-from typing import Any, ClassVar, TypeAlias
+from inspect import signature
+from typing import Any, TypeAlias
 
-from attrs import field, frozen
+from attrs import asdict, evolve, field, frozen
 
 from .. import scalars
 from ..errors import InvalidInput, Undecided
 from ..prover import symbolic
-from .accelerators.shortcuts import Shortcut
-from .checking.reports import Counterexample, Report
-from .checking.witnesses import completed
-from .structures.equality import Value, alike
+from ..scalars import Scalar
+from .objects import alike
+from .reports import Counterexample, Report, Verdict
+
+GUESSES = [Fraction(n, 2) for n in (2, 4, -2, 0, 1)]  # values tried for a symbol with no domain
 
 Case: TypeAlias = tuple[Any, ...]  # the objects at which a law is tried
 
@@ -37,66 +38,88 @@ def same(left: object, right: object) -> bool:
     return alike(left, right)
 
 
-@frozen
-class Screening:
-    """An accelerator's answer: the `report` is right, but for the `suspects`, which seem to fail.
+class Axiom(Enum):
+    """The identifiers by which a backend knows the laws that it is asked about."""
 
-    The checker tries the plain law on those, on the `examples`, and on so many `samples` of its
-    own choosing. It tries the `premises` in the same way: other laws that the answer leans on.
+    MEMBERSHIP, IDENTITY, COMPOSITION, FUNCTORIALITY, FULL_FAITHFULNESS = range(5)
+    ACTION, LEFT_ACTION, RIGHT_ACTION = range(5, 8)
+
+
+@frozen
+class Proposal:
+    """A backend's answer: the `report` is right, if the law holds at the `suspects`.
+
+    The checker tries the plain law on those, and on so many `samples` of its own choosing. It
+    samples the `premises` too, which are other laws that the answer leans on.
     """
 
     report: Report
     suspects: Iterable[Case] = ()
     premises: Sequence["Law"] = ()
-    examples: Sequence[Case] = ()
     samples: int = 200
 
 
+def proposal(method: str, cases: int, **rest: Any) -> Proposal:
+    """That this method proves the law, in so many cases."""
+    return Proposal(Report(Verdict.PROVED, method, cases), **rest)
+
+
 class GaveUp(Exception):
-    """An accelerator passed the budget as it listed its suspects, and so proves nothing."""
+    """A backend passed the budget as it listed its suspects, and so proves nothing."""
 
 
-Route: TypeAlias = Callable[[Sequence[Any] | None, int], Screening | Report | None]
+Route: TypeAlias = Callable[[Sequence[Any] | None, int], Proposal | Report | None]
 
 
 @frozen
 class Law:
     """A named claim: ``holds(*sides(*objects))`` for all objects.
 
+    Parameters
+    ----------
+    name
+        What a counterexample calls the law.
+    sides
+        A function of some objects that returns the two sides, as a pair.
+    holds
+        The comparison of the two sides. By default they must be equal.
+    over
+        Where each argument ranges: a category or a base. By default, over the owner's objects.
+    given
+        A test of the objects. The law claims nothing where it is false.
+    premise
+        A test of the objects. Where it is false the law is still tried, but the case is vacuous.
+    prerequisite
+        Whether the laws after this one mean nothing if it fails.
+    of
+        The structure over whose objects it ranges, if that is not the one that is checked.
+    decide
+        A quicker or more exact answer for one case. The checker holds it against the sides.
+    route
+        A function of ``(objects, budget)`` that returns a ``Report`` by a shorter proof, or None.
+
     >>> law = Law("commutativity", lambda a, b: (a - b, b - a))
     >>> print(law.failure(1, 2))
     commutativity fails at (1, 2): left -1, right 1
-
-    ``over`` says where each argument ranges, by default over the objects of the law's owner.
-    The law claims nothing where ``given(*objects)`` is false. Where ``premise(*objects)`` is
-    false it is still tried, but the case is vacuous. The laws after a ``prerequisite`` mean
-    nothing if it fails. ``of`` is the structure whose axiom it is.
-
-    Two options accelerate it. ``decide(*objects)`` answers for one case, where the sides are
-    costly or inexact. ``route(objects, budget)`` may answer for all of those objects (None: the
-    owner's own) by a shorter proof, or return None.
     """
 
     name: str
     sides: Callable[..., tuple[Any, Any]]
     holds: Callable[[Any, Any], bool] = same
-    over: tuple["Checkable", ...] = field(default=(), kw_only=True)
+    over: tuple[Any, ...] = field(default=(), kw_only=True)
     given: Callable[..., bool] | None = field(default=None, kw_only=True)
     premise: Callable[..., bool] | None = field(default=None, kw_only=True)
     prerequisite: bool = field(default=False, kw_only=True)
-    of: "Checkable | None" = field(default=None, kw_only=True)
+    of: Any = field(default=None, kw_only=True)
     decide: Callable[..., bool] | None = field(default=None, kw_only=True)
     route: Route | None = field(default=None, kw_only=True)
-    _as_made: tuple[object, ...] = field(kw_only=True, eq=False, repr=False, alias="_as_made")
+    key: Enum | None = field(default=None, init=False)  # which a changed copy of the law loses
 
-    @_as_made.default
-    def _statement(self) -> tuple[object, ...]:
-        return self.name, self.sides, self.holds, self.given, self.over, self.of
-
-    def is_axiom(self) -> bool:
-        """Is it one of this package's own, and does it still say what it said?"""
-        ours = str(getattr(self.sides, "__module__", "")).startswith("enrichcat.")
-        return ours and all(map(is_, self._as_made, self._statement()))
+    def as_axiom(self, key: Enum, of: Any = None) -> "Law":
+        """This law as an axiom of a structure, whose backend may know it by the key."""
+        axiom = evolve(self, of=of)
+        object.__setattr__(axiom, "key", key)
+        return axiom
 
     @cached_property
     def arity(self) -> int:
@@ -150,86 +173,32 @@ class Conjecture(Law):
         return len(self.over)
 
 
-class Checkable(Value, scalars.Holder, ABC):
-    """Whatever ``check`` accepts: it has laws, and objects for them to range over."""
-
-    domain: scalars.Domain = scalars.EVERYWHERE  # the values that its symbols may take
-    _shortcuts_: ClassVar[tuple[Shortcut, ...]] = ()
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        """Note every hom and every image, so that no float or domain gets past a check."""
-        super().__init_subclass__(**options)
-        for name in ("hom", "__call__"):
-            if isfunction(method := vars(cls).get(name)):
-                setattr(cls, name, scalars.noting(method))
-        for name, member in vars(cls).items():
-            if isinstance(member, Shortcut):
-                member.pin(cls, name)
-        members = (member for kind in cls.__mro__ for member in vars(kind).values())
-        cls._shortcuts_ = tuple(member for member in members if isinstance(member, Shortcut))
-
-    @abstractmethod
-    def laws(self) -> Sequence[Law]:
-        """Its own laws. Extend them with ``(*super().laws(), Law(...))``."""
-
-    def objects(self) -> Iterable[Any] | None:
-        """All the objects: a collection, a set of sympy's, or None where they are not known."""
-        return None
-
-    def _carrier_(self) -> "Checkable":
-        """The thing over whose objects the laws range: for a functor, its source."""
-        return self
-
-    def _linked_(self, a: Any, b: Any) -> bool:
-        """Does a case that has b after a test something?"""
-        return True
-
-    def _chain_(self, random: Random, length: int) -> Case | None:
-        """Random objects, each linked to the next, or None to have the checker find some."""
-        return None
-
-    def _title_(self) -> str:
-        return type(self).__name__
-
-    def __repr__(self) -> str:
-        return f"<{title(self)}>"
+@frozen
+class _Forgiving(Law):
+    def failure(self, *objects: object) -> Counterexample | None:
+        found = super().failure(*objects)
+        return found if found and super().failure(*map(_exact, objects)) else None
 
 
-def title(thing: Checkable) -> str:
-    """What reports and messages call it."""
-    return thing._title_()
+def _exact(x: object) -> object:
+    return Fraction(x) if isinstance(x, float) and math.isfinite(x) else x
 
 
-def require_members(thing: Checkable) -> None:
-    """Refuse a user's attribute that hides a part of the mathematics."""
-    name = type(thing).__name__
-    for method in ("objects", "laws", "canonical"):
-        if not callable(getattr(thing, method, id)):
-            raise InvalidInput(
-                f"{name}.{method} must be a method: give your attribute another name"
-            )
-    if not isinstance(thing.domain, scalars.Domain):
-        raise InvalidInput(
-            f"{name}.domain is for the Domain of its symbols: give your attribute another name"
-        )
+def despite_rounding(law: Law) -> Law:
+    """The law, where a failure at floats counts only if their exact values fail too."""
+    return _Forgiving(**asdict(law, recurse=False, filter=lambda field, _: field.init))
 
 
-class Claim(Checkable):
-    """Some laws about the objects of another thing, under a name."""
-
-    def __init__(self, title: str, about: Checkable, *laws: Law) -> None:
-        self._name, self._about, self._laws = title, about, laws
-        self.domain = about.domain
-
-    def laws(self) -> Sequence[Law]:
-        return self._laws
-
-    def _carrier_(self) -> Checkable:
-        return self._about._carrier_()
-
-    def _chain_(self, random: Random, length: int) -> Case | None:
-        """Random objects, each linked to the next, or None to have the checker find some."""
-        return None
-
-    def _title_(self) -> str:
-        return self._name
+def completed(sides: Sequence[Any], known: Mapping[Any, Scalar]) -> dict[Any, Scalar]:
+    """The known values of symbols, and admissible ones for the others in a law's sides."""
+    symbols = {s for x in sides if scalars.is_symbolic(x) for s in x.free_symbols} - set(known)
+    values, domain = dict(known), scalars.ambient()
+    inside = (domain.subs(known) if known and symbols else domain).point()
+    for symbol in sorted(symbols, key=str):
+        for guess in [inside[symbol]] if symbol in inside else GUESSES:
+            with suppress(InvalidInput):
+                for x in (symbol, *sides):
+                    scalars.substitute(x, {**values, symbol: guess})
+                values[symbol] = guess
+                break
+    return values

@@ -5,30 +5,30 @@ A colimit is a limit in the opposite category.
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ..errors import Undecided
-from .accelerators.homs import accelerator
+from .backends.protocol import backend_of
 from .bases import Quantale
-from .graphs import Graph
-from .structures.variables import A, V
+from .objects import A, V
 
 
-def cones(C: Graph[A, V], base: Quantale[V], weights: Mapping[A, V]) -> list[V]:
+def cones(C: Any, base: Quantale[V], weights: Mapping[A, V]) -> list[V]:
     """⋀ [w(d), C(c, d)], for each object c."""
-    objects, homs = C.listed_objects(), accelerator(C).homs
+    objects, homs = C.listed_objects(), backend_of(C).homs
     terms = [
         [base.implies(w, hom) for hom in homs((c, d) for c in objects)] for d, w in weights.items()
     ]
     return [base.meet([term[i] for term in terms]) for i in range(len(objects))]
 
 
-def representing(C: Graph[A, V], wanted: Sequence[V]) -> list[A]:
+def representing(C: Any, wanted: Sequence[Any]) -> list[Any]:
     """An x whose homs C(c, x) are those wanted, c by c. The list is empty if there is none.
 
     Such an x has 1 ≤ wanted(x), and lies above every other object that has.
     """
     V, objects = C.base, C.listed_objects()
-    greatest: list[A] = []
+    greatest: list[Any] = []
     doubts = []
     for c, value in zip(reversed(objects), reversed(wanted), strict=True):
         try:
@@ -37,7 +37,7 @@ def representing(C: Graph[A, V], wanted: Sequence[V]) -> list[A]:
         except Undecided as doubt:
             doubts.append(doubt)
     for x in greatest:
-        if all(map(V.equivalent, accelerator(C).homs((c, x) for c in objects), wanted)):
+        if all(map(V.equivalent, backend_of(C).homs((c, x) for c in objects), wanted)):
             return [x]
     if doubts:
         raise doubts[0]

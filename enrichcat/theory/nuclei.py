@@ -7,35 +7,58 @@ formal concepts.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import repeat
 from random import Random
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic, Protocol, TypeAlias
 
 from .. import scalars
 from ..errors import InvalidInput
 from ..scalars import Domain, Holder, Memo
-from .accelerators.coded import Matrix
-from .accelerators.homs import Accelerator, accelerates
-from .accelerators.lattices import Lattice
-from .accelerators.residuals import DENSE, common_support, homs_between, polar_by_matrix
-from .accelerators.shortcuts import is_lawful
-from .accelerators.tables import Table
-from .bimodules import Bimodule
+from .backends.categories import CategoryBackend
+from .backends.profunctors import homs_between
+from .backends.protocol import is_lawful
+from .bases import Quantale
 from .categories import EnrichedCategory, PreorderOfHoms, weights_of
 from .copresheaves import Copresheaf, require_on
-from .laws import title
-from .structures.listing import Computed, listing
-from .structures.variables import A, B, V
+from .matrices.lattices import Lattice
+from .matrices.matrix import DENSE, Matrix
+from .matrices.products import residual
+from .objects import A, B, Computed, V, listing
+from .structures import title
 
 MAX_CONCEPTS = 1_000_000  # that are listed
 
 Sides: TypeAlias = tuple[Copresheaf[A, V], Copresheaf[B, V]]
 
 
+class Bimodule(Protocol[A, B, V]):
+    """As much of a profunctor as its nucleus needs."""
+
+    source: EnrichedCategory[A, V]
+    target: EnrichedCategory[B, V]
+    base: Quantale[V]
+    domain: Domain
+
+    def __call__(self, a: A, b: B) -> V: ...
+
+    def row(self, a: A) -> Copresheaf[B, V]: ...
+
+    def op(self) -> "Bimodule[B, A, V]": ...
+
+    def _stored(self) -> Matrix: ...
+
+
 class Concept(Holder, Generic[A, B, V]):
-    """An extent and an intent, each of which determines the other."""
+    """An extent and an intent, each of which determines the other.
+
+    >>> import enrichcat as ec
+    >>> road = ec.FiniteCategory.free({("a", "b"): 2}, base=ec.COST)
+    >>> concept = ec.isbell(road).closure({"a": 0})
+    >>> concept.extent, concept.intent
+    (<Copresheaf {'a': 0}>, <Copresheaf {'a': 0, 'b': 2}>)
+    """
 
     __slots__ = ("_known", "_place", "_unpack")
 
@@ -71,6 +94,14 @@ class Concept(Holder, Generic[A, B, V]):
     def _exact_(self) -> bool:
         return scalars.is_exact(self._sides)
 
+    @property
+    def _precision_(self) -> scalars.Precision:
+        return scalars.coarsest(side._precision_ for side in self._sides)
+
+    @property
+    def _slack_(self) -> Any:
+        return max(side._slack_ for side in self._sides)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Concept) and self._sides == other._sides
 
@@ -91,8 +122,40 @@ def _concept(extent: Copresheaf[A, V], intent: Copresheaf[B, V]) -> Concept[A, B
     return Concept([(extent, intent)].__getitem__, 0)
 
 
+class NucleusBackend(CategoryBackend):
+    definitions = ("hom", "objects", "canonical")
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.structure.base)
+
+    def chain(self, random: Random, length: int) -> tuple[Concept, ...] | None:
+        """The closures of ever more objects, weighted by values of the profunctor."""
+        N, P, weights = self.structure, self.structure.profunctor, {}
+        if not (objects := P.source.listed_objects()):
+            return (N.closure({}),) * length
+        links = []
+        for a in random.choices(objects, k=length):
+            weights[a] = random.choice([N.base.unit, *P.row(a).support.values()])
+            links.append(N.closure(weights))
+        return tuple(links)
+
+    def matrix(
+        self, chosen: Sequence[Any] | None = None, budget: float = math.inf
+    ) -> Matrix | None:
+        N = self.structure
+        if not budget or (concepts := N.objects() if chosen is None else chosen) is None:
+            return None
+        found = homs_between(N.profunctor.base, concepts, map(N._extent, concepts), budget)
+        return found or super().matrix(chosen, budget)
+
+
 class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
     """The concepts of a profunctor, with the hom ⋀ [f(a), f′(a)] between their extents.
+
+    Parameters
+    ----------
+    profunctor
+        One whose two categories list their objects. ``profunctor.nucleus()`` calls this.
 
     >>> from enrichcat import Preorder, Profunctor
     >>> foods, kinds = (Preorder.from_pairs([], each) for each in (["fig", "yam"], ["raw", "ripe"]))
@@ -102,6 +165,7 @@ class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
     """
 
     _fixed_ = ("profunctor", "base", "domain")
+    _backend_ = NucleusBackend
 
     def __init__(self, profunctor: Bimodule[A, B, V]) -> None:
         profunctor.source.listed_objects()
@@ -134,6 +198,7 @@ class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
         if (f.category, g.category) != (self._opposite.target, self.profunctor.target):
             return False
         with scalars.scope(self.domain & a.domain):
+            scalars.note(a)
             return g <= self._up(f.support) <= g and f <= self._down(g.support) <= f
 
     def _up(self, f: Mapping[A, V]) -> Copresheaf[B, V]:
@@ -173,23 +238,38 @@ def polar(P: Bimodule[A, B, V], f: Mapping[A, V], whole: Matrix | None) -> Copre
     V = P.base
     with scalars.scope() as seen:
         scalars.note(P, *f.values())
-        if whole is None or (values := polar_by_matrix(P, f, whole)) is None:
+        found = whole and residual(Matrix.of_rows(V, [None], whole.objects, [f]), whole)
+        if found:
+            values = found.support(0)
+        else:
             terms = [(weight, P.row(a)) for a, weight in f.items()]
             scalars.note(*(row for _, row in terms))
             meets = {
                 b: V.meet([V.implies(weight, row.at(b)) for weight, row in terms])
-                for b in common_support(P.target, terms)
+                for b in _common_support(P.target, terms)
             }
             scalars.note(*meets.values())
             values = {b: value for b, value in meets.items() if not V.is_bottom(value)}
-    return Copresheaf._of(P.target, values, seen)
+    return Copresheaf._of(P.target, values, seen.origin())
+
+
+def _common_support(
+    C: EnrichedCategory, terms: Iterable[tuple[Any, Copresheaf]]
+) -> Collection[Any]:
+    """Objects away from which ⋀ [w, f] is bottom. Where [w, bottom] is, f's support will do."""
+    supports = [
+        f.support
+        for w, f in terms
+        if f.is_tabulated() and f.base.is_bottom(f.base.implies(w, f.base.bottom))
+    ]
+    return min(supports, key=len) if supports else C.listed_objects()
 
 
 def _both_ways(P: Bimodule) -> tuple[Matrix | None, Matrix | None]:
     """The matrix and its transpose, where they are worth having."""
     if len(P.source.listed_objects()) * len(P.target.listed_objects()) not in DENSE:
         return None, None
-    return (whole := P._matrix()), whole.T
+    return (whole := P._stored()), whole.transposed
 
 
 class _Concepts(Computed[Concept]):
@@ -198,13 +278,13 @@ class _Concepts(Computed[Concept]):
     def __init__(self, P: Bimodule) -> None:
         V, C, D = P.base, P.source.op(), P.target
         with scalars.scope() as seen:
-            lattice = Lattice(P._matrix(), lambda u, w, v: V.leq(V.tensor(u, v), w), MAX_CONCEPTS)
+            lattice = Lattice(P._stored(), lambda u, w, v: V.leq(V.tensor(u, v), w), MAX_CONCEPTS)
         sources, targets = tuple(C.listed_objects()), tuple(D.listed_objects())
-        on_sources, on_targets = Copresheaf._maker(C, seen), Copresheaf._maker(D, seen)
+        origin = seen.origin()
 
         def sides(i: int) -> Sides:
             f, g = lattice.extent(i, sources), lattice.intent(i, targets)
-            return on_sources(f), on_targets(g)
+            return Copresheaf._of(C, f, origin), Copresheaf._of(D, g, origin)
 
         super().__init__(len(lattice), partial(Concept, sides))
         self._sides = sides
@@ -214,29 +294,3 @@ class _Concepts(Computed[Concept]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} concepts>"
-
-
-@accelerates(Nucleus)
-class _Closures(Accelerator):
-    category: Nucleus
-
-    def is_lawful(self) -> bool:
-        return is_lawful(self.category.base)
-
-    def chain(self, random: Random, length: int) -> tuple[Concept, ...] | None:
-        """The closures of ever more objects, weighted by values of the profunctor."""
-        N, P, weights = self.category, self.category.profunctor, {}
-        if not (objects := P.source.listed_objects()):
-            return (N.closure({}),) * length
-        links = []
-        for a in random.choices(objects, k=length):
-            weights[a] = random.choice([N.base.unit, *P.row(a).support.values()])
-            links.append(N.closure(weights))
-        return tuple(links)
-
-    def table(self, chosen: Sequence[Any] | None = None, budget: float = math.inf) -> Table | None:
-        N = self.category
-        if not budget or (concepts := N.objects() if chosen is None else chosen) is None:
-            return None
-        found = homs_between(N.profunctor.base, concepts, map(N._extent, concepts), budget)
-        return found or super().table(chosen, budget)

@@ -3,47 +3,60 @@
 One is held by its rows: Φ(a, −) is a copresheaf on D.
 """
 
+import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import islice
-from typing import Any, Generic, TypeAlias, TypeVar
+from functools import cached_property, partial
+from itertools import chain, islice
+from typing import Any, Generic, TypeAlias, TypeVar, cast
+
+from attrs import evolve
 
 from .. import drawing, scalars
-from ..errors import EnrichcatError, InvalidInput
+from ..errors import EnrichcatError, InvalidInput, UnknownObject
 from ..markers import spell
 from ..prover import symbolic
 from ..scalars import EVERYWHERE, Domain, Memo
 from ..scalars.arrays import Array
-from .accelerators import matrices, wholes
-from .accelerators.coded import Matrix
-from .accelerators.tables import require_room
+from .backends.categories import matrix_of, stored
+from .backends.profunctors import ProfunctorBackend
+from .backends.protocol import backend_of, is_lawful
 from .bases import membership, require_same
-from .categories import EnrichedCategory, member, quantale
-from .checking.reports import show
-from .collages import Collage, CollagePreorder
-from .copresheaves import INSIDE, SEARCHED, Copresheaf, ObjectMap, braced, coproduct, representable
-from .laws import Checkable, Law, title
+from .categories import EnrichedCategory, PreorderOfHoms, member, quantale
+from .copresheaves import INSIDE, Copresheaf, ObjectMap, coproduct, representable
+from .laws import Axiom, Law
+from .matrices.matrix import LazyMatrix, Matrix, require_room
+from .matrices.products import product
+from .matrices.vectors import SEARCHED, braced
 from .nuclei import ConceptLattice, Nucleus
+from .objects import A, B, Computed, Roster, V, X, flatten, listing
 from .quantales import TRUTH
-from .structures.listing import listing
-from .structures.variables import A, B, V, X
+from .reports import show
+from .structures import Checkable, title
 
 Y = TypeVar("Y")
 
-Rows: TypeAlias = Mapping[A, dict[B, V]]  # the support of each row that has one
-Given: TypeAlias = Callable[[A, B], V] | Mapping[tuple[A, B], V] | Sequence[Sequence[V]] | Array
+Given: TypeAlias = (
+    Callable[[A, B], V] | Mapping[tuple[A, B], V] | Sequence[Sequence[V]] | Array | Any
+)
 
 SMALL = 1_000  # objects a side, up to which a composite is one product of whole matrices
 
-LEFT_ACTION, RIGHT_ACTION = "C(x, a) ⊗ Φ(a, b) ≤ Φ(x, b)", "Φ(a, b) ⊗ D(b, y) ≤ Φ(a, y)"
-
 
 class Profunctor(Checkable, Generic[A, B, V]):
-    """A function of two objects, a matrix, or ``{(a, b): value}`` with bottom for other pairs.
+    """A value Φ(a, b) for a in C and b in D, with C(x, a) ⊗ Φ(a, b) ⊗ D(b, y) ≤ Φ(x, y).
 
-    ``check`` says whether it is a profunctor. Symbols range over ``domain``.
+    As with a functor, ``check`` says whether the law holds.
+
+    Parameters
+    ----------
+    source, target
+        C and D, over one quantale.
+    function
+        A function of two objects, a matrix, or ``{(a, b): value}`` with bottom for other pairs.
+    domain
+        Where its symbols range, if it has any.
 
     >>> from enrichcat import COST, FiniteCategory
     >>> west, east = (FiniteCategory.free({pair: 1}, base=COST) for pair in [(0, 1), (2, 3)])
@@ -54,8 +67,8 @@ class Profunctor(Checkable, Generic[A, B, V]):
 
     _fixed_ = ("source", "target", "base")
 
-    _table: Rows[A, B, V] | None = None  # where it was given by its support
-    _whole: Callable[[], Matrix] | None = None  # a quicker way to its matrix than by rows
+    _backend_ = ProfunctorBackend
+    _matrix: Matrix | LazyMatrix
 
     def __init__(
         self,
@@ -68,15 +81,16 @@ class Profunctor(Checkable, Generic[A, B, V]):
         self.source, self.target, self.base = source, target, quantale(source)
         require_same(self.base, quantale(target), "the profunctor")
         self.domain = source.domain & target.domain & domain
-        if isinstance(function, Mapping):
-            with scalars.only(self.domain) as seen:
-                self._hold_table(self._by_rows(function), seen)
+        if isinstance(function, Matrix | LazyMatrix):
+            self._matrix = function
         elif callable(function):
-            self._hold(partial(_computed_row, target, function, self.domain))
-            self._whole = partial(wholes.of_function, source, target, function)
+            rows = partial(_computed_row, target, function, self.domain)
+            self._matrix = LazyMatrix(rows, partial(_tabulated, source, target, function))
         elif isinstance(function, Iterable) and not isinstance(function, str):
             with scalars.only(self.domain) as seen:
-                self._hold_matrix(wholes.of_entries(source, target, function), seen)
+                read = _of_pairs if isinstance(function, Mapping) else _of_entries
+                scalars.note((matrix := read(source, target, function)).values)
+            self._rests_on_(seen.origin())._matrix = matrix
         else:
             raise InvalidInput(
                 "a profunctor needs a function, a matrix or a dictionary, "
@@ -88,24 +102,25 @@ class Profunctor(Checkable, Generic[A, B, V]):
         """Each value lies in the base, and both categories act on them."""
         C, V, P = self.source, self.base, self
         D: EnrichedCategory[Any, Any] = C if self.target == C else self.target
+        inside = membership(INSIDE, V, lambda a, b: (P(a, b), V.unit), over=(C, D))
+        left = Law(
+            "C(x, a) ⊗ Φ(a, b) ≤ Φ(x, b)",
+            lambda x, a, b: (V.tensor(C.hom(x, a), P(a, b)), P(x, b)),
+            V.leq,
+            over=(C, C, D),
+            premise=lambda x, a, b: C._linked_(x, a) and not V.is_bottom(P(a, b)),
+        )
+        right = Law(
+            "Φ(a, b) ⊗ D(b, y) ≤ Φ(a, y)",
+            lambda a, b, y: (V.tensor(P(a, b), D.hom(b, y)), P(a, y)),
+            V.leq,
+            over=(C, D, D),
+            premise=lambda a, b, y: D._linked_(b, y) and not V.is_bottom(P(a, b)),
+        )
         return (
-            membership(INSIDE, V, lambda a, b: (P(a, b), V.unit), over=(C, D), of=self),
-            Law(
-                LEFT_ACTION,
-                lambda x, a, b: (V.tensor(C.hom(x, a), P(a, b)), P(x, b)),
-                V.leq,
-                over=(C, C, D),
-                premise=lambda x, a, b: C._linked_(x, a) and not V.is_bottom(P(a, b)),
-                of=self,
-            ),
-            Law(
-                RIGHT_ACTION,
-                lambda a, b, y: (V.tensor(P(a, b), D.hom(b, y)), P(a, y)),
-                V.leq,
-                over=(C, D, D),
-                premise=lambda a, b, y: D._linked_(b, y) and not V.is_bottom(P(a, b)),
-                of=self,
-            ),
+            inside.as_axiom(Axiom.MEMBERSHIP, self),
+            left.as_axiom(Axiom.LEFT_ACTION, self),
+            right.as_axiom(Axiom.RIGHT_ACTION, self),
         )
 
     @symbolic
@@ -120,14 +135,13 @@ class Profunctor(Checkable, Generic[A, B, V]):
     @property
     def matrix(self) -> Array:
         """The values, with Φ(a, b) in the row of a: an array of floats, or of Python objects."""
-        return self._matrix().entries()
+        return self._stored().entries(self._precision_)
 
     @staticmethod
     def identity(category: EnrichedCategory[A, V]) -> "Profunctor[A, A, V]":
         """The hom, which is the unit of composition."""
-        hom = Profunctor(category, category, {})._hold(partial(representable, category))
-        hom._whole = partial(wholes.of_homs, category)
-        return hom
+        homs = LazyMatrix(partial(representable, category), partial(matrix_of, category))
+        return Profunctor(category, category, homs)
 
     @staticmethod
     def free(
@@ -140,7 +154,7 @@ class Profunctor(Checkable, Generic[A, B, V]):
         """The least profunctor above some bridges {(a, b): value}, which is C ∗ bridges ∗ D."""
         given = Profunctor(source, target, bridges, domain=domain)
         with scalars.only(given.domain):
-            for a in source.listed_objects() if given._table is None else given._table:
+            for a in given._sources():
                 for value in given.row(a).support.values():
                     given.base.require(value)
         return Profunctor.identity(source) >> given >> Profunctor.identity(target)
@@ -148,9 +162,8 @@ class Profunctor(Checkable, Generic[A, B, V]):
     @staticmethod
     def _represented(F: ObjectMap[A, B, V]) -> "Profunctor[A, B, V]":
         """(a, d) ↦ D(Fa, d)."""
-        made = Profunctor(F.source, F.target, {}, domain=F.domain)._hold(partial(_image_row, F))
-        made._whole = Memo(partial(wholes.of_images, F), F.domain)
-        return made
+        homs = LazyMatrix(partial(_image_row, F), Memo(partial(_of_images, F), F.domain))
+        return Profunctor(F.source, F.target, homs, domain=F.domain)
 
     def __rshift__(self, other: "Profunctor[B, X, V]") -> "Profunctor[A, X, V]":
         """(Φ >> Ψ)(a, c) = ⋁ Φ(a, b) ⊗ Ψ(b, c), over b."""
@@ -164,11 +177,11 @@ class Profunctor(Checkable, Generic[A, B, V]):
         domain = self.domain & other.domain
         sides = [listing(each.objects) for each in (self.source, self.target, other.target)]
         if not all(side and len(side) <= SMALL for side in sides):
-            lazy = Profunctor(self.source, other.target, {}, domain=domain)
-            return lazy._hold(partial(_composite_row, self, other))
+            rows = LazyMatrix(partial(_composite_row, self, other))
+            return Profunctor(self.source, other.target, rows, domain=domain)
         with scalars.only(domain) as seen:
-            whole = matrices.product(self._matrix(), other._matrix())
-        return Profunctor(self.source, other.target, {})._hold_matrix(whole, seen)
+            whole = product(self._stored(), other._stored())
+        return Profunctor(self.source, other.target, whole)._rests_on_(seen.origin())
 
     def __mul__(self, other: "Profunctor[X, Y, V]") -> "Profunctor[tuple[A, X], tuple[B, Y], V]":
         """The tensor product: Φ(a, b) ⊗ Ψ(x, y), from (a, x) to (b, y)."""
@@ -184,18 +197,16 @@ class Profunctor(Checkable, Generic[A, B, V]):
             return NotImplemented
         if (self.source, self.target) != (other.source, other.target):
             raise InvalidInput("P <= Q needs two profunctors with the same source and target")
-        objects = self.source.listed_objects() if self._table is None else self._table
-        return all(self.row(a) <= other.row(a) for a in objects)
+        return all(self.row(a) <= other.row(a) for a in self._sources())
 
     def op(self) -> "Profunctor[B, A, V]":
         """(b, a) ↦ Φ(a, b), from Dᵒᵖ to Cᵒᵖ."""
         source, target = self.target.op(), self.source.op()
-        made = Profunctor(source, target, partial(_swapped, self), domain=self.domain)
-        if self._table is not None:
-            return made._hold_table(_transposed(self._table), self._record())
-        whole = partial(_transposed_matrix, self)
-        made._whole = Memo(whole, self.domain) if isinstance(self._whole, Memo) else whole
-        return made
+        if isinstance(self._matrix, Matrix):
+            return Profunctor(source, target, self._matrix.transposed)._rests_on_(self)
+        rows = partial(_computed_row, target, partial(_swapped, self), self.domain)
+        swapped = LazyMatrix(rows, partial(_transposed, self))
+        return Profunctor(source, target, swapped, domain=self.domain)
 
     def restrict(
         self, sources: Iterable[A] | None = None, targets: Iterable[B] | None = None
@@ -203,12 +214,11 @@ class Profunctor(Checkable, Generic[A, B, V]):
         """Φ between just these objects. None keeps all those of its side."""
         C = self.source if sources is None else self.source.restrict(sources)
         D = self.target if targets is None else self.target.restrict(targets)
-        made = Profunctor(C, D, self, domain=self.domain)
-        if self._table is None:
-            return made
-        kept = self._table if sources is None else C.listed_objects()
-        rows = {a: {b: v for b, v in self._table.get(a, {}).items() if b in D} for a in kept}
-        return made._hold_table(rows, self._record())
+        if not isinstance(whole := self._matrix, Matrix):
+            return Profunctor(C, D, self, domain=self.domain)
+        rows = whole.objects if sources is None else _kept(C, whole.objects)
+        columns = whole.columns if targets is None else _kept(D, whole.columns)
+        return Profunctor(C, D, whole.selected(rows, columns))._rests_on_(self)
 
     def collage(self) -> EnrichedCategory[tuple[int, Any], V]:
         """C's objects as (0, a) and D's as (1, b), with Φ from the first to the second."""
@@ -223,49 +233,32 @@ class Profunctor(Checkable, Generic[A, B, V]):
         rows, columns = self.source.listed_objects(), self.target.listed_objects()
         return drawing.latex_table(rows, columns, ((self(a, b) for b in columns) for a in rows))
 
-    # How it is held
+    @cached_property
+    def _rows(self) -> Memo[Copresheaf[B, V]]:
+        whole = self._matrix
+        return Memo(whole.row if isinstance(whole, LazyMatrix) else self._stored_row, self.domain)
 
-    def _hold(self, row: Callable[[A], Copresheaf[B, V]]) -> "Profunctor[A, B, V]":
-        self._rows, self._table, self._whole = Memo(row, self.domain), None, None
-        return self
+    def _stored_row(self, a: A) -> Copresheaf[B, V]:
+        whole = cast(Matrix, self._matrix)
+        return Copresheaf._of(self.target, whole.support(whole.find(a)), self)
 
-    def _hold_table(self, rows: Rows[A, B, V], made: scalars.Scope) -> "Profunctor[A, B, V]":
-        """Keep supports that need no tidying, with the floats and domains that went into them."""
-        self.domain, self._exact_ = self.domain & made.footing(), made.exact
-        self._hold(partial(_given_row, self.target, rows, self._record()))._table = rows
-        return self
+    def _sources(self) -> Sequence[A]:
+        """The objects whose rows may be other than bottom."""
+        is_stored = isinstance(self._matrix, Matrix)
+        return cast(Matrix, self._matrix).objects if is_stored else self.source.listed_objects()
 
-    def _hold_matrix(self, whole: Matrix, made: scalars.Scope) -> "Profunctor[A, B, V]":
-        self.domain, self._exact_ = self.domain & made.footing(), made.exact
-        places = {a: i for i, a in enumerate(self.source.listed_objects())}
-        self._hold(partial(_listed_row, self.target, whole, places, self._record()))
-        self._whole = Memo(partial(_kept, whole), self.domain)
-        return self
-
-    def _record(self) -> scalars.Scope:
-        return scalars.Scope(self.domain, self._exact_)
-
-    def _by_rows(self, values: Mapping[tuple[A, B], V]) -> Rows[A, B, V]:
-        if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in values):
-            raise InvalidInput("a profunctor's dictionary must be {(a, b): value}")
-        rows: dict[A, dict[B, V]] = defaultdict(dict)
-        scalars.note(*values.values())
-        for (a, b), value in values.items():
-            row, column = rows[member(self.source, a)], member(self.target, b)
-            if not self.base.is_bottom(value):
-                row[column] = self.base.canonical(value)
-        return dict(rows)
-
-    def _matrix(self) -> Matrix:
+    def _stored(self) -> Matrix:
+        """All of its values, on the objects as the two categories list them."""
         sources, targets = self.source.listed_objects(), self.target.listed_objects()
         require_room(len(sources) * len(targets))
         with scalars.only(self.domain):
             scalars.note(self)
-            if self._whole is not None:
-                return self._whole()
-            if self._table is not None:
-                return Matrix.of_rows(self.base, [self._table.get(a, {}) for a in sources], targets)
-            return Matrix.of_rows(self.base, [self.row(a)._values_now() for a in sources], targets)
+            if isinstance(self._matrix, Matrix):
+                return self._matrix.selected(sources, targets)
+            if self._matrix.whole is not None:
+                return self._matrix.whole()
+            rows = [self.row(a)._values_now() for a in sources]
+            return Matrix.of_rows(self.base, sources, targets, rows)
 
     def _carrier_(self) -> Checkable:
         return self.source
@@ -294,9 +287,10 @@ class Profunctor(Checkable, Generic[A, B, V]):
                 if not self.base.is_bottom(value := self(a, b)):
                     yield f"({spell(a)!r}, {spell(b)!r}): {show(value)}"
 
-        if (rows := self._table) is not None:
-            count = sum(map(len, rows.values()))
-            return braced(entries((a, b) for a in rows for b in rows[a]), count)
+        if isinstance(whole := self._matrix, Matrix):
+            places = zip(whole.rows, whole.cols, strict=True)
+            stored = ((whole.objects[i], whole.columns[j]) for i, j in places)
+            return braced(entries(stored), len(whole.rows) if is_lawful(self.base) else None)
         sources, targets = self.source.listed_objects(), self.target.listed_objects()
         pairs = islice(((a, b) for a in sources for b in targets), SEARCHED)
         return braced(entries(pairs), is_partial=len(sources) * len(targets) > SEARCHED)
@@ -324,12 +318,6 @@ def _image_row(F: ObjectMap[A, B, V], a: A) -> Copresheaf[B, V]:
     return representable(F.target, member(F.target, F.image(a)))
 
 
-def _given_row(
-    D: EnrichedCategory[B, V], rows: Rows[A, B, V], made: scalars.Scope, a: A
-) -> Copresheaf[B, V]:
-    return Copresheaf._of(D, rows.get(a, {}), made)
-
-
 @symbolic
 def _computed_row(
     D: EnrichedCategory[B, V], function: Callable[[A, B], V], domain: Domain, a: A
@@ -337,23 +325,96 @@ def _computed_row(
     return Copresheaf(D, partial(function, a), domain=domain, validate=False)
 
 
-def _listed_row(
-    D: EnrichedCategory[B, V], whole: Matrix, places: Mapping[A, int], made: scalars.Scope, a: A
-) -> Copresheaf[B, V]:
-    return Copresheaf._of(D, whole.row(places[a], D.listed_objects()), made)
+def _kept(C: EnrichedCategory, labels: Sequence[Any]) -> Sequence[Any]:
+    """The objects of a restriction, or if it lists none, the labels that it has."""
+    objects = listing(C.objects)
+    return [a for a in labels if a in C] if objects is None else objects
 
 
-def _transposed(rows: Rows[A, B, V]) -> Rows[B, A, V]:
-    columns: dict[B, dict[A, V]] = defaultdict(dict)
-    for a, row in rows.items():
-        for b, value in row.items():
-            columns[b][a] = value
-    return dict(columns)
+def _transposed(P: Profunctor) -> Matrix:
+    return P._stored().transposed
 
 
-def _transposed_matrix(P: Profunctor) -> Matrix:
-    return P._matrix().T
+def _of_pairs(C: EnrichedCategory, D: EnrichedCategory, values: Any) -> Matrix:
+    if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in values):
+        raise InvalidInput("a profunctor's dictionary must be {(a, b): value}")
+    rows: dict[Any, dict[Any, Any]] = defaultdict(dict)
+    for (a, b), value in values.items():
+        rows[member(C, a)][member(D, b)] = value
+    columns = Roster(chain.from_iterable(rows.values()))
+    return Matrix.of_rows(C.base, Roster(rows), columns, list(rows.values()))
 
 
-def _kept(whole: Matrix) -> Matrix:
-    return whole
+def _of_entries(C: EnrichedCategory, D: EnrichedCategory, matrix: Any) -> Matrix:
+    (entries, shape), sources, targets = flatten(matrix), C.listed_objects(), D.listed_objects()
+    if shape != (height := len(sources), width := len(targets)) and (height or shape[0]):
+        raise InvalidInput(
+            f"{height} and {width} objects need a {height} × {width} matrix, "
+            f"not {shape[0]} × {shape[1]}"
+        )
+    return Matrix.of_entries(C.base, sources, targets, entries)
+
+
+def _tabulated(C: EnrichedCategory, D: EnrichedCategory, function: Callable[..., Any]) -> Matrix:
+    sources, targets = C.listed_objects(), list(D.listed_objects())
+    entries = [function(a, b) for a in sources for b in targets]
+    return Matrix.of_entries(C.base, sources, targets, entries)
+
+
+def _of_images(F: ObjectMap) -> Matrix:
+    """D(Fa, d)."""
+    sources, D = F.source.listed_objects(), F.target
+    images = [D.canonical(F.image(a)) for a in sources]
+    if homs := stored(D):
+        return evolve(homs.with_rows(images), objects=sources)
+    targets = list(D.listed_objects())
+    entries = backend_of(D).homs((image, d) for image in images for d in targets)
+    return Matrix.of_entries(D.base, sources, targets, entries)
+
+
+Tagged = tuple[int, Any]  # (0, a) for an object a of the source, and (1, b) for b of the target
+
+
+class Collage(EnrichedCategory[Tagged, V]):
+    """It is a category just when C and D are, and Φ is a profunctor."""
+
+    _fixed_ = ("profunctor", "base", "domain")
+
+    def __init__(self, profunctor: Profunctor[Any, Any, V]) -> None:
+        self.profunctor, self.base, self.domain = profunctor, profunctor.base, profunctor.domain
+
+    def hom(self, a: Tagged, b: Tagged) -> V:
+        (i, x), (j, y), P = self.canonical(a), self.canonical(b), self.profunctor
+        if i == j:
+            return self._side(i).hom(x, y)
+        return P(x, y) if i < j else P.base.bottom
+
+    def objects(self) -> Sequence[Tagged] | None:
+        firsts, seconds = listing(self._side(0).objects), listing(self._side(1).objects)
+        if firsts is None or seconds is None:
+            return None
+        n = len(firsts)
+        return Computed(
+            n + len(seconds), lambda k: (0, firsts[k]) if k < n else (1, seconds[k - n])
+        )
+
+    def canonical(self, a: Any) -> Tagged:
+        if a not in self:
+            raise UnknownObject(
+                "the objects of a collage are (0, a) for the source's and (1, b) for the "
+                f"target's, and {reprlib.repr(a)} is not one"
+            )
+        return a[0], self._side(a[0]).canonical(a[1])
+
+    def __contains__(self, a: object) -> bool:
+        return isinstance(a, tuple) and len(a) == 2 and a[0] in (0, 1) and a[1] in self._side(a[0])
+
+    def _side(self, tag: int) -> EnrichedCategory[Any, V]:
+        return self.profunctor.target if tag else self.profunctor.source
+
+    def _title_(self) -> str:
+        return f"Collage({title(self._side(0))}, {title(self._side(1))})"
+
+
+class CollagePreorder(Collage[bool], PreorderOfHoms[Tagged]):
+    """A collage over the truth values."""

@@ -6,41 +6,64 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from .. import scalars
 from ..prover import modelled, symbolic
 from ..scalars import Scalar, scalar
 from ..scalars.arrays import Array
-from ..scalars.differences import Difference, carried, difference, high, low
 from ..scalars.extremes import branches, greatest, is_float, least, leq
-from ..scalars.precision import precision_of
 from ..scalars.rewriting import levelled
-from .accelerators.array_bounds import (
+from .bases import Quantale
+from .laws import Law, despite_rounding
+from .matrices.arithmetic import (
     CONJUNCTION,
     MINIMUM,
     PRODUCT,
     SHORTFALL,
     SUM,
     Arithmetic,
+    BaseBackend,
     Screen,
     bit_screen,
 )
-from .accelerators.matrices import matmul
-from .accelerators.shortcuts import shortcut
-from .bases import Quantale
-from .checking.rounding import despite_rounding
-from .laws import Law
-from .structures.equality import alike
-from .structures.listing import Computed, as_key, listed
-from .structures.variables import V
+from .matrices.products import matmul
+from .objects import Computed, V, alike, as_key, listed
 
 ZERO, ONE = Fraction(0), Fraction(1)
-OPERATIONS = (  # what the shortcuts of a base stand for
-    *("unit", "leq", "tensor", "_times", "equivalent", "contains", "canonical"),
-    *("bottom", "top", "is_bottom", "join", "meet", "implies"),
-)
+
+
+class _Lawful(BaseBackend):
+    """The built-in bases are quantales by a theorem, on which a proof may lean."""
+
+    definitions = (
+        *("unit", "leq", "tensor", "_times", "equivalent", "contains", "canonical"),
+        *("bottom", "top", "is_bottom", "join", "meet", "implies"),
+    )
+
+    def is_lawful(self) -> bool:
+        return True
+
+
+def _computing(arithmetic: Arithmetic) -> type[BaseBackend]:
+    return type("NumbersBackend", (_Lawful,), {"arithmetic": arithmetic})
+
+
+class _TruthBackend(_Lawful):
+    arithmetic = CONJUNCTION
+
+    def screen(self, values: Array) -> Screen:
+        contains = self.structure.contains
+        return bit_screen([int(v) if contains(v) else None for v in values.tolist()])
+
+
+class _SetsBackend(_Lawful):
+    def screen(self, values: Array) -> Screen:
+        V, bit = self.structure, {item: 1 << i for i, item in enumerate(self.structure.items)}
+        return bit_screen(
+            [sum(bit[x] for x in v) if V.contains(v) else None for v in values.tolist()]
+        )
 
 
 @symbolic
@@ -129,6 +152,8 @@ class UnitInterval(_Interval):
     Fraction(2, 3)
     """
 
+    _backend_ = _computing(PRODUCT)
+
     def _times(self, a: Scalar, b: Scalar) -> Scalar:
         product = scalar(a * b)
         # A float that has begun to underflow has too few digits for a relative tolerance.
@@ -138,18 +163,16 @@ class UnitInterval(_Interval):
         one = _like(ONE, a, b)
         return one if scalars.is_zero(a) else least([one, scalars.divide(b, a)])
 
-    @shortcut(*OPERATIONS)
-    def is_lawful(self) -> bool:
-        return True
-
-    @shortcut(*OPERATIONS)
-    def arithmetic(self) -> Arithmetic:
-        return PRODUCT
-
 
 @symbolic
 class Godel(_Interval):
-    """Bottlenecks: ([0, 1], ≤, min, 1), with [a, b] = 1 if a ≤ b, and b otherwise."""
+    """Bottlenecks: ([0, 1], ≤, min, 1), with [a, b] = 1 if a ≤ b, and b otherwise.
+
+    >>> GODEL.tensor(Fraction(1, 2), Fraction(1, 3))
+    Fraction(1, 3)
+    """
+
+    _backend_ = _computing(MINIMUM)
 
     def _times(self, a: Scalar, b: Scalar) -> Scalar:
         return least([a, b])
@@ -157,18 +180,16 @@ class Godel(_Interval):
     def implies(self, a: Scalar, b: Scalar) -> Scalar:
         return _like(ONE, a, b) if self.leq(a, b) else scalar(b)
 
-    @shortcut(*OPERATIONS)
-    def is_lawful(self) -> bool:
-        return True
-
-    @shortcut(*OPERATIONS)
-    def arithmetic(self) -> Arithmetic:
-        return MINIMUM
-
 
 @symbolic
 class Lukasiewicz(_Interval):
-    """Shortfalls that add up: a ⊗ b = max(0, a + b − 1), with [a, b] = min(1, 1 − a + b)."""
+    """Shortfalls that add up: a ⊗ b = max(0, a + b − 1), with [a, b] = min(1, 1 − a + b).
+
+    >>> LUKASIEWICZ.tensor(Fraction(3, 4), Fraction(1, 2))
+    Fraction(1, 4)
+    """
+
+    _backend_ = _computing(SHORTFALL)
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
         return leq(1 + a, 1 + b) if is_float(a) or is_float(b) else leq(a, b)  # floats round near 1
@@ -180,14 +201,6 @@ class Lukasiewicz(_Interval):
         a, b = levelled(a, b)
         return least([_like(ONE, a, b), 1 - a + b])
 
-    @shortcut(*OPERATIONS)
-    def is_lawful(self) -> bool:
-        return True
-
-    @shortcut(*OPERATIONS)
-    def arithmetic(self) -> Arithmetic:
-        return SHORTFALL
-
 
 @symbolic
 class Cost(_Numbers):
@@ -198,21 +211,14 @@ class Cost(_Numbers):
     """
 
     bottom, unit, top, _JOIN = math.inf, ZERO, ZERO, "Min"
+    _backend_ = _computing(SUM)
 
     def values(self) -> Iterable[Scalar]:
         return _between(0, math.inf)
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
-        return leq(low(b), high(a))
-
-    def tensor(self, a: Scalar, b: Scalar) -> Scalar:
-        plain = super().tensor
-        if isinstance(a, Difference) or isinstance(b, Difference):
-            return carried(lambda pair: plain(*pair), (a, b))
-        return plain(a, b)
-
-    def canonical(self, value: Any) -> Any:
-        return value if isinstance(value, Difference) else super().canonical(value)
+        """a ≥ b. Floats may come from differences, and are allowed the slack of those too."""
+        return leq(b, a) or ((is_float(a) or is_float(b)) and _is_within_slack(b, a))
 
     def _times(self, a: Scalar, b: Scalar) -> Scalar:
         return math.inf if math.inf in (a, b) else scalar(a + b)
@@ -224,35 +230,42 @@ class Cost(_Numbers):
         return alike(value, math.inf)
 
     def join(self, values: Iterable[Scalar]) -> Scalar:
-        return carried(partial(least, default=math.inf), values)
+        return least(values, math.inf)
 
     def meet(self, values: Iterable[Scalar]) -> Scalar:
-        return carried(partial(greatest, default=ZERO), values)
+        return greatest(values, ZERO)
 
     def implies(self, a: Scalar, b: Scalar) -> Scalar:
         zero = _like(ZERO, a, b)
         if math.inf in (a, b):
             return zero if a == math.inf else math.inf
         if is_float(zero) and not any(map(scalars.is_symbolic, (a, b))):
-            scalars.note(a, b)
-            a, b = levelled(a, b)
-            return difference(self.canonical(b), self.canonical(a), precision_of(a, b))
+            return _difference(*levelled(scalar(a), scalar(b)))
         return greatest([zero, scalar(b) - scalar(a)])
 
-    @shortcut(*OPERATIONS)
-    def is_lawful(self) -> bool:
-        return True
 
-    @shortcut(*OPERATIONS)
-    def arithmetic(self) -> Arithmetic:
-        return SUM
+def _difference(a: Scalar, b: Scalar) -> float:
+    """max(0, b − a), which is only as precise as a and b: 1000.001 − 1000 has lost six digits."""
+    scalars.note(a, b)
+    scalars.note(scalars.Slack(slack := scalars.trusted().tolerance * float(max(a, b))))
+    return float(b - a) if b - a > slack else 0.0
+
+
+def _is_within_slack(less: Scalar, more: Scalar) -> bool:
+    """A law adds two homs and compares them with a third, and each may be off by the slack."""
+    return bool(scalars.slack()) and leq(less, more + 3 * scalars.slack())
 
 
 @symbolic
 class Truth(_Standard[bool]):
-    """({False, True}, ⇒, and, True). Its categories are the preorders."""
+    """({False, True}, ⇒, and, True). Its categories are the preorders.
+
+    >>> TRUTH.implies(True, False)
+    False
+    """
 
     bottom, unit, top = False, True, True
+    _backend_ = _TruthBackend
 
     def leq(self, a: bool, b: bool) -> bool:
         return bool(b or not a)
@@ -278,27 +291,21 @@ class Truth(_Standard[bool]):
     def implies(self, a: bool, b: bool) -> bool:
         return self.leq(a, b)
 
-    @shortcut(*OPERATIONS)
-    def is_lawful(self) -> bool:
-        return True
-
-    @shortcut(*OPERATIONS)
-    def arithmetic(self) -> Arithmetic:
-        return CONJUNCTION
-
-    @shortcut(*OPERATIONS)
-    def screen(self, values: Array) -> Screen:
-        return bit_screen([int(v) if self.contains(v) else None for v in values.tolist()])
-
 
 class PowerSet(_Standard[Set[Any]]):
     """The subsets of some items: (𝒫(items), ⊆, ∩, items). A hom says who can get from a to b.
+
+    Parameters
+    ----------
+    items
+        What the subsets are made of. Each must be hashable.
 
     >>> sorted(PowerSet("abc").implies({"a", "b"}, {"b"}))
     ['b', 'c']
     """
 
     _fixed_ = ("items",)
+    _backend_ = _SetsBackend
     bottom: frozenset[Any] = frozenset()
 
     def __init__(self, items: Iterable[Any]) -> None:
@@ -342,19 +349,6 @@ class PowerSet(_Standard[Set[Any]]):
 
     def implies(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
         return self.unit.difference(a).union(b)
-
-    @shortcut(*OPERATIONS)
-    def is_lawful(self) -> bool:
-        """It is a quantale by a theorem, on which a proof may lean."""
-        return True
-
-    @shortcut(*OPERATIONS)
-    def screen(self, values: Array) -> Screen:
-        """A quick test of u ∩ v ⊆ w on arrays, with sets as the bits of integers."""
-        bit = {item: 1 << i for i, item in enumerate(self.items)}
-        return bit_screen(
-            [sum(bit[x] for x in v) if self.contains(v) else None for v in values.tolist()]
-        )
 
     def _parts_(self) -> dict[str, Any]:
         return {**super()._parts_(), "items": self.unit}  # their order is no part of the base

@@ -18,7 +18,7 @@ from enrichcat import (
     check_paper,
     loewner,
 )
-from enrichcat.theory import accelerator
+from enrichcat.theory import backend_of
 from tests.prose import prose
 
 from . import oracle
@@ -129,7 +129,7 @@ def test_a_network_that_is_not_canonical_is_refuted():
 def test_random_contexts_follow_their_generator_alone():
     text = TextCategory(fit(oracle.random_corpus((5, 5, 5, 5), 99), bond=3))
     first, again, other = (
-        [accelerator(text).chain(random, 2) for _ in range(99)] for random in map(Random, (0, 0, 1))
+        [backend_of(text).chain(random, 2) for _ in range(99)] for random in map(Random, (0, 0, 1))
     )
     assert first == again != other
 

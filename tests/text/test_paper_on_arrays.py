@@ -10,9 +10,9 @@ import pytest
 
 import enrichcat as ec
 from enrichcat.text import paper
-from enrichcat.text.accelerators.statements import array_proofs
 from enrichcat.text.index.trie import TrieIndex
-from enrichcat.theory.checking.checker import equipped
+from enrichcat.text.statements import array_proofs
+from enrichcat.theory.checking.checker import backend_for
 from tests.test_mutations import mutate
 
 from .oracle import ENTANGLED
@@ -144,10 +144,11 @@ def test_a_phrase_that_selects_a_context_without_it(verdicts):
     assert verdicts(text, ["Theorem 5.1"]) == {"Theorem 5.1": "proved"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
 def test_no_damage_to_any_array_gives_a_wrong_proof(containment, monkeypatch):
     """After each change of one number, what a route claims must hold in every case."""
-    monkeypatch.setattr("enrichcat.text.accelerators.homs.FEW", 0)
+    monkeypatch.setattr("enrichcat.text.backends.FEW", 0)
     text = ec.TextCategory(ec.Corpus.from_weights(ENTANGLED), containment)
     whole = text.state._views.trie(ec.text.containment.SUFFIX, text.open_sites, whole=True)
     indexes = (text.index, whole)
@@ -167,8 +168,8 @@ def claimed(text, proofs, name):
     """What the routes alone say of a statement, with each proof held against the plain law."""
     try:
         claim = STATEMENTS[name](text)
-        laws = proofs.equip(claim).laws() if claim else ()
-        found = {str(equipped(law).route(None, 1).report.verdict) for law in laws}
+        laws = proofs.routed(claim).laws() if claim else ()
+        found = {str(backend_for(law).prove(law, None, 1).report.verdict) for law in laws}
     except (IndexError, ValueError):  # the arrays no longer spell sequences
         return set()
     assert found != {"proved"} or ec.check(claim, plain=True).verdict == "proved"

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import enrichcat as ec
-from enrichcat.theory import accelerator
+from enrichcat.theory import backend_of
 from tests.prose import prose
 from tests.text.oracle import ENTANGLED, gapped
 
@@ -49,7 +49,7 @@ def test_a_subclass_that_changes_one_hom(dogs, pair):
     changed = Changed(dogs.state)
     assert named(ec.check(ec.DensityFunctor(changed))) == {pair}
     assert changed.homs([tuple(tuple(s.split()) for s in pair)]) == [1]
-    assert accelerator(changed).branches() is None
+    assert backend_of(changed).branches() is None
 
 
 def test_a_hom_changed_on_one_instance(dogs):

@@ -28,7 +28,7 @@ from enrichcat import (
 )
 from enrichcat.scalars import Domain
 from enrichcat.strategies import finite_categories, values
-from enrichcat.theory.structures.listing import Computed
+from enrichcat.theory.objects import Computed
 
 from .models import (
     BASES,

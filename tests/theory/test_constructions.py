@@ -22,7 +22,7 @@ from enrichcat import (
 )
 from enrichcat.strategies import finite_categories
 from enrichcat.testing import assert_laws
-from enrichcat.theory.structures.listing import Computed
+from enrichcat.theory.objects import Computed
 
 from .models import BASES, HALF, HALF_RUN, Divides, Given, Integers, places
 

@@ -8,7 +8,8 @@ import pytest
 
 import enrichcat as ec
 from enrichcat import COST, Copresheaf, FiniteCategory, FullyFaithful, Functor, check, yoneda
-from enrichcat.scalars.precision import SINGLE, precision_of
+
+from .models import Given
 
 
 def clusters(size, dtype):
@@ -69,10 +70,9 @@ def test_closures_are_concepts(points):
 def test_differences_as_homs_and_as_a_profunctor(points):
     S = line(points)
     h = yoneda(S)
-    homs = [[h(b).hom(h(a)) for b in S.objects()] for a in S.objects()]
-    again = FiniteCategory(S.objects(), homs, COST)
+    again = FiniteCategory.of(Given(S.objects(), lambda a, b: h(b).hom(h(a)), COST))
     assert verdict(again) == verdict(FullyFaithful(Functor(S, again, lambda a: a))) == "tested"
-    P = ec.Profunctor(S, S, homs)
+    P = ec.Profunctor(S, S, again.hom)
     assert verdict(P) == verdict(P >> P) == "tested"
     assert P >> P <= ec.Profunctor.identity(S) <= P >> P
     assert [Functor(S, again, lambda a: a).right_adjoint()(a) for a in (0, 1)] == [0, 1]
@@ -80,25 +80,24 @@ def test_differences_as_homs_and_as_a_profunctor(points):
 
 @pytest.mark.parametrize("size", [5, 50])
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-def test_a_small_failure_beside_large_values_is_refuted(size, dtype):
-    points = np.array([0, 1e-12, 2e-12, *range(1, size - 2)])
+def test_a_failure_above_the_slack_of_the_large_values_is_refuted(size, dtype):
+    points = np.array([0, 0.25, 0.5, *range(1, size - 2)])
     distances = abs(points[:, None] - points).astype(dtype)
-    distances[0, 2] *= 1.001
+    distances[0, 2] *= 1 + 2000 * ec.scalars.precision_of(distances).tolerance
     assert verdict(FullyFaithful(yoneda(FiniteCategory(range(size), distances, COST)))) == "refuted"
 
 
-def test_a_difference_is_allowed_its_operands_tolerance_and_no_more():
-    gap = COST.implies(1000.0, 1000.001)
-    assert gap == 1000.001 - 1000.0
-    assert COST.equivalent(gap, 0.001 + 5e-7)
-    assert not COST.leq(gap, 0.001 + 2e-6) and not COST.leq(0.001 - 2e-6, gap)
-    assert not COST.equivalent(COST.implies(1000.0, 1.0), 1e-300)
-    S = FiniteCategory("ab", {("a", "b"): 0.0}, COST)
-    assert verdict(Copresheaf(S, {"a": gap, "b": 0.00101}, validate=False)) == "refuted"
+def test_a_difference_is_allowed_its_operands_tolerance_within_its_scope():
+    with ec.scalars.scope():
+        gap = COST.implies(1000.0, 1000.001)
+        assert gap == 1000.001 - 1000.0
+        assert COST.equivalent(gap, 0.001 + 5e-7)
+        assert not COST.leq(gap, 0.001 + 4e-6) and not COST.leq(0.001 - 4e-6, gap)
+    assert not COST.equivalent(gap, 0.001 + 5e-7)
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
-def test_a_difference_survives_a_copy(clone):
-    gap = clone(COST.implies(np.float32(1000), np.float32(1001)))
-    assert repr(gap) == "1.0" and precision_of(gap) is SINGLE
-    assert COST.equivalent(gap, 1.005)
+def test_a_copy_keeps_the_slack(clone):
+    h = yoneda(S := line(clusters(8, "float32")))
+    again = FiniteCategory.of(Given(S.objects(), lambda a, b: h(b).hom(h(a)), COST))
+    assert verdict(clone(again)) == "tested"

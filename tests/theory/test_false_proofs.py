@@ -13,7 +13,7 @@ from attrs import evolve
 
 import enrichcat as ec
 from enrichcat import COST, Copresheaf, FiniteCategory, Functor, InvalidInput, Law, check
-from enrichcat.theory.accelerators.carrying import is_strong
+from enrichcat.theory.backends.constructions import is_strong
 
 HALF = Fraction(1, 2)
 PLACES = range(120)  # so many pairs that a sample will miss the one that fails

@@ -9,9 +9,9 @@ import pytest
 
 import enrichcat as ec
 from enrichcat import FiniteCategory, Functor, Profunctor, check, yoneda
-from enrichcat.theory import accelerator
-from enrichcat.theory.accelerators import matrices
-from enrichcat.theory.accelerators.coded import Matrix
+from enrichcat.theory import backend_of
+from enrichcat.theory.matrices import products
+from enrichcat.theory.matrices.matrix import Matrix
 
 from .models import NUMERIC, product_by_definition
 
@@ -47,10 +47,13 @@ def test_product_and_residual(V, kind, shape):
     random, (height, inner, width) = Random(0), shape
     left = [[value(V, kind, random) for _ in range(inner)] for _ in range(height)]
     right = [[value(V, kind, random) for _ in range(width)] for _ in range(inner)]
-    M, N = (Matrix.of(V, [x for row in m for x in row], (len(m), len(m[0]))) for m in (left, right))
+    M, N = (
+        Matrix.of_entries(V, range(len(m)), range(len(m[0])), [x for row in m for x in row])
+        for m in (left, right)
+    )
     joins = [x for row in product_by_definition(V, left, right) for x in row]
     meets = [V.meet(map(V.implies, u, v)) for u in left for v in zip(*right, strict=True)]
-    found = [f(M, N).entries().ravel().tolist() for f in (matrices.product, matrices.residual)]
+    found = [f(M, N).entries().ravel().tolist() for f in (products.product, products.residual)]
     assert all(map(V.equivalent, found[0] + found[1], joins + meets))
     assert kind == "floats" or (found == [joins, meets] and ec.scalars.is_exact(found))
 
@@ -62,7 +65,7 @@ def test_the_yoneda_embedding(V, kind):
     assert report.verdict == ("tested" if kind == "floats" else "proved")
     assert "tables of the objects and of their images" in report.method
     hat, some = ec.CopresheafCategory(C), list(map(yoneda(C), range(17)))
-    table = accelerator(hat).table(some)
+    table = backend_of(hat).matrix(some)
     assert all(
         V.equivalent(table.hom(a, b), some[a].hom(some[b])) for a in (0, 9) for b in range(17)
     )

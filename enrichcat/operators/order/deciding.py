@@ -13,13 +13,13 @@ import numpy as np
 from ... import scalars
 from ...errors import Undecided, surely
 from ...markers import spell
-from ...numerics.eigen import blocks, cholesky, dense, gram, lowest
+from ...numerics.eigen import Sparse, blocks, cholesky, dense, gram, lowest
 from ...scalars import Scalar
 from ...scalars.arrays import Array
 from ...scalars.precision import Precision, coarsest
 from ..terms.amplitudes import Rows
 from ..terms.combination import MAX_DENSE, SMALL, Combination, require_in_range
-from ..terms.parts import Frame, Framed, Label, Sparse, Vector
+from ..terms.parts import Frame, Framed, Label, Vector
 from . import sparse
 from .decision import Decision, RowSquares, Square
 from .signed_squares import BATCH, SignedSquares

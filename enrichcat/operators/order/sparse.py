@@ -15,10 +15,18 @@ import attrs
 import numpy as np
 
 from ...errors import Undecided
-from ...numerics.eigen import U, conjugate_gradients, dense, is_definite, lowest, pivoted_cholesky
+from ...numerics.eigen import (
+    Sparse,
+    U,
+    conjugate_gradients,
+    dense,
+    is_definite,
+    lowest,
+    pivoted_cholesky,
+)
 from ...scalars.arrays import Array
 from ..terms.amplitudes import pointers
-from ..terms.parts import Sparse, Vector
+from ..terms.parts import Vector
 from .signed_squares import MAX_ROUNDS, SignedSquares
 
 MAX_BLOCK = 6000  # labels of a connected block that is factored as a dense matrix of floats

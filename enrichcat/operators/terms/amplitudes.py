@@ -11,10 +11,11 @@ import numpy as np
 
 from ... import scalars
 from ...errors import TooLarge
+from ...numerics.eigen import Sparse
 from ...scalars import Scalar
 from ...scalars.arrays import Array, pack, spans
 from ...scalars.precision import DOUBLE, Precision
-from .parts import ByValue, Entries, Label, Part, Sparse, Split, Vector, as_array, as_floats
+from .parts import ByValue, Entries, Label, Part, Split, Vector, as_array, as_floats
 
 FEW = 64  # up to this many entries, Python's loops beat numpy's calls
 

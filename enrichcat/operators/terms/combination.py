@@ -12,13 +12,13 @@ import numpy as np
 
 from ... import scalars
 from ...errors import InvalidInput, TooLarge
-from ...numerics.eigen import dense
+from ...numerics.eigen import Sparse, dense
 from ...numerics.sorting import groups
 from ...scalars import Scalar, times
 from ...scalars.arrays import Array, spans
 from ...scalars.precision import DOUBLE, Precision, coarsest
 from .amplitudes import Amplitudes, Rows, tensor_of_rows
-from .parts import Entries, ExplicitMatrix, Label, Part, Sparse, Vectors, as_floats, canonical
+from .parts import Entries, ExplicitMatrix, Label, Part, Vectors, as_floats, canonical
 
 Term: TypeAlias = tuple[Scalar, Part]
 

@@ -19,7 +19,7 @@ from ...scalars import TOLERANCE, Scalar
 from ...scalars.arrays import Array
 from ...scalars.kinds import is_expression
 from ...theory import COST
-from ...theory.accelerators.tables import Table
+from ...theory.matrices.matrix import Matrix
 
 MAX_CHAINS = 2_000_000  # of one degree
 MAX_MOVES = 4_000_000  # from state to state, in the search for them
@@ -31,7 +31,7 @@ ROUNDING = 1e-12  # floats that differ by less, relative to the total, stand for
 class Lengths:
     """The distinct homs of a table, with a size for each: sizes add up as lengths do, nearly."""
 
-    def __init__(self, table: Table, total: Scalar) -> None:
+    def __init__(self, table: Matrix, total: Scalar) -> None:
         self.table, self.total, self.costs = table, total, table.base == COST
         self.exact = scalars.is_exact(total) and scalars.is_exact(table.values)
         self.size = self._size(total)

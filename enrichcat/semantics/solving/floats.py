@@ -20,7 +20,7 @@ from ...numerics.threads import blas_for
 from ...scalars import TOLERANCE, Scalar
 from ...scalars.arrays import Array
 from ...scalars.kinds import is_expression
-from ...theory.structures.listing import object_array
+from ...theory.objects import object_array
 from .systems import Answer, Question, System
 
 ROUNDING = 2 * sys.float_info.epsilon  # of an entry of Z, which is at most 1, and of its use

@@ -22,7 +22,7 @@ from ...scalars.exact.elimination import eliminated
 from ...scalars.exact.points import samples
 from ...scalars.exact.polynomials import Ball, Forms, Poly, content, coprime_base, on_balls
 from ...scalars.kinds import Expr
-from ...theory.structures.listing import object_array
+from ...theory.objects import object_array
 from .forests import tidy_if_short
 from .systems import Answer, Question, System
 

@@ -19,8 +19,8 @@ from ...errors import TooLarge
 from ...scalars import Scalar
 from ...scalars.arrays import Array
 from ...theory import COST
-from ...theory.accelerators.tables import Table
-from ...theory.structures.listing import object_array
+from ...theory.matrices.matrix import Matrix
+from ...theory.objects import object_array
 
 MAX_PRODUCTS = 20_000_000  # in one triangular inverse
 
@@ -43,7 +43,7 @@ class System:
     """ZX = B, where B is a column of ones or, for the inverse, the identity."""
 
     question: Question
-    table: Table
+    table: Matrix
     t: Scalar
 
     @property
@@ -52,7 +52,7 @@ class System:
 
     @property
     def costs(self) -> bool:
-        return self.table.base == COST
+        return bool(self.table.base == COST)
 
     @property
     def inverts(self) -> bool:
@@ -96,7 +96,7 @@ def similarity(hom: Scalar, t: Scalar, costs: bool) -> Scalar:
     return z if z in (0, 1) else scalars.power(z, t)
 
 
-def _weighting(table: Table, entries: Array, tidy: Tidy) -> Array:
+def _weighting(table: Matrix, entries: Array, tidy: Tidy) -> Array:
     """w(a) = 1 − Σ Z[a, b] w(b) over b ≠ a, at once for all objects with equally many arrows."""
     degrees = np.diff(table.starts)
     order = np.argsort(degrees, kind="stable")
@@ -108,7 +108,7 @@ def _weighting(table: Table, entries: Array, tidy: Tidy) -> Array:
     return w
 
 
-def _inverse(table: Table, entries: Array, tidy: Tidy) -> Answer:
+def _inverse(table: Matrix, entries: Array, tidy: Tidy) -> Answer:
     """μ(a, c) = δ(a, c) − Σ Z[a, b] μ(b, c) over b ≠ a. Zeros are never stored."""
     size, starts = len(table.objects), table.starts.tolist()
     targets, Z = table.cols.tolist(), entries[table.codes].tolist()
@@ -163,7 +163,7 @@ def _some_weighting(Z: Any) -> list[Any] | None:
     return w
 
 
-def skeleton(table: Table) -> tuple[Table, Array]:
+def skeleton(table: Matrix) -> tuple[Matrix, Array]:
     """The table without the objects that repeat an earlier one's row and column.
 
     Those add nothing to the magnitude, and make Z singular. The array gives, for each object of
@@ -181,14 +181,15 @@ def skeleton(table: Table) -> tuple[Table, Array]:
     if (kept := first == np.arange(len(first))).all():
         return table, first
     positions = np.flatnonzero(kept).tolist()
-    return table.restricted(positions, positions), (np.cumsum(kept) - 1)[first]
+    kept_objects = [table.objects[i] for i in positions]
+    return table.selected(kept_objects, kept_objects), (np.cumsum(kept) - 1)[first]
 
 
-def _same_row(table: Table, a: int, b: int) -> bool:
+def _same_row(table: Matrix, a: int, b: int) -> bool:
     (ends, homs), (other_ends, other_homs) = table.row(a), table.row(b)
     return np.array_equal(ends, other_ends) and homs == other_homs
 
 
-def _units(table: Table) -> Array:
+def _units(table: Matrix) -> Array:
     """Which of the table's values make the entry 1."""
     return np.asarray(table.values == (0 if table.base == COST else 1))

@@ -12,13 +12,14 @@ import numpy as np
 from ... import scalars
 from ...errors import InvalidInput, TooLarge
 from ...markers import Phrase
+from ...numerics.eigen import Sparse
 from ...operators import Part
-from ...operators.terms.parts import ExplicitMatrix, Sparse, Vectors, as_array
+from ...operators.terms.parts import ExplicitMatrix, Vectors, as_array
 from ...progress import track
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ...theory import Preorder
-from ...theory.accelerators.homs import Branches
+from ...theory.backends.categories import Branches
 from ..containment import PREFIX, SUFFIX, built_in
 from ..index.catalogue import Catalogue
 from ..index.counting import Counts

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...errors import InvalidInput
 from ...markers import Phrase, Word, spell
-from ...operators.cosine import UNIFORM
+from ...operators.categories import UNIFORM
 from ...progress import track
 from .index import EmbeddedIndex
 

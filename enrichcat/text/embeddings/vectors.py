@@ -10,7 +10,7 @@ from attrs import frozen
 from ... import scalars
 from ...errors import DamagedCorpus, InvalidInput, TooLarge, UnknownObject
 from ...markers import Word
-from ...operators.cosine import Axes
+from ...operators.terms.inputs import Axes
 from ...operators.terms.parts import as_array
 from ...scalars.arrays import Array
 from ..index.views import Extra

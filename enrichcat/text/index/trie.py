@@ -15,7 +15,7 @@ from ...operators import Amplitudes, Rows
 from ...scalars import Scalar, arrays
 from ...scalars.arrays import Array
 from ...theory import Preorder
-from ...theory.accelerators.homs import Branches
+from ...theory.backends.categories import Branches
 from ..containment import ANYWHERE, PREFIX, Containment
 from ..reading.vocabulary import Vocabulary
 from ..state import Audit, PhraseIndex

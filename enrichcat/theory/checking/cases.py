@@ -7,11 +7,10 @@ from random import Random
 from typing import Any
 
 from ...errors import InvalidInput, Undecided
-from ..accelerators.homs import accelerator
-from ..graphs import Graph
-from ..laws import Case, Checkable, Law, title
+from ..laws import Case, Law
+from ..objects import listing
 from ..sets import Listed, Region, infinite
-from ..structures.listing import listing
+from ..structures import Checkable, title
 
 PROBES = 20  # the random objects tried as the next link of a chain
 
@@ -48,12 +47,12 @@ class Cases:
     def every(self) -> Iterator[Case]:
         return product(*self._pools) if all(map(len, self._pools)) else iter(())
 
-    def sample(self, count: int, random: Random, *, light: bool = False) -> Iterator[Case]:
+    def sample(self, count: int, random: Random) -> Iterator[Case]:
         """Chains, so that premises hold. Every fourth case is of unrelated objects."""
         runs = [(space, len(list(run))) for space, run in groupby(self._spaces)]
         for turn in range(count):
             lengths = runs if turn % 4 < 3 else [(space, 1) for space in self._spaces]
-            yield tuple(chain(*(space.chain(random, n, light) for space, n in lengths)))
+            yield tuple(chain(*(space.chain(random, n) for space, n in lengths)))
 
 
 class _Space:
@@ -64,21 +63,15 @@ class _Space:
         self.objects = listing(owner.objects) if chosen is None else chosen
         self.whole = chosen is None
         self.region = infinite(owner.objects()) if self.objects is None else None
-        self.guide = accelerator(owner) if isinstance(owner, Graph) else None
-        if self.objects is None and not (self.region or self._known_chain(Random(0), 1, False)):
+        if self.objects is None and not (self.region or self.owner._chain_(Random(0), 1)):
             raise InvalidInput(
                 f"{title(owner)} does not list what its laws range over, so not every case can "
                 "be tried: give it a set such as sympy.Reals, pass some as objects=, or "
                 "pass a strategy to enrichcat.testing.assert_laws"
             )
 
-    def _known_chain(self, random: Random, length: int, light: bool) -> Case | None:
-        if (own := self.owner._chain_(random, length)) or self.guide is None:
-            return own
-        return (self.guide.light_chain if light else self.guide.chain)(random, length)
-
-    def chain(self, random: Random, length: int, light: bool) -> Case:
-        if self.whole and (known := self._known_chain(random, length, light)):
+    def chain(self, random: Random, length: int) -> Case:
+        if self.whole and (known := self.owner._chain_(random, length)):
             return known
         links = [self._draw(random)]
         while len(links) < length:

@@ -1,17 +1,16 @@
 """The checker. It knows laws, and nothing of what they are about.
 
-A plain law is tried on every case if they fit the budget, and else on a seeded sample. An
-accelerator may answer for it instead, and `_Trial.accept` is the one place that takes its word.
+A plain law is tried on every case if they fit the budget, and else on a seeded sample. A
+backend may answer for it instead, and `_Trial.accept` is the one place that takes its word.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextvars import ContextVar
-from functools import partial, singledispatch
+from functools import partial
 from itertools import chain, islice, takewhile
 from math import inf
 from random import Random
 from time import monotonic
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
@@ -19,29 +18,26 @@ from ... import scalars
 from ...errors import InvalidInput, TooLarge, Undecided
 from ...progress import track
 from ...scalars.allowance import OutOfWork, allowing
-from ..laws import Case, Checkable, Conjecture, GaveUp, Law, Screening, require_members, title
+from ..backends.protocol import Backend, backend_of, doubted, once, sharing
+from ..laws import Case, Conjecture, GaveUp, Law, Proposal
+from ..objects import alike, listed, listing
+from ..reports import MAX_COUNTEREXAMPLES, Counterexample, Deferred, Report, Verdict
 from ..sets import Region, infinite
-from ..structures.equality import alike
-from ..structures.listing import listed, listing
+from ..structures import Checkable, require_members, title
 from .cases import Cases, ranges
-from .reports import MAX_COUNTEREXAMPLES, Counterexample, Deferred, Report, Verdict
 
 if TYPE_CHECKING:
     from .universal import Prover
 
 BUDGET = 250_000  # the most cases of one law that are tried one by one
 SAMPLES = 2_000  # the cases of one law that are drawn past the budget
-FEW = 2_000  # up to this many cases, an accelerator's answer is checked on every one
+FEW = 2_000  # up to this many cases, a backend's answer is checked on every one
 SAMPLING_TIME, LEAST_SAMPLE = 3, 20  # seconds for one check to sample infinite sets; cases anyway
 LEAST_WORK = 0.2  # the share of its default allowance that the solver has under any budget
 PATIENCE = 3  # cases whose sides are undecided, after which a decider is left to answer
 
 EVERY_CASE, SAMPLE = "every case", "a seeded sample of chains"
-VACUOUS = "every case that was tried was vacuous for"
-
-T = TypeVar("T")
-
-_shared: ContextVar[dict[object, Any]] = ContextVar("shared")
+TOO_MANY = "there were too many cases to try them all"
 
 
 def check(
@@ -52,11 +48,23 @@ def check(
     seed: int = 0,
     plain: bool = False,
 ) -> Report:
-    """Prove, test or refute the thing's own laws, on all of its objects or on those given.
+    """Prove, test or refute the laws of a base, a category, a functor or a claim.
 
-    ``budget`` bounds the cases of each law that are tried one by one. Past it, ``seed`` picks
-    a sample. Where laws range over two categories, ``objects`` may be {category: its objects}.
-    ``plain`` uses the definitions alone, with no route or shortcut.
+    The report's verdict is `proved` if every case holds in exact arithmetic, `tested` if nothing
+    failed in a sample, a subset or floats, `refuted` with a counterexample, or `undecided`.
+
+    Parameters
+    ----------
+    thing
+        What has the laws. Only its own are checked: a functor's do not include its categories'.
+    objects
+        The objects to try, in place of all. For two categories it may be {category: objects}.
+    budget
+        The most cases of each law that are tried one by one. It scales the solver's limit too.
+    seed
+        Picks the sample that is drawn past the budget.
+    plain
+        Use the definitions alone, with no backend or shortcut.
 
     >>> from enrichcat.theory import COST, TRUTH
     >>> print(check(TRUTH).verdict, check(COST, objects=[0, 1, 5]).verdict)
@@ -66,19 +74,24 @@ def check(
     if budget < 1:
         raise InvalidInput(f"the budget must be at least 1, not {budget}")
     objects = listed(objects) if isinstance(objects, Iterator) else objects
-    domain, precision = thing.domain, thing._precision_
+    start = scalars.Origin(scalars.ambient() & thing.domain)
     with allowing(max(budget / BUDGET, LEAST_WORK)):
-        while True:  # a failure counts only on all the domains and precisions that it meets
-            with scalars.only(scalars.ambient() & domain) as seen:
-                scalars.note(precision)
-                report = _all_laws(thing, objects, plain, partial(_Trial, budget, seed, seen))
-            domain, start, precision = seen.footing(), (seen.domain, precision), seen.precision
-            if (domain, precision) == start or report.verdict in (Verdict.PROVED, Verdict.TESTED):
+        while (
+            True
+        ):  # a failure counts only on all the domains and with all the floats that it meets
+            with scalars.only(start.domain) as seen, sharing() as shared:
+                scalars.note(start)
+                reports = list(
+                    _each_law(thing, objects, plain, partial(_Trial, budget, seed, seen))
+                )
+            start, before = seen.origin(), start
+            if start == before or all(map(_holds, reports)):
                 break
+    domain = start.domain
     doubts = {
         "only the given objects were tried": objects is not None,
         "floats took part": not seen.exact,
-        "there was no case to try": not report.cases,
+        "there was no case to try": not any(report.cases for report in reports),
         **dict.fromkeys(sorted(seen.assumptions), True),
     }
     limits = [Report(Verdict.TESTED, "", 0, reason=why) for why, so in doubts.items() if so]
@@ -86,29 +99,32 @@ def check(
         domain.without_poles(seen.expressions)
     except Undecided as doubt:
         limits.append(Report(Verdict.UNDECIDED, "", 0, reason=str(doubt)))
-    report = Report.merge([report, *limits])
-    return evolve(report, claim=title(thing), domain=str(domain) if domain else "")
+    return evolve(
+        Report.merge([*reports, *limits]),
+        claim=title(thing),
+        domain=str(domain) if domain else "",
+        formulas=Deferred(shared[prover].formulas) if prover in shared else {},
+    )
 
 
-def _all_laws(
+def _holds(report: Report) -> bool:
+    return report.verdict in (Verdict.PROVED, Verdict.TESTED)
+
+
+def _each_law(
     thing: Checkable, objects: Any, plain: bool, terms: Callable[..., "_Trial"]
-) -> Report:
-    reports, token = [], _shared.set({})
-    try:
-        carrier, laws = thing._carrier_(), thing.laws()
-        chosen = {key: listed(x) for key, x in by_owner(carrier, laws, objects).items()}
-        trial = terms(carrier, chosen)
-        for law in track(laws, f"Checking {title(thing)}", len(laws)):
-            try:
-                reports.append(trial.plainly(law) if plain else trial.settle(equipped(law)))
-            except OutOfWork as error:
-                reports.append(Report(Verdict.UNDECIDED, "", 0, reason=str(error)))
-            if law.prerequisite and reports[-1].verdict is Verdict.REFUTED:
-                break
-        formulas = Deferred(prover().formulas) if prover in _shared.get() else {}
-    finally:
-        _shared.reset(token)
-    return evolve(Report.merge(reports), formulas=formulas)
+) -> Iterator[Report]:
+    carrier, laws = thing._carrier_(), thing.laws()
+    trial = terms(carrier, {key: listed(x) for key, x in by_owner(carrier, laws, objects).items()})
+    for law in track(laws, f"Checking {title(thing)}", len(laws)):
+        try:
+            answer = None if plain else trial.by_backend(law)
+            reports = trial.plainly(law) if answer is None else [answer]
+        except OutOfWork as error:
+            reports = [Report(Verdict.UNDECIDED, "", 0, reason=str(error))]
+        yield from reports
+        if law.prerequisite and any(each.counterexamples for each in reports):
+            return
 
 
 def prover() -> "Prover":
@@ -128,18 +144,22 @@ def run(
     """Try the plain law on each case, or else quickly, until so many have been undecided."""
     count, doubts = 0, list[str]()
     failures: list[Counterexample] = []
-    for case in cases:
-        count += 1
-        try:
-            is_worth_cases = patience == inf and len(doubts) < PATIENCE
-            failure = (examine or partial(failure_at, quickly=not is_worth_cases))(law, case)
-        except Undecided as doubt:
-            failure = None
-            doubts.append(f"{law.name}: {doubt}")
-        if failure and not any(alike(failure.objects, seen.objects) for seen in failures):
-            failures.append(failure)
-        if len(failures) == MAX_COUNTEREXAMPLES or len(doubts) >= patience:
-            break
+    try:
+        for case in cases:
+            count += 1
+            try:
+                is_worth_cases = patience == inf and len(doubts) < PATIENCE
+                failure = (examine or partial(failure_at, quickly=not is_worth_cases))(law, case)
+            except Undecided as doubt:
+                failure = None
+                doubts.append(f"{law.name}: {doubt}")
+            if failure and not any(alike(failure.objects, seen.objects) for seen in failures):
+                failures.append(failure)
+            if len(failures) == MAX_COUNTEREXAMPLES or len(doubts) >= patience:
+                break
+    except GaveUp:
+        if not failures:
+            raise
     if failures:
         return Report(Verdict.REFUTED, method, count, tuple(failures))
     if doubts:
@@ -172,30 +192,31 @@ class _Trial:
     carrier: Checkable
     chosen: Mapping[int, Sequence[Any]]
 
-    def plainly(self, law: Law) -> Report:
+    def plainly(self, law: Law) -> list[Report]:
+        """By the definitions alone."""
         if regions := self._cases(law).regions():
             return self._for_all(law, regions)
         if not law.arity and infinite(self.carrier.objects()):  # to be read as its fellows are
             proof, _ = prover().for_all(law, ())
             if proof.verdict is Verdict.PROVED:
-                return proof
+                return [proof]
         cases, best = self._affordable(law)
         found = run(law, cases, best.method)
-        return best if found.verdict is Verdict.PROVED else found
+        return [best if found.verdict is Verdict.PROVED else found]
 
-    def _for_all(self, law: Law, regions: Sequence[Region]) -> Report:
+    def _for_all(self, law: Law, regions: Sequence[Region]) -> list[Report]:
         """By formulas. Where that proof stops, on the cases in its way, and then on a sample."""
         proof, suspects = prover().for_all(law, regions)
         if proof.verdict is Verdict.PROVED:
-            return proof
+            return [proof]
         found = run(law, suspects, proof.method, 1, prover().failure_or_crash)
         if found.verdict is Verdict.REFUTED:
-            return evolve(found, cases=proof.cases)
+            return [evolve(found, cases=proof.cases)]
         sample = self._cases(law).sample(min(SAMPLES, self.budget), Random(self.seed))
         end = once(SAMPLE, lambda: monotonic() + SAMPLING_TIME * max(1, self.budget / BUDGET))
         timely = chain(islice(sample, LEAST_SAMPLE), takewhile(lambda _: monotonic() < end, sample))
         examine = partial(prover().failure_or_crash, is_sample=True)
-        return Report.merge([proof, found, run(law, timely, SAMPLE, examine=examine)])
+        return [proof, found, run(law, timely, SAMPLE, examine=examine)]
 
     def _cases(self, law: Law) -> Cases:
         return Cases(law, self.carrier, self.chosen, self.budget)
@@ -207,119 +228,92 @@ class _Trial:
             every = list(cases.every())
             return every, Report(Verdict.PROVED, EVERY_CASE, len(every))
         sample = list(cases.sample(min(SAMPLES, self.budget), Random(self.seed)))
-        reason = "there were too many cases to try them all"
-        if all(law.is_vacuous(*case) for case in sample):
-            reason += f"; {VACUOUS} {law.name}"
-        return sample, Report(Verdict.TESTED, SAMPLE, len(sample), reason=reason)
+        report = Report(Verdict.TESTED, SAMPLE, len(sample), reason=TOO_MANY)
+        return sample, vacuous(report, law) if all(law.is_vacuous(*c) for c in sample) else report
 
-    def settle(self, law: Law) -> Report:
-        """By the law's route, or else by its decider, or else plainly."""
-        if law.route:
-            owner = self.carrier if law.of is None else law.of._carrier_()
-            answer = law.route(self.chosen.get(id(owner)), self.budget)
-            if isinstance(answer, Report):
-                answer = Screening(answer, [each.objects for each in answer.counterexamples])
-            if answer is not None and (report := self.accept(law, answer)) is not None:
-                return report
-        if law.decide and not self._cases(law).regions():
+    def by_backend(self, law: Law) -> Report | None:
+        """By a proof of all cases at once, or else by a decider of each, if there is either."""
+        backend, owner = backend_for(law), self.carrier if law.of is None else law.of._carrier_()
+        decide = backend.decider(law)
+        answer = backend.prove(law, self.chosen.get(id(owner)), self.budget)
+        report = None if answer is None else self.accept(law, answer, decide is not None)
+        if report is None and decide and not self._cases(law).regions():
             cases, best = self._affordable(law)
-            if (report := self.accept(law, Screening(best, doubted(law, cases)))) is not None:
-                return report
-        return self.plainly(law)
+            return self.accept(law, Proposal(best, doubted(law, decide, cases)), True)
+        return report
 
-    def accept(self, law: Law, answer: Screening) -> Report | None:
-        """An accelerator's answer, as far as the plain law bears it out. None if it gave up."""
-        claim, suspects = answer.report, _Finished(answer.suspects)
-        found = run(law, suspects, claim.method)
-        if found.verdict is not Verdict.PROVED:
-            return evolve(found, cases=claim.cases)
-        if claim.verdict is Verdict.UNDECIDED:
-            return claim
-        if not suspects.finished or (found.cases and self.seen.expressions):
-            return None  # with symbols, a doubt may be one that only cases could settle
-        disputes = []
-        if found.cases or claim.verdict is Verdict.REFUTED:
-            disputes.append("it finds a failure where there is none")
-        for each in (law, *answer.premises):
-            found, is_sure = self._confront(each, answer.examples if each is law else (), answer)
-            if each is law and is_sure and found.verdict is Verdict.REFUTED:
-                return found
-            if each is law and is_sure and found.method == EVERY_CASE:
-                claim = found
-            if is_sure or self.seen.exact:  # floats may differ from floats, and prove nothing
-                disputes += map(str, found.counterexamples[:1])
-        if disputes:
-            reason = f"{law.name}: a shortcut disagrees with the definitions: {disputes[0]}"
-            return Report(Verdict.UNDECIDED, answer.report.method, claim.cases, reason=reason)
-        return claim
+    def accept(self, law: Law, answer: Proposal, has_decider: bool) -> Report | None:
+        """A backend's answer, as far as the plain law bears it out. None if it shows nothing."""
+        claim = answer.report
+        try:
+            suspects = run(law, _at_most(self.budget, answer.suspects), claim.method)
+        except GaveUp:
+            return None
+        if suspects.verdict is not Verdict.PROVED:
+            return evolve(suspects, cases=claim.cases)
+        if not _holds(claim):  # it has no counterexample to show
+            return claim if claim.verdict is Verdict.UNDECIDED else None
+        own = self._spot_check(law, answer.samples, has_decider)
+        if own is not None and own.verdict is not Verdict.PROVED:
+            return own
+        for premise in answer.premises:
+            found = self._spot_check(premise, answer.samples, premise.key is not None)
+            if found is not None and found.verdict is not Verdict.PROVED:
+                return _disputed(law, found)
+        return own if own is not None and own.method == EVERY_CASE else claim
 
-    def _confront(
-        self, law: Law, examples: Sequence[Case], answer: Screening
-    ) -> tuple[Report, bool]:
-        """The plain law, on every case if they are few and else on a sample; and if that counts.
+    def _spot_check(self, law: Law, samples: int, has_decider: bool) -> Report | None:
+        """The plain law, on every case if they are few, and else on a sample.
 
-        It does not if it is undecided, or if it needed floats where a decider needs none.
+        None if that says nothing: it is undecided, or it needs floats where a decider needs none.
         """
         cases = self._cases(law)
         if cases.number_at_most(min(FEW, self.budget)):
             tried, method = cases.every(), EVERY_CASE
         else:
-            sample = cases.sample(min(answer.samples, self.budget), Random(self.seed), light=True)
-            tried, method = chain(examples, sample), SAMPLE
-        with scalars.aside() as seen:
-            try:
-                found = run(law, tried, method, PATIENCE if law.decide else inf)
-            except TooLarge as error:
-                found = Report(Verdict.UNDECIDED, method, 0, reason=str(error))
-        is_sure = found.verdict is not Verdict.UNDECIDED and (seen.exact or not law.decide)
-        if is_sure:
+            tried, method = cases.sample(min(samples, self.budget), Random(self.seed)), SAMPLE
+        try:
+            with scalars.aside() as seen:
+                found = run(law, tried, method, PATIENCE if has_decider else inf)
+        except TooLarge:
+            return None
+        if found.verdict is not Verdict.UNDECIDED and (seen.exact or not has_decider):
             scalars.note(seen)
-        return found, is_sure
+            return found
+        return _disputed(law, found) if found.counterexamples and self.seen.exact else None
 
 
-class _Finished(Iterable[Case]):
-    """Suspects, and afterwards whether they were all listed."""
-
-    def __init__(self, suspects: Iterable[Case]) -> None:
-        self._suspects, self.finished = suspects, False
-
-    def __iter__(self) -> Iterator[Case]:
-        try:
-            yield from self._suspects
-        except GaveUp:
-            return
-        self.finished = True
+def _disputed(law: Law, found: Report) -> Report:
+    why = found.reason or f"a shortcut disagrees with the definitions: {found.counterexamples[0]}"
+    return Report(Verdict.UNDECIDED, found.method, found.cases, reason=f"{law.name}: {why}")
 
 
-def doubted(law: Law, cases: Iterable[Case]) -> Iterator[Case]:
-    """The cases that the law's decider does not pass. Where it cannot tell, the sides may."""
-    assert law.decide is not None
-    decide = scalars.noting(law.decide)
-    for case in cases:
-        try:
-            passed = (law.given and not law.given(*case)) or decide(*case)
-        except Undecided:
-            passed = run(law, [case], "").verdict is Verdict.PROVED
-        if not passed:
-            yield case
+def _at_most(budget: int, cases: Iterable[Case]) -> Iterator[Case]:
+    yield from islice(rest := iter(cases), budget)
+    if next(rest, None) is not None:
+        raise GaveUp
 
 
-@singledispatch
-def equip(structure: object, axiom: Law) -> Law:
-    """An axiom with its route and its decider. Each kind of structure registers its own."""
-    return axiom
+def vacuous(report: Report, law: Law) -> Report:
+    reason = f"every case that was tried was vacuous for {law.name}"
+    return evolve(report, reason=reason, vacuous=(law.name,))
 
 
-def equipped(law: Law) -> Law:
-    return law if law.route or law.decide or not law.is_axiom() else equip(law.of, law)
+class _Options(Backend):
+    """The `route` and the `decide` of a law that is no axiom, as a backend."""
+
+    def prove(self, law: Law, objects: Sequence[Any] | None, budget: int) -> Proposal | None:
+        answer = None if law.route is None else law.route(objects, budget)
+        if isinstance(answer, Report):
+            return Proposal(answer, [each.objects for each in answer.counterexamples])
+        return answer
+
+    def decider(self, law: Law) -> Callable[..., bool] | None:
+        return law.decide
 
 
-def once(key: object, make: Callable[[], T]) -> T:
-    """``make()``, kept until the present check ends, so that its laws can share the work."""
-    shared: dict[object, T] = _shared.get({})
-    if key not in shared:
-        shared[key] = make()
-    return shared[key]
+def backend_for(law: Law) -> Backend:
+    return _Options(law) if law.key is None or law.of is None else backend_of(law.of)
 
 
 def require_checkable(thing: object) -> None:

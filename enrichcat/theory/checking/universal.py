@@ -27,10 +27,9 @@ from ...scalars.exact.signs import related
 from ...scalars.exact.solving import inhabitant, inside
 from ...scalars.exact.terms import Term
 from ...scalars.kinds import Conditions, Point, rationalized, to_sympy
-from ..laws import Case, Law
+from ..laws import Case, Law, completed
+from ..reports import Counterexample, Report, Verdict, show
 from ..sets import Region
-from .reports import Counterexample, Report, Verdict, show
-from .witnesses import completed
 
 BY_FORMULAS = "all values, by formulas"
 MAX_SHOWN = 32  # symbols of a domain to which a counterexample gives values, needed or not

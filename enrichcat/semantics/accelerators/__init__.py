@@ -1,1 +1,0 @@
-"""Shorter ways to Kan extensions."""

@@ -1,0 +1,1 @@
+"""Faster ways to ask a structure about its laws and its homs. `protocol` says how they work."""

@@ -1,0 +1,1 @@
+"""Matrices over a base, and the algorithms that work on whole arrays of their entries."""

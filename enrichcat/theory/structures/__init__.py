@@ -1,1 +1,0 @@
-"""What all structures share: how their objects are listed, and how two are compared."""
