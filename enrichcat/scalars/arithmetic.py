@@ -17,7 +17,6 @@ from .kinds import (
     to_sympy,
     traits,
 )
-from .precision import at_precision, precision_of
 from .scope import ambient
 
 
@@ -94,7 +93,7 @@ def log(x: Scalar) -> Scalar:
     if x == 0:
         return -math.inf
     if isinstance(x, float) and x > 0:
-        return at_precision(math.log(x), precision_of(x))
+        return math.log(x)
     if x == 1:
         return Fraction(0)
     import sympy
@@ -110,7 +109,7 @@ def exp(x: Scalar) -> Scalar:
     if x == -math.inf:
         return Fraction(0)
     if isinstance(x, float):
-        return at_precision(math.exp(x), precision_of(x))
+        return math.exp(x)
     if x == 0:
         return Fraction(1)
     import sympy

@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 from ..errors import InvalidInput, TooLarge
 from .arithmetic import divide, rounded
 from .arithmetic import total as total_of_scalars
-from .coarse_arrays import doubles
 from .compare import equal, sign
 from .kinds import Scalar, is_symbolic
-from .precision import common_precision
 from .scope import note
 
 Array: TypeAlias = NDArray[Any]
@@ -28,7 +26,7 @@ def pack(weights: Sequence[Scalar]) -> Array:
         return np.array(values, dtype=_integers(sum(values)))
     floats = any(isinstance(value, float) for value in values)
     if floats and not any(map(is_symbolic, values)):
-        return doubles(np.array(list(map(rounded, values)), float), common_precision(values))
+        return np.array(list(map(rounded, values)), float)
     return np.array(values, object)
 
 

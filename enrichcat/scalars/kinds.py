@@ -1,7 +1,8 @@
 """What kind of number a value is, and its canonical form.
 
 A canonical scalar is a `Fraction` if it is rational, a `float` (or `complex`) if it is
-approximate or infinite, and a sympy expression otherwise. A float remembers its precision.
+approximate or infinite, and a sympy expression otherwise. A float is always a double: if it came
+in a shorter format, that is recorded in the open scope.
 """
 
 import dataclasses
@@ -10,6 +11,7 @@ import numbers
 import reprlib
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -21,12 +23,14 @@ from typing import Any, TypeAlias
 import attrs
 
 from ..errors import InvalidInput
-from .precision import DOUBLE, at_precision, precision_of
+from .precision import DOUBLE, precision_of
 
 Scalar: TypeAlias = Any  # Fraction | float | complex | sympy.Expr, and sympy has no types
 Expr: TypeAlias = Any  # sympy.Expr
 Conditions: TypeAlias = tuple[Expr, ...]  # each is positive on a domain
 Point: TypeAlias = dict[Expr, Expr]  # a value for each of some symbols
+
+OPEN_SCOPE: ContextVar[Any] = ContextVar("scope", default=None)  # the innermost `scope.Scope`
 
 
 def is_a(x: object, module: str, name: str) -> bool:
@@ -58,7 +62,7 @@ def scalar(x: Any) -> Scalar:
     if kind is int:
         return Fraction(x)
     if isinstance(x, float) and x == x:
-        return at_precision(float(x), precision_of(x))
+        return _double(x)
     if is_expression(x):
         return _from_sympy(x)
     if isinstance(x, numbers.Rational):
@@ -68,8 +72,14 @@ def scalar(x: Any) -> Scalar:
     if isinstance(x, Decimal) and not x.is_nan():
         return Fraction(x) if x.is_finite() else float(x)
     if isinstance(x, numbers.Complex) and x == x:
-        return at_precision(complex(x) if x.imag else float(x.real), precision_of(x))
+        return _double(x)
     raise InvalidInput(f"{reprlib.repr(x)} is not a number")
+
+
+def _double(x: Any) -> float | complex:
+    if (scope := OPEN_SCOPE.get()) is not None:
+        scope.record(precision_of(x))
+    return complex(x) if x.imag else float(x.real)
 
 
 # What a sympy expression may hold. WILD is anything but rationals and their real roots.

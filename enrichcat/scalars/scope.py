@@ -15,7 +15,7 @@ from attrs import define, field, frozen
 
 from ..errors import Undecided
 from .domain import EVERYWHERE, Domain
-from .kinds import PLAIN, Holder, is_exact, is_symbolic
+from .kinds import OPEN_SCOPE, PLAIN, Holder, is_exact, is_symbolic
 from .precision import DOUBLE, Precision, coarsest, precision_of
 
 T = TypeVar("T")
@@ -118,7 +118,7 @@ def _is_worth_keeping(value: object) -> bool:
     return has_objects and type(value).__module__ != "builtins"
 
 
-_SCOPE: ContextVar[Scope | None] = ContextVar("scope", default=None)
+_SCOPE: ContextVar[Scope | None] = OPEN_SCOPE
 
 
 def ambient() -> Domain:

@@ -1,6 +1,5 @@
 """A float gets the tolerance of the format in which it came, wherever it goes."""
 
-import copy
 import pickle
 from fractions import Fraction
 
@@ -25,21 +24,26 @@ def line(kind, size=9):
 @pytest.mark.parametrize(
     ("kind", "precision"), [(np.float64, DOUBLE), (np.float32, SINGLE), (np.float16, HALF)]
 )
-def test_arithmetic_keeps_the_precision(kind, precision):
-    x = scalars.scalar(kind(0.3))
-    results = [x + 1, 1 - x, Fraction(1, 3) * x, 2.0 / x, x**2, -x, abs(x), x * 1j]
-    results += [x * Fraction(1, 3), x + Fraction(1, 3), Fraction(1, 3) ** x]
-    results += [scalars.total([x] * 20), scalars.sqrt(x), pickle.loads(pickle.dumps(x))]
-    assert {precision_of(each) for each in [*results, copy.deepcopy(x)]} == {precision}
-    assert not any(map(scalars.is_exact, results))
-    assert x == float(kind(0.3))
-    assert scalars.leq(x * (1 + precision.tolerance / 2), x)
-    assert not scalars.leq(x * (1 + precision.tolerance * 2), x)
+def test_a_scope_keeps_the_precision(kind, precision):
+    with scalars.scope() as seen:
+        x = scalars.scalar(kind(0.3))
+        assert type(x) is float and x == float(kind(0.3)) and seen.precision is precision
+        assert scalars.leq(x * (1 + precision.tolerance / 2), x)
+        assert not scalars.leq(x * (1 + precision.tolerance * 2), x)
+
+
+@SHORT
+def test_an_operand_brings_its_precision_outside_any_scope(kind):
+    assert scalars.equal(kind(0.1), 0.1) and scalars.equal(Fraction(1, 10), kind(0.1))
+    assert scalars.leq(kind(0.1), 0.1) and scalars.leq(0.1, kind(0.1))
+    assert not scalars.equal(float(kind(0.1)), 0.1)
 
 
 def test_the_coarser_precision_wins():
-    single, half = scalars.scalar(np.float32(0.1)), scalars.scalar(np.float16(0.1))
-    assert precision_of(single * half) is precision_of(half * single) is HALF
+    with scalars.scope() as seen:
+        scalars.scalar(np.float16(0.1))
+        scalars.scalar(np.float32(0.1))
+    assert seen.precision is HALF
 
 
 @SHORT
