@@ -98,7 +98,7 @@ def build(
 
     Example: enrichcat build books/ -o books.ec
     """
-    from ..text.storage.container import destination
+    from ..text.storage import destination
 
     if output == "-":
         raise InvalidInput("a corpus cannot be saved to standard output: name a file with -o")

@@ -147,7 +147,7 @@ def _direction(text: "TextCategory", s: Phrase, t: Phrase) -> tuple[Answer, list
     """The homs from s to t, also as a row. They run against the Loewner order: is ρ̂_t ≤ ρ̂_s?"""
     from ..operators import GradedOperatorCategory, loewner
     from ..scalars import divide
-    from ..text.hints import relating
+    from ..text.containment import relating
 
     A, B = text.operator(s), text.operator(t)
     decision = loewner(B, A)

@@ -20,7 +20,7 @@ from ..drawing.labels import GREY, ORANGE, checked_limit, name, typeset
 from ..errors import InvalidInput, TooLarge, UnknownObject
 from ..markers import Phrase
 from ..theory import EnrichedCategory, EnrichedFunctor
-from ..theory.structures.listing import listing
+from ..theory.objects import listing
 
 MAX_OBJECTS = 150  # in one diagram
 

@@ -18,8 +18,7 @@ import numpy as np
 
 from ..errors import TooLarge
 from ..markers import Phrase, Word, spell
-from ..numerics.blocks import groups
-from ..numerics.sorting import changes
+from ..numerics.sorting import changes, groups
 from ..operators import Frame, Framed
 from ..scalars.arrays import Array
 from ..text import PhraseIndex

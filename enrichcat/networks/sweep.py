@@ -20,9 +20,8 @@ import numpy as np
 from attrs import frozen
 
 from ..errors import TooLarge
-from ..numerics.blocks import groups
 from ..numerics.eigen import largest
-from ..numerics.sorting import argsort, changes
+from ..numerics.sorting import argsort, changes, groups
 from ..progress import track
 from ..scalars.arrays import Array, spans
 from .contraction import Chain, advance, squares

@@ -9,7 +9,7 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge
 from ..prover import symbolic
 from ..scalars import TOLERANCE, Scalar
-from ..scalars.extremes import is_float
+from ..scalars.compare import is_float
 from ..theory import EnrichedCategory, Preorder, shortcut
 from ..theory.objects import V
 from . import spectra

@@ -23,7 +23,7 @@ from ..theory.structures import Checkable
 from .categories import GradedOperatorCategory, OperatorCategory, require_operators
 from .positive import PositiveOperator
 from .terms import inputs as reading
-from .terms import maps as examples
+from .terms import maps
 from .terms.maps import Depolarizing, Kraus, Map, Relabelling, Succession
 from .terms.parts import Label
 
@@ -182,7 +182,7 @@ class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
         return self  # its source has no labels from which to make examples
 
     def _chain_(self, random: Random, length: int) -> Case:
-        return examples.falling(self._map.shown, random, length)
+        return maps.falling(self._map.shown, random, length)
 
     def _linked_(self, a: PositiveOperator, b: PositiveOperator) -> bool:
         return self.source._linked_(a, b)
@@ -196,7 +196,7 @@ def _by_effect(channel: Any, law: Law, budget: int) -> Proposal:
     if is_lawful(channel):
         method = BY_ORDER if channel.graded else BY_EFFECT
         return proposal(method, 1, samples=SAMPLES)
-    for case in examples.uneven(channel._map):
+    for case in maps.uneven(channel._map):
         with suppress(Undecided):
             if law.failure(*case):
                 return Proposal(Report(Verdict.REFUTED, BY_VECTORS, 1), [case])

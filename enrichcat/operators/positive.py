@@ -13,7 +13,6 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided
 from ..prover import by_value
 from ..scalars import EVERYWHERE, Domain, Scalar
-from ..scalars.arrays import Array
 from ..scalars.compare import spelled
 from ..scalars.precision import DOUBLE, Precision, coarsest, precision_of
 from . import spectra
@@ -21,7 +20,7 @@ from .hermitian import Hermitian, as_text, scope_of
 from .order import deciding
 from .order.decision import Decision
 from .terms import inputs
-from .terms.amplitudes import Amplitudes, Rows
+from .terms.amplitudes import Rows
 from .terms.combination import ONE, Combination, Term, require_in_range, tensor
 from .terms.inputs import Basis
 from .terms.parts import Dense, Label, Part, Vector
@@ -365,18 +364,6 @@ class PositiveOperator(Hermitian):
 
     def __getstate__(self) -> dict[str, object]:
         return {name: vars(self)[name] for name in ("_basis", "_sum", "_domain")}
-
-    @staticmethod
-    def from_squares(
-        rows: Part, scale: Scalar, domain: Domain = EVERYWHERE, precision: Precision = DOUBLE
-    ) -> "PositiveOperator":
-        """Machinery: use `from_part`."""
-        return from_part(rows, scale, domain, precision)
-
-    @staticmethod
-    def from_rows(matrix: Amplitudes, rows: range | Array, *rest: Any) -> "PositiveOperator":
-        """Machinery: use `from_part`."""
-        return from_part(Rows(matrix, rows), *rest)
 
 
 def from_part(

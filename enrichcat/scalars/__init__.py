@@ -31,6 +31,7 @@ from .arithmetic import (
 from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign, truth
 from .domain import EVERYWHERE, Domain
 from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
+from .precision import DOUBLE, Precision, coarsest, precision_of
 from .scope import (
     Assumed,
     Memo,

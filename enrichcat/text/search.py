@@ -14,7 +14,7 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput
 from ..markers import Phrase
-from ..numerics.solvers import conjugate_gradients
+from ..numerics.eigen import conjugate_gradients
 from ..numerics.sorting import argsort
 from ..numerics.threads import serial_blas
 from ..operators import loewner

@@ -64,10 +64,6 @@ class PhraseIndex(ABC):
         """The weight of each phrase."""
         return list(map(self.weight, phrases))
 
-    def light_extension(self, random: Random) -> tuple[Phrase, Phrase] | None:
-        """A phrase with few contexts, and a one-word extension that has only some of them."""
-        return None
-
     def objects(self) -> Sequence[Phrase] | None:
         """The seen phrases, where they can be listed."""
         return None

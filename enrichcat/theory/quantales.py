@@ -12,9 +12,9 @@ from typing import Any
 from .. import scalars
 from ..prover import modelled, symbolic
 from ..scalars import Scalar, scalar
+from ..scalars.arithmetic import levelled
 from ..scalars.arrays import Array
-from ..scalars.extremes import branches, greatest, is_float, least, leq
-from ..scalars.rewriting import levelled
+from ..scalars.compare import branches, greatest, is_float, least, leq
 from .bases import Quantale
 from .laws import Law, despite_rounding
 from .matrices.arithmetic import (

@@ -9,7 +9,7 @@ from sympy import Abs, I, Max, Min, Rational, atan, cos, exp, gamma, log, pi, si
 
 import enrichcat as ec
 from enrichcat import InvalidInput, Undecided, scalars
-from enrichcat.scalars import EVERYWHERE, Domain, extremes
+from enrichcat.scalars import EVERYWHERE, Domain
 from enrichcat.scalars.exact.cells import value_at
 from enrichcat.scalars.exact.constants import ball, evident
 from enrichcat.scalars.exact.rules import KNOWN
@@ -81,9 +81,9 @@ def test_sympy_is_not_believed_that_a_function_is_never_zero():
 @pytest.mark.parametrize("name", ["gamma", "exp", "Abs", "Max", "Min"])
 def test_a_function_is_not_known_by_its_name(name):
     stranger = sympy.Function(name)
-    for claim, argument in product((scalars.leq, extremes.leq), (3, p)):
+    for argument in (3, p):
         with pytest.raises(Undecided):
-            claim(0, stranger(argument))
+            scalars.leq(0, stranger(argument))
     with pytest.raises(Undecided, match=r"where .* is defined"):
         EVERYWHERE.without_poles([stranger(p)])
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import enrichcat as ec
-from enrichcat import COST, Copresheaf, FiniteCategory, FullyFaithful, Functor, check, yoneda
+from enrichcat import COST, FiniteCategory, FullyFaithful, Functor, check, yoneda
 
 from .models import Given
 

@@ -19,8 +19,7 @@ from ...errors import Undecided
 from ...numerics.sorting import connected, groups
 from ...scalars import Scalar, tidy, to_sympy
 from ...scalars.exact.constants import as_rational
-from ...scalars.exact.elimination import eliminated
-from ...scalars.exact.polynomials import Poly, content
+from ...scalars.exact.polynomials import Poly, content, eliminated
 from ...scalars.exact.rules import Signs
 from ...scalars.exact.signs import forms_on, possible
 from ...scalars.exact.solving import roots

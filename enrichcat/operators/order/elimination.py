@@ -23,12 +23,11 @@ from ...numerics.eigen import U, is_definite, lowest
 from ...scalars import Scalar
 from ...scalars.compare import spelled
 from ...scalars.exact.bits import midpoint, working_precision
+from ...scalars.exact.cells import sign_at, symbols_of
 from ...scalars.exact.constants import ball, degree, height
-from ...scalars.exact.points import samples, witness
 from ...scalars.exact.polynomials import size
 from ...scalars.exact.signs import never, possible, related
-from ...scalars.exact.solving import where_nonnegative
-from ...scalars.exact.values import sign_at, symbols_of
+from ...scalars.exact.solving import samples, where_nonnegative, witness
 from ...scalars.kinds import WILD, Conditions, Expr, Point, traits
 from ..terms.combination import Combination
 from ..terms.parts import Vector

@@ -16,11 +16,17 @@ from ... import scalars
 from ...errors import TooLarge, Undecided, surely
 from ...scalars import Scalar
 from ...scalars.exact.bits import working_precision
-from ...scalars.exact.building import replaced
-from ...scalars.exact.constants import ball, evident
-from ...scalars.exact.elimination import eliminated
-from ...scalars.exact.points import samples
-from ...scalars.exact.polynomials import Ball, Forms, Poly, content, coprime_base, on_balls
+from ...scalars.exact.constants import ball, evident, replaced
+from ...scalars.exact.polynomials import (
+    Ball,
+    Forms,
+    Poly,
+    content,
+    coprime_base,
+    eliminated,
+    on_balls,
+)
+from ...scalars.exact.solving import samples
 from ...scalars.kinds import Expr
 from ...theory.objects import object_array
 from .forests import tidy_if_short

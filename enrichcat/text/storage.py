@@ -20,16 +20,16 @@ from zlib import crc32
 import numpy as np
 from attrs import frozen
 
-from ...drafts import replacing
-from ...errors import DamagedCorpus, InvalidInput
-from ...scalars import Domain, Scalar, to_sympy
-from ...scalars.arrays import Array
-from ...scalars.precision import DOUBLE, Precision
-from ..index.forest import Forest, Level, Shard, Weights
-from ..index.views import Extra, IndexedState
-from ..reading.sources import MAGIC, Source, is_saved, real_path
-from ..reading.splitting import FIRST_WORDS, Splitter, Tokenizer
-from ..reading.vocabulary import Vocabulary
+from ..drafts import replacing
+from ..errors import DamagedCorpus, InvalidInput
+from ..scalars import Domain, Scalar, to_sympy
+from ..scalars.arrays import Array
+from ..scalars.precision import DOUBLE, Precision
+from .index.forest import Forest, Level, Shard, Weights
+from .index.views import Extra, IndexedState
+from .reading.sources import MAGIC, Source, is_saved, real_path
+from .reading.splitting import FIRST_WORDS, Splitter, Tokenizer
+from .reading.vocabulary import Vocabulary
 
 VERSION = 2
 HEADER = Struct("<12sIQQI")  # magic, version, and the directory's span

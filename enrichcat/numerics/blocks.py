@@ -1,3 +1,0 @@
-"""Moved."""
-
-from enrichcat.numerics.sorting import groups as groups

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from enrichcat.numerics.eigen import conjugate_gradients as conjugate_gradients

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from enrichcat.scalars.exact.polynomials import eliminated as eliminated

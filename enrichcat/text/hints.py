@@ -1,3 +1,0 @@
-"""Moved."""
-
-from .containment import relating as relating

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from ..state import Audit as Audit

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from . import destination as destination
