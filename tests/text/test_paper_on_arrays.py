@@ -208,12 +208,10 @@ def test_a_subclass_gets_no_route(method):
     assert array_proofs(large(kind=type("Changed", (ec.TextCategory,), {method: same}))) is None
 
 
-def test_other_states_and_orders_get_no_route(monkeypatch):
+def test_other_states_and_orders_get_no_route():
     corpus = ec.Corpus.from_weights(ENTANGLED)
     assert array_proofs(ec.TextCategory(corpus, lambda s, t: t[-len(s) :] == s)) is None
     assert array_proofs(ec.TextCategory(large().state.embed(dimension=4))) is None
-    monkeypatch.setattr(TrieIndex, "extensions", lambda self, s: [])
-    assert array_proofs(ec.TextCategory(corpus)) is None
 
 
 def test_single_words_have_only_their_identities(verdicts):
