@@ -13,8 +13,7 @@ from .category import TextCategory
 from .containment import PREFIX, SUFFIX
 from .derivation import Derivation
 from .embedded import EmbeddedState
-from .embeddings.index import EmbeddedIndex
-from .embeddings.nearest import nearest
+from .embeddings.index import EmbeddedIndex, nearest
 from .embeddings.vectors import whole
 from .search import Found, Lengths, search
 from .senses import Sense, senses

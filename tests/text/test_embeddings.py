@@ -12,7 +12,7 @@ from attrs import evolve
 
 import enrichcat as ec
 from enrichcat.text.containment import BUILT_IN
-from enrichcat.text.embeddings import learning, nearest
+from enrichcat.text.embeddings import index, learning
 from enrichcat.text.embeddings.index import Directions
 from enrichcat.text.storage import Extra
 from tests.text.topics import TOPICS, lines
@@ -131,7 +131,7 @@ def test_similar_words_share_a_topic(rho):
 
 
 def test_a_sample_of_a_common_word_is_close(rho, monkeypatch):
-    monkeypatch.setattr(nearest, "FULL", 400)
+    monkeypatch.setattr(index, "FULL", 400)
     sampled = rho.similar("bank", among=["the"])["the",]
     assert sampled == pytest.approx(ec.similarity(rho("bank"), rho("the")), abs=0.05)
 
