@@ -72,5 +72,6 @@ from .theory import Verdict as Verdict
 from .theory import all_categories as all_categories
 from .theory import all_preorders as all_preorders
 from .theory import check as check
+from .theory import where as where
 
 __version__: str

@@ -7,6 +7,7 @@ leaves some steps on large polynomials uncounted, so there is a clock as well.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from time import monotonic
 from typing import Any
 
 from attrs import define, field
@@ -43,3 +44,14 @@ def allowing(scale: float | None = None) -> Iterator[Allowance]:
         yield current
     finally:
         _ALLOWANCE.reset(token)
+
+
+@contextmanager
+def timed() -> Iterator[None]:
+    """Charge the allowance for other work than the solver's. None starts once it is spent."""
+    with allowing() as allowance:
+        if (before := allowance.left) <= 0:
+            raise OutOfWork("the search passed its limit of work: raise the budget")
+        start = monotonic()
+        yield
+        allowance.left = min(allowance.left, before - (monotonic() - start) / SECONDS)

@@ -237,7 +237,7 @@ def _holds(x: Expr, wanted: set[int], claim: tuple[Scalar, str, Scalar]) -> bool
     if isinstance(answer := _settle(x, wanted), bool):
         return answer
     if branch := current_path():
-        from .exact.signs import has_sign
+        from .exact.rules import has_sign
 
         return bool(branch(has_sign(x, wanted)))
     said = " ".join(map(str, claim))

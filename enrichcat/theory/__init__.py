@@ -6,6 +6,7 @@ from .bases import MonoidalPreorder, Quantale, require_base, require_same
 from .categories import EnrichedCategory, Preorder
 from .changes import NEG_LOG, BaseChange
 from .checking.checker import check
+from .checking.regions import where
 from .claims import Adjunction, ForAll, FullyFaithful, NaturalTransformation
 from .copresheaves import Copresheaf
 from .enumeration import all_categories, all_preorders
@@ -64,4 +65,5 @@ __all__ = [
     "same",
     "shortcut",
     "title",
+    "where",
 ]

@@ -31,7 +31,7 @@ x = sympy.Symbol("x")
         (zeros(2), [[1, sqrt(p)], [sqrt(p), 3]], p <= 3),
         (eye(1), [[t**2]], (t <= -1) | (t >= 1)),
         (eye(1), [[1 / (p - 1)]], (p > 1) & (p <= 2)),
-        (ones(2), diag(p, q), p * q - p - q >= 0),
+        (ones(2), diag(p, q), p + q <= p * q),
     ],
 )
 def test_conditions(B, A, condition):
@@ -44,6 +44,7 @@ def test_conditions(B, A, condition):
 
 
 @given(st.lists(st.integers(-2, 2), min_size=12, max_size=12))
+@pytest.mark.slow
 def test_a_condition_agrees_with_each_instance(c):
     entries = [a + b * t for a, b in zip(c[::2], c[1::2], strict=True)]
     matrix = Matrix(3, 3, lambda i, j: entries[i] + 2 if i == j else entries[2 + i + j])

@@ -14,7 +14,6 @@ from enrichcat.scalars.exact.cells import value_at
 from enrichcat.scalars.exact.constants import ball, evident
 from enrichcat.scalars.exact.rules import KNOWN
 from enrichcat.scalars.exact.signs import possible
-from enrichcat.scalars.exact.solving import where_nonnegative
 
 x, y = sympy.symbols("x y", real=True)
 p = sympy.Symbol("p", positive=True)
@@ -72,7 +71,7 @@ def test_the_rules_prove_what_they_should():
 def test_sympy_is_not_believed_that_a_function_is_never_zero():
     assert possible(atan(n**2), ()) == {0, 1}
     assert ec.loewner([[atan(n**2)]], [[0]]).holds is None
-    assert where_nonnegative([-atan(n**2)], ()).subs(n, 0)
+    assert ec.loewner([[atan(n**2)]], [[0]]).condition.subs(n, 0)
     assert EVERYWHERE.without_poles([1 / atan(n**2)])
     with pytest.raises(InvalidInput, match="outside the domain"):
         scalars.substitute(p, {p: atan(n**2)})

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias, overload
@@ -13,8 +14,11 @@ from ...errors import Undecided
 from ...escape import plain
 from ...prover import by_value
 from ...scalars import Domain, Scalar
+from ...scalars.allowance import allowing
 from ..terms.amplitudes import Rows
 from ..terms.parts import Label, Vector
+
+SIMPLIFYING = 0.2  # the share of the solver's allowance that a condition may take
 
 
 class Square(NamedTuple):
@@ -102,12 +106,19 @@ class Decision:
         with scalars.only(self.domain):
             return self._certificate() if self._certificate else None
 
-    @property
+    @cached_property
     def condition(self) -> Any:
         """What B ≤ A says of the symbols, within their domain. None if that is not known."""
         import sympy
 
-        return self._condition if self.holds is None else sympy.sympify(self.holds)
+        from ...scalars.exact.conditions import of_term, simplified
+        from ...scalars.exact.terms import from_sympy
+
+        if self.holds is not None or self._condition is None:
+            return sympy.sympify(self.holds)
+        with suppress(Undecided), allowing(SIMPLIFYING):
+            return simplified(of_term(from_sympy(self._condition)), self.domain.conditions)
+        return self._condition
 
     @by_value
     def __bool__(self) -> bool:

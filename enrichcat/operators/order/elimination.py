@@ -24,10 +24,11 @@ from ...scalars import Scalar
 from ...scalars.compare import spelled
 from ...scalars.exact.bits import midpoint, working_precision
 from ...scalars.exact.cells import sign_at, symbols_of
+from ...scalars.exact.conditions import NONNEGATIVE, Sign, joined, simplified
 from ...scalars.exact.constants import ball, degree, height
 from ...scalars.exact.polynomials import size
 from ...scalars.exact.signs import never, possible, related
-from ...scalars.exact.solving import samples, where_nonnegative, witness
+from ...scalars.exact.solving import samples, witness
 from ...scalars.kinds import WILD, Conditions, Expr, Point, traits
 from ..terms.combination import Combination
 from ..terms.parts import Vector
@@ -130,7 +131,9 @@ def decide_symbolic(difference: Combination) -> Decision:
     doubtful = [x for x in signs if -1 in signs[x]]
     divisors = (algebra.value(algebra.denominator) for algebra in algebras)
     defined = (*domain.conditions, *filter(scalars.is_symbolic, divisors))
-    condition = sympy.false if {-1} in signs.values() else where_nonnegative(doubtful, defined)
+    formula = joined(True, (Sign(x, NONNEGATIVE) for x in doubtful))
+    is_negative = {-1} in signs.values()
+    condition = sympy.false if is_negative else simplified(formula, defined, by_solver=False)
     if condition is sympy.true:
         reason = "no principal minor of A − B is ever negative"
         return Decision(True, reason, certificate=lambda: squares(difference))

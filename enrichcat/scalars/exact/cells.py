@@ -7,7 +7,7 @@ higher degrees.
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cmp_to_key, lru_cache
-from itertools import islice, pairwise, product
+from itertools import groupby, islice, pairwise, product
 
 import sympy
 
@@ -21,6 +21,7 @@ from .constants import (
     floor,
     is_real_constant,
     is_real_valued,
+    lowest_terms,
     replaced,
     vanishes,
 )
@@ -122,21 +123,31 @@ def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
 
 @lru_cache(maxsize=64)
 def _cells(expressions: tuple[Expr, ...], symbol: Expr) -> list[Expr] | None:
+    cutting = expressions if declared(symbol) == ANY else (symbol, *expressions)  # that is, at 0
     try:
-        polys = _critical(expressions, symbol)
-        cuts = sorted(
-            {root for poly in polys for root in real_zeros(poly)}, key=cmp_to_key(_compare)
-        )
+        found = {cut: None for x in cutting for cut in _cuts(rationalized(x), symbol)}
+        order = cmp_to_key(_compare)
+        cuts = [next(equals) for _, equals in groupby(sorted(found, key=order), order)]
     except Undecided:
         return None
     inner = [_between(low, high) for low, high in pairwise([None, *cuts, None])]
     return [x for pair in zip(inner, cuts, strict=False) for x in pair] + inner[-1:]
 
 
-def _critical(expressions: Iterable[Expr], symbol: Expr) -> list[Poly]:
-    """Polynomials in the symbol alone, between whose zeros the expressions keep their signs."""
+@lru_cache(maxsize=1024)
+def _cuts(x: Expr, symbol: Expr) -> list[Expr]:
+    """Constants between which x keeps its sign."""
+    constant, varying = x.as_independent(symbol, as_Add=True)
+    slope, varying = varying.as_independent(symbol, as_Add=False)
+    if varying == symbol and all(map(is_real_valued, (constant, slope))) and not vanishes(slope):
+        return [lowest_terms(-constant / slope)]
+    return [root for poly in _critical(x, symbol) for root in real_zeros(poly)]
+
+
+def _critical(x: Expr, symbol: Expr) -> list[Poly]:
+    """Polynomials in the symbol alone, between whose zeros x keeps its sign."""
     roots: dict[Expr, tuple[Expr, Expr]] = {}
-    parts = [symbol, *(_unrooted(rationalized(x), roots) for x in expressions)]
+    parts = [_unrooted(x, roots)]
     radicands = dict(roots.values())
     parts += radicands.values()
     parts += [p.base for x in parts for p in x.atoms(sympy.Pow) if p.exp.is_negative]
@@ -145,8 +156,7 @@ def _critical(expressions: Iterable[Expr], symbol: Expr) -> list[Poly]:
     known = {symbol, *radicands, *(forms.generators[i] for i in constants)}
     if len(radicands) + len(constants) > MAX_ROOTS or not set(forms.generators) <= known:
         raise Undecided("only arithmetic and a few square roots can be eliminated")
-    cutting = parts[1:] if declared(symbol) == ANY else parts  # a declared sign cuts at 0
-    polys = [poly for x in cutting for poly in forms.quotient(x)]
+    polys = [poly for part in parts for poly in forms.quotient(part)]
     for root in reversed(radicands):
         if root in forms.generators:
             i, (a, b) = forms.generators.index(root), forms.quotient(radicands[root])

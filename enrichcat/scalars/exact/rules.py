@@ -4,7 +4,7 @@ sympy is believed about what a symbol was declared to be, and not about the sign
 it says that atan(n²) is never 0. A function is known by its class, whatever its name.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from itertools import product
 
 import sympy
@@ -14,6 +14,15 @@ from ..kinds import Expr
 Signs = frozenset[int]
 ANY: Signs = frozenset({-1, 0, 1})
 ZERO, POSITIVE = frozenset({0}), frozenset({1})
+
+_RELATIONS = {
+    (-1,): sympy.Lt,
+    (0,): sympy.Eq,
+    (1,): sympy.Gt,
+    (-1, 0): sympy.Le,
+    (-1, 1): sympy.Ne,
+    (0, 1): sympy.Ge,
+}
 
 # The sign of f(u) from that of a real u, where f(u) is defined. flint has each under its name.
 ELEMENTARY: dict[type, Callable[[Signs], Signs]] = {
@@ -43,6 +52,11 @@ def declared(symbol: Expr) -> Signs:
     """The signs that a symbol's assumptions leave open."""
     answers = {-1: symbol.is_negative, 0: symbol.is_zero, 1: symbol.is_positive}
     return frozenset(sign for sign, answer in answers.items() if answer is not False)
+
+
+def has_sign(x: Expr, signs: Set[int]) -> Expr:
+    """The condition that x has one of one or two signs. sympy is not asked for its opinion."""
+    return _RELATIONS[tuple(sorted(signs))](x, 0, evaluate=bool(x.is_Rational))
 
 
 def of_product(a: Signs, b: Signs) -> Signs:

@@ -6,7 +6,7 @@ coefficients and factors, the rules for functions, and the roots on a line. The 
 """
 
 import math
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice, product
@@ -29,6 +29,7 @@ from .rules import (
     declared,
     divisors,
     functions,
+    has_sign,
     of_function,
     of_product,
     of_sum,
@@ -41,14 +42,6 @@ MAX_ROOTS = 8  # square roots that are squared away from one polynomial
 MAX_ASKED_DEGREE = 12
 MAX_BULK = 20_000  # a question's nodes, times the monomials of its degree in its symbols and roots
 
-_RELATIONS = {
-    (-1,): sympy.Lt,
-    (0,): sympy.Eq,
-    (1,): sympy.Gt,
-    (-1, 0): sympy.Le,
-    (-1, 1): sympy.Ne,
-    (0, 1): sympy.Ge,
-}
 _OPERATIONS = (sympy.Add, sympy.Mul, sympy.Abs, sympy.Min, sympy.Max)
 
 
@@ -298,11 +291,6 @@ def _used(poly: Poly) -> list[int]:
 
 
 # Questions for the solver, which is imported when the first is put
-
-
-def has_sign(x: Expr, signs: Set[int]) -> Expr:
-    """The condition that x has one of one or two signs. sympy is not asked for its opinion."""
-    return _RELATIONS[tuple(sorted(signs))](x, 0, evaluate=bool(x.is_Rational))
 
 
 def is_algebraic(x: Expr) -> bool:

@@ -15,6 +15,7 @@ from typing import Any
 import flint
 import sympy
 
+from ...errors import Undecided
 from ..kinds import Expr
 from . import terms
 from .bits import midpoint, working_precision
@@ -46,7 +47,7 @@ _BOUNDED = (sympy.sin, sympy.cos, sympy.tanh)
 MAX_MONOMIALS = 300  # in a polynomial that is worth writing out
 MAX_ROOTS = 3  # square roots that are squared away from one comparison
 
-_ARITHMETIC = ("add", "subtract", "multiply", "divide")
+ARITHMETIC = ("add", "subtract", "multiply", "divide")
 
 
 class Script:
@@ -274,8 +275,7 @@ def is_nonlinear(x: Term) -> bool:
 # variables, and each quotient and root adds one.
 
 
-class _TooLong(Exception):
-    """A polynomial is not worth writing out."""
+_TOO_LONG = "a polynomial is too long to write out"
 
 
 def factored(condition: Term) -> Term:
@@ -284,7 +284,7 @@ def factored(condition: Term) -> Term:
     The two agree wherever no divisor is 0 and no radicand is negative.
     """
     parts = list(terms.nodes(condition))
-    algebra = _Algebra([x for x in parts if x.sort is not bool and x.op not in _ARITHMETIC])
+    algebra = Algebra([x for x in parts if x.sort is not bool and x.op not in ARITHMETIC])
     done: dict[Node, Term] = {}
     for x in (x for x in parts if x.sort is bool):
         if x.op in ("at_most", "equal"):
@@ -298,33 +298,33 @@ def factored(condition: Term) -> Term:
     return done.get(condition, condition)
 
 
-class _Algebra:
+class Algebra:
     """Quotients of polynomials in some atoms, which are the terms that are not arithmetic."""
 
     def __init__(self, atoms: list[Node]) -> None:
-        self._atoms, self._ring = atoms, flint.fmpq_mpoly_ctx.get(("x", max(1, len(atoms))))
+        self.atoms, self.ring = atoms, flint.fmpq_mpoly_ctx.get(("x", max(1, len(atoms))))
         self._roots = [i for i, x in enumerate(atoms) if _is_square_root(x)]
-        self._one = self._ring.constant(1)
-        self._known = {x: (g, self._one) for x, g in zip(atoms, self._ring.gens(), strict=False)}
+        self._one = self.ring.constant(1)
+        self._known = {x: (g, self._one) for x, g in zip(atoms, self.ring.gens(), strict=False)}
 
     def comparison(self, x: Node) -> Term:
         try:
-            top, bottom = self._quotient(terms.subtract(x.args[1], x.args[0]))
+            top, bottom = self.quotient(terms.subtract(x.args[1], x.args[0]))
             if x.op == "equal":
                 return terms.every([self._nonnegative(top), self._nonnegative(-top)])
             return self._nonnegative(top, bottom)
-        except _TooLong:
+        except Undecided:
             return x
 
-    def _quotient(self, x: Term) -> tuple[Poly, Poly]:
+    def quotient(self, x: Term) -> tuple[Poly, Poly]:
         if type(x) is not Node:
-            return self._ring.constant(flint.fmpq(x.numerator, x.denominator)), self._one
+            return self.ring.constant(flint.fmpq(x.numerator, x.denominator)), self._one
         if x not in self._known:
-            (a, b), (c, d) = map(self._quotient, x.args)
+            (a, b), (c, d) = map(self.quotient, x.args)
             c, d = (d, c) if x.op == "divide" else (-c, d) if x.op == "subtract" else (c, d)
             top, bottom = a * c if x.op in ("multiply", "divide") else a * d + c * b, b * d
             if bottom.is_zero() or len(top) + len(bottom) > MAX_MONOMIALS or _is_high(top * bottom):
-                raise _TooLong
+                raise Undecided(_TOO_LONG)
             common = top.gcd(bottom)
             self._known[x] = top / common, bottom / common
         return self._known[x]
@@ -333,14 +333,14 @@ class _Algebra:
         """top/bottom ≥ 0, where the bottom is not 0."""
         whole = top if bottom is None else top * bottom
         if len(whole) > MAX_MONOMIALS or _is_high(whole):
-            raise _TooLong
+            raise Undecided(_TOO_LONG)
         roots = [i for i in self._roots if whole.degrees()[i] > 0]
         if not 0 < len(roots) <= MAX_ROOTS:
             return self._by_factors(whole)
-        radicand, divisor = self._quotient(self._atoms[roots[-1]].args[0])
+        radicand, divisor = self.quotient(self.atoms[roots[-1]].args[0])
         if not divisor.is_one():
             return self._by_factors(whole)
-        root, sides = self._ring.gens()[roots[-1]], [0 * whole, 0 * whole]
+        root, sides = self.ring.gens()[roots[-1]], [0 * whole, 0 * whole]
         for k in range(whole.degrees()[roots[-1]] + 1):
             whole, rest = divmod(whole, root)
             sides[k % 2] += rest * radicand ** (k // 2)
@@ -355,14 +355,14 @@ class _Algebra:
         scale, factors = poly.factor()
         if scale == 0:
             return True
-        zeros = [terms.equal(self._term(factor), 0) for factor, power in factors if power % 2 == 0]
-        odd = [self._term(factor) for factor, power in factors if power % 2]
+        zeros = [terms.equal(self.term(factor), 0) for factor, power in factors if power % 2 == 0]
+        odd = [self.term(factor) for factor, power in factors if power % 2]
         product = reduce(terms.multiply, odd, 1 if scale > 0 else -1)
         return terms.some([terms.at_most(0, product), *zeros])
 
-    def _term(self, poly: Poly) -> Term:
+    def term(self, poly: Poly) -> Term:
         def monomial(powers: tuple[int, ...], c: Any) -> Term:
-            atoms = (x for x, power in zip(self._atoms, powers, strict=True) for _ in range(power))
+            atoms = (x for x, power in zip(self.atoms, powers, strict=True) for _ in range(power))
             coefficient = int(c.p) if c.q == 1 else Fraction(int(c.p), int(c.q))
             return reduce(terms.multiply, atoms, coefficient)
 

@@ -1,9 +1,9 @@
-"""Solving: points of a domain, where inequalities hold, and the roots of a polynomial."""
+"""Solving: points of a domain, and the roots of a polynomial."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, groupby, takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 import sympy
@@ -11,11 +11,11 @@ import sympy
 from ...errors import InvalidInput, Undecided, surely
 from ..kinds import Conditions, Expr, Point, rationalized, to_sympy
 from .bits import working_precision
-from .cells import Line, cells, line_for, sign_at, simple_points, symbols_of, value_at
+from .cells import cells, sign_at, simple_points, symbols_of, value_at
 from .constants import ball, is_real_valued, lowest_terms, power, vanishes
 from .polynomials import MAX_HEIGHT, Forms, Poly, factored, on_balls, real_zeros
-from .rules import ANY, POSITIVE, declared, functions
-from .signs import forms_on, has_sign, is_algebraic, never, possible, related, small, unreal_part
+from .rules import ANY, POSITIVE, declared, functions, has_sign
+from .signs import forms_on, is_algebraic, never, possible, related, small, unreal_part
 
 MAX_BLAMED = 100  # conditions of an empty domain that are each tried against the rest
 
@@ -139,58 +139,7 @@ def witness(expressions: Sequence[Expr], conditions: Conditions, signs: Set[int]
     return None
 
 
-# Inequalities and equations
-
-
-def where_nonnegative(expressions: Sequence[Expr], conditions: Conditions) -> Expr:
-    """A condition that, on the domain, says exactly that no expression is negative.
-
-    >>> from sympy.abc import p
-    >>> where_nonnegative([1 - 2 * p**2], (p,))
-    p <= sqrt(2)/2
-    """
-    if not expressions:
-        return sympy.true
-    conditions = related({s for x in expressions for s in x.free_symbols}, conditions)
-    with suppress(Undecided):
-        if line := line_for([*expressions, *conditions]):
-            return _solved(line, expressions, conditions)
-    return sympy.And(*(has_sign(_bare(x, conditions), {0, 1}) for x in expressions))
-
-
-def _solved(line: Line, expressions: Sequence[Expr], conditions: Conditions) -> Expr:
-    def holds(i: int) -> bool:
-        return all(line.sign(x, i) in (0, 1) for x in expressions)
-
-    domain = line.within(conditions)
-    runs = [list(run) for true, run in groupby(domain, key=holds) if true]
-    return sympy.Or(*(_interval(line, run[0], run[-1], domain) for run in runs))
-
-
-def _interval(line: Line, low: int, high: int, domain: list[int]) -> Expr:
-    """The cells from low to high, without a bound that is the domain's own."""
-    x, values = line.symbol, line.values
-    if low == high and low % 2:
-        return sympy.Eq(x, values[low], evaluate=False)
-    bounds = []
-    if low != domain[0]:
-        bounds.append((sympy.Ge, values[low]) if low % 2 else (sympy.Gt, values[low - 1]))
-    if high != domain[-1]:
-        bounds.append((sympy.Le, values[high]) if high % 2 else (sympy.Lt, values[high + 1]))
-    return sympy.And(*(relation(x, end, evaluate=False) for relation, end in bounds))
-
-
-def _bare(x: Expr, conditions: Conditions) -> Expr:
-    """x without its factors of known sign."""
-    forms = forms_on([x], conditions)
-    kept = []
-    for poly in forms.quotient(x):
-        content, factors = factored(poly)
-        kept.append(1 if content > 0 else -1)
-        for factor, times in factors:
-            signs = possible(part := forms.expression(factor), conditions)
-            kept.append((min(signs) if len(signs) == 1 else part) ** int(times))
-    return sympy.Mul(*kept)
+# Equations
 
 
 def roots(

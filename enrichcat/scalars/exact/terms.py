@@ -307,9 +307,9 @@ _BUILDERS: dict[str, Callable[..., Term]] = {
 }
 
 
-def substitution(values: Mapping[Expr, Term]) -> Callable[[Term], Term]:
-    """The map that puts terms in the place of symbols."""
-    done: dict[Node, Term] = {}
+def substitution(values: Mapping[Expr | Node, Term]) -> Callable[[Term], Term]:
+    """The map that puts terms in the place of symbols, or of parts that hold some."""
+    done = {x: value for x, value in values.items() if type(x) is Node}
 
     def apply(x: Term) -> Term:
         if type(x) is not Node or not x.symbols:

@@ -7,7 +7,7 @@ A solution refutes nothing by itself. It is a case, which is tried like any othe
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import sympy
@@ -23,17 +23,20 @@ from ...prover.translator import Translator
 from ...prover.validation import disagreement
 from ...scalars.allowance import OutOfWork
 from ...scalars.exact import solver, terms
+from ...scalars.exact.conditions import of_term, readable, simplified
+from ...scalars.exact.projection import cells
 from ...scalars.exact.signs import related
 from ...scalars.exact.solving import inhabitant, inside
 from ...scalars.exact.terms import Term
-from ...scalars.kinds import Conditions, Point, rationalized, to_sympy
-from ..laws import Case, Law, completed
+from ...scalars.kinds import Conditions, Point, to_sympy
+from ..laws import Case, Conjecture, Law, completed
 from ..reports import Counterexample, Report, Verdict, show
 from ..sets import Region
 
 BY_FORMULAS = "all values, by formulas"
 MAX_SHOWN = 32  # symbols of a domain to which a counterexample gives values, needed or not
 MAX_VIEWS = 50_000  # that the lenient translator remembers from one case to the next
+GUESSES, GUESS = (None, -1, 0, 1, None), 1 / 200  # the ends of intervals; the allowance for each
 CRASHES = (ArithmeticError, ValueError, LookupError, TypeError, AssertionError, RuntimeError)
 _UNCONFIRMED = "the solver's counterexample could not be confirmed"
 
@@ -43,6 +46,13 @@ class _Witness(NamedTuple):
 
     outcome: Outcome
     point: Point
+
+
+class Failure(NamedTuple):
+    """A law fails where the `guard` holds. If there is a `doubt`, it could not be read there."""
+
+    guard: Term
+    doubt: str = ""
 
 
 class _Run(NamedTuple):
@@ -107,7 +117,7 @@ class Prover:
         try:
             if first := find(lambda outcome: _fails(outcome) or _ends(outcome)):
                 witnesses.append(first)
-            elif not (reason := self._disagreement()):
+            elif not (reason := self.disagreement()):
                 return Report(Verdict.PROVED, BY_FORMULAS, len(outcomes)), []
         except (Undecided, OutOfWork) as doubt:
             reason = str(doubt)
@@ -154,7 +164,8 @@ class Prover:
         made = self._strict.formulas.items()
         return [(key, formula) for key, formula in made if formula and is_users(key[0])]
 
-    def _disagreement(self) -> str:
+    def disagreement(self) -> str:
+        """How a formula differs from the user's function, or ""."""
         for key, formula in self._users_formulas():
             if key not in self._validated:
                 self._validated[key] = disagreement(self._strict, key[0], formula)
@@ -218,6 +229,111 @@ class Prover:
         if isinstance(value, BaseException):
             raise value
         return _counterexample(law, case, value.sides, found.point)
+
+    # Where a law fails
+
+    def failures_on(self, law: Law, regions: Sequence[Region]) -> list[Failure]:
+        """In terms of the parameters, and of unknown elements of the sets."""
+        return _failures(law, self._translate(law, regions)[0], is_one_case=False)
+
+    def failures_at(self, law: Law, case: Case) -> list[Failure]:
+        """In terms of the parameters. The case is read as `check` would read it."""
+        translator = self._lenient
+        if not isinstance(law, Conjecture):
+            outcomes = translator.run(partial(_run, law, case))
+            if not any(isinstance(each.value, TypeError) for each in outcomes):
+                return _failures(law, outcomes)
+        outcomes = translator.run(lambda: _run_copy(translator, law, translator.lift(case)))
+        if len(outcomes) > 1:
+            scalars.note(0.5 if translator.has_rounded else None, *case)
+            doubt = translator.improvised
+            return [Failure(True, f"{law.name}: {doubt}")] if doubt else _failures(law, outcomes)
+        try:
+            found = self.failure(law, case)
+        except Undecided as error:
+            return [Failure(True, f"{law.name}: {error}")]
+        if found and any(each.values for each in getattr(found.left, "counterexamples", ())):
+            return [Failure(True, "a report is about all values of the symbols at once")]
+        return [Failure(True)] if found else []
+
+
+def _failures(law: Law, outcomes: Sequence[Outcome], *, is_one_case: bool = True) -> list[Failure]:
+    """The paths of one case exclude each other and leave no gap, so the fewer can say it."""
+    failing = [each.guard for each in outcomes if _fails(each)]
+    others = [each.guard for each in outcomes if not _fails(each)]
+    if is_one_case and len(others) < len(failing):
+        failing = [terms.negation(terms.some(others))]
+    found = [Failure(terms.some(failing))] if failing else []
+    for guard, error in filter(_ends, outcomes):
+        if not isinstance(error, (Stop, EnrichcatError, *CRASHES)):
+            raise error
+        found.append(Failure(guard, f"{law.name}: {_explained(error)}"))
+    return found
+
+
+class Bounds:
+    """The parameters at which some failures occur, and those at which none does."""
+
+    def __init__(self, failures: Sequence[Failure], conditions: Conditions) -> None:
+        self._conditions = conditions
+        self._open = [each for each in failures if each.doubt]
+        guards = sorted(
+            (x for x, doubt in failures if not doubt), key=lambda x: getattr(x, "size", 0)
+        )
+        self._failing = [x for x in guards if not unknowns_in(x)]
+        self._doubtful: list[Term] = []
+        for guard in filter(unknowns_in, guards):
+            if doubt := self._cover(guard, self._failing):
+                self._open.append(Failure(guard, doubt))
+
+    def _rest(self, guard: Term) -> Term:
+        """What is left of the domain, as far as it bears on a guard."""
+        left = terms.negation(terms.some(self._failing))
+        near = related(terms.symbols(guard) | terms.symbols(left), self._conditions)
+        return terms.every([readable(near), left])
+
+    def _cover(self, guard: Term, found: list[Term]) -> str:
+        """Add the cells in which some objects meet the guard. Say why, if there may be more."""
+        try:
+            for cell in cells(guard, unknowns_in(guard), self._rest(guard)):
+                found.append(cell)
+        except (Undecided, OutOfWork) as doubt:
+            return str(doubt)
+        return ""
+
+    def _is_excluded(self, guard: Term, share: float | None = None) -> bool:
+        with suppress(Undecided, OutOfWork):
+            return solver.solve(terms.every([self._rest(guard), guard]), share) is None
+        return False
+
+    def settle(self) -> str:
+        """Why the bounds differ, or "". A doubt does not matter where another law fails."""
+        left = [each for each in self._open if not self._is_excluded(each.guard)]
+        self._doubtful = [self._outer(x) if unknowns_in(x) else x for x, _ in left]
+        return left[0].doubt if left else ""
+
+    def _outer(self, guard: Term) -> Term:
+        """A condition that holds wherever objects meet the guard, from a few simple guesses."""
+        guesses = [
+            guess
+            for p in map(terms.symbol, terms.ordered(terms.symbols(guard) - unknowns_in(guard)))
+            for low, high in pairwise(GUESSES)
+            for guess in (
+                terms.every(
+                    [low is None or terms.less(low, p), high is None or terms.less(p, high)]
+                ),
+                high is not None and terms.equal(p, high),
+            )
+        ]
+        safe = (x for x in guesses if self._is_excluded(terms.every([x, guard]), GUESS))
+        return terms.negation(terms.some(safe))
+
+    def holds(self) -> Any:
+        unsafe = terms.some([*self._failing, *self._doubtful])
+        return simplified(of_term(terms.negation(unsafe)), self._conditions)
+
+    def fails(self) -> Any:
+        return simplified(of_term(terms.some(self._failing)), self._conditions)
 
 
 def _reconciled(
@@ -305,7 +421,7 @@ def _witness(
     if not (somewhere := terms.some(each.guard for each in wanted)):
         return None
     near = related(terms.symbols(somewhere), conditions)
-    whole = terms.every([somewhere, *map(_readable, near)])
+    whole = terms.every([somewhere, readable(near)])
     point: Any = (inhabitant(near) | hint) if hint else {}
     if not (terms.symbols(whole) <= point.keys() and solver.is_solution(whole, point)):
         if (found := solver.solve(whole, share)) is None:
@@ -315,14 +431,6 @@ def _witness(
         raise Undecided(_UNCONFIRMED)
     at = terms.at(point)
     return _Witness(next(each for each in wanted if at(each.guard)), point)
-
-
-def _readable(positive: Any) -> Term:
-    """That it is positive, or nothing if the solver could not read that."""
-    with suppress(Undecided):
-        x = terms.from_sympy(rationalized(positive))
-        return terms.every([terms.defined(x), terms.less(0, x)])
-    return True
 
 
 def _counterexample(law: Law, case: Case, sides: Sequence[Any], point: Point) -> Counterexample:
