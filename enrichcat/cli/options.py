@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..text import Corpus, TextCategory
 
 SOURCES_HELP = (
-    "Text, JSON Lines, CSV, TSV or CoNLL-U files, compressed or not; folders; saved corpora; "
+    "Text, Markdown, JSON, CSV, TSV or CoNLL-U files, compressed or not; folders; saved corpora; "
     "or - for standard input."
 )
 
@@ -64,7 +64,12 @@ class Reading(NamedTuple):
         ),
     ] = None
     field: Annotated[
-        str | None, Option(metavar="NAME", help="The field of each record.  [default: text]")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The field of each record; or in a table with no header, a column's number "
+            "from 0.  [default: text]",
+        ),
     ] = None
     encoding: Annotated[str, Option(metavar="NAME", help="The files' encoding.")] = "utf-8"
     sequences: Annotated[
@@ -75,8 +80,11 @@ class Reading(NamedTuple):
     ] = False
 
     def given(self, *names: str) -> dict[str, Any]:
-        """Those of the options that are set, as keywords."""
-        return {name: value for name in names if (value := getattr(self, name)) is not None}
+        """Those of the options that are set, as keywords. A field in digits is a number."""
+        values = self._asdict()
+        if self.field and self.field.isdecimal():
+            values["field"] = int(self.field)
+        return {name: values[name] for name in names if values[name] is not None}
 
     def corpus(self, sources: Sequence[str]) -> "Corpus":
         """The sum of the sources. Text beside a saved corpus is split as that was."""

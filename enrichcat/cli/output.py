@@ -4,6 +4,7 @@ r"""What a command prints. Its own words are ASCII, and users' words stay text.
 ``\<END>``. In JSON a word is a string, and a marker is an object: ``{"marker": "END"}``.
 """
 
+import errno
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -64,7 +65,7 @@ def write(stream: TextIO, lines: Iterable[str]) -> None:
         stream.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes again at exit
-        if not isinstance(error, BrokenPipeError):
+        if not isinstance(error, BrokenPipeError) and error.errno != errno.EINVAL:  # on Windows
             raise
 
 

@@ -8,11 +8,10 @@ from pathlib import Path
 from ..errors import TooLarge
 
 TRIFLE = 2**28  # bytes that are taken without asking
-# A container's limit, and the statistics with what it holds apart from the disk's cache.
-CGROUPS = (
-    ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory.stat", "anon"),
-    ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.stat", "rss"),
-)
+MEMBERSHIP, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# For versions 2 and 1 of cgroups, by the name of the controller: the file with a group's limit,
+# and the statistic with what it holds apart from the disk's cache.
+CONTROLLERS = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
 
 
 def require(need: int, job: str, advice: str) -> None:
@@ -25,7 +24,7 @@ def require(need: int, job: str, advice: str) -> None:
 
 
 def free() -> int:
-    """The least that the machine, the container and the process's own limit leave."""
+    """The least that the machine, its cgroups and the process's own limit leave."""
     return min(_allowances())
 
 
@@ -38,7 +37,17 @@ def _allowances() -> Iterator[int]:
     process = psutil.Process()
     if (most := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
         yield most - process.memory_info().vms
-    for limit, statistics, held in CGROUPS:
+    with suppress(OSError):  # there are no cgroups
+        for line in MEMBERSHIP.read_text().splitlines():
+            _, controller, group = line.split(":", 2)
+            if controller in CONTROLLERS:
+                yield from _left_in(Path(group.lstrip("/")), controller)
+
+
+def _left_in(group: Path, controller: str) -> Iterator[int]:
+    """What is left to a cgroup and to each one above it, as under Slurm, systemd or Docker."""
+    limit, held = CONTROLLERS[controller]
+    for folder in (CGROUPS / controller / each for each in (group, *group.parents)):
         with suppress(OSError, ValueError, KeyError):  # there is no such limit, or it is "max"
-            figures = dict(map(str.split, Path(statistics).read_text().splitlines()))
-            yield int(Path(limit).read_text()) - int(figures[held])
+            figures = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+            yield int((folder / limit).read_text()) - int(figures[held])

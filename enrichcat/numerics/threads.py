@@ -16,7 +16,8 @@ from ..progress import track
 A = TypeVar("A")
 B = TypeVar("B")
 
-THREADS = min(os.cpu_count() or 1, 8)
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+THREADS = min(CORES or 1, 8)
 MIDDLING = range(33, 1200)  # BLAS starts no threads below these sizes, and above them threads pay
 
 

@@ -9,7 +9,6 @@ proved
 import asyncio
 import json
 import logging
-import os
 import shutil
 from bisect import bisect_left
 from collections import defaultdict, deque
@@ -69,7 +68,7 @@ def connect(
     scheduler
         An address such as "tcp://host:8786". Without one, workers start here, on loopback only.
     workers
-        The number of those workers, by default one for each core.
+        The number of those workers, by default one for each core that this process may use.
     memory
         The limit for each, such as "2GB".
     """
@@ -114,8 +113,7 @@ def _local(workers: int | None, memory: str | int) -> Iterator[object]:
         raise InvalidInput(f'the workers\' memory is a size like "2GB", not {memory!r}') from None
     if isinstance(memory, int) and memory < MIN_MEMORY:
         raise InvalidInput(f"workers need at least {MIN_MEMORY:,} bytes each, not {memory:,}")
-    workers = (os.cpu_count() or 1) if workers is None else workers
-    if not isinstance(workers, int) or not 1 <= workers <= MAX_WORKERS:
+    if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MAX_WORKERS):
         raise InvalidInput(f"workers is a whole number from 1 to {MAX_WORKERS}, not {workers!r}")
     with (
         TemporaryDirectory(prefix="enrichcat-") as spill,
@@ -334,7 +332,7 @@ def build(
     encoding: str = "utf-8",
     tokenize: Tokenizer = "words",
     boundary: str | None = None,
-    field: str | None = None,
+    field: str | int | None = None,
 ) -> Corpus:
     """As ``Corpus.read``, saved at ``output`` and loaded. The workers must see its folder.
 
@@ -345,8 +343,8 @@ def build(
     output
         The path of the saved corpus. The other parameters are those of ``Corpus.read``.
     """
-    splitter, length = Splitter(tokenize), sequences.checked_length(length)
-    files = boundaries.Files(paths, encoding, field, splitter, boundary)
+    files = boundaries.Files(paths, encoding, field, Splitter(tokenize), boundary)
+    splitter, length = files.splitter, sequences.checked_length(length)
     with unwinding(), _scratch(output) as folder, working(client):
         stride = max(1, SLICE // length // SAMPLES)
         tables, summaries = [], []
@@ -365,7 +363,7 @@ def build(
         forest = Forest((), [cut[0] for cut in at if len(cut) == 1], continuations, total)
         outline = Corpus(vocabulary, forest, length, splitter, files.boundary())
         write(outline, _shards(slices, at, total), output)
-    return Corpus.load(output, tokenize=tokenize)
+    return Corpus.load(output, tokenize=splitter.tokenize)
 
 
 @contextmanager

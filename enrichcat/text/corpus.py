@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 
 from .. import scalars
-from ..errors import InvalidInput
+from ..errors import InvalidInput, surely
 from ..markers import Phrase, Word, spell
 from ..numerics.sorting import argsort
 from ..operators import PositiveOperator, from_part
@@ -25,14 +25,12 @@ from .reading import boundaries, formats, sequences, sources
 from .reading.formats import Frame, Placed
 from .reading.sequences import Sequences, admit
 from .reading.sources import Source
-from .reading.splitting import Splitter, Tokenizer
+from .reading.splitting import AT_SPACES, Splitter, Tokenizer
 from .reading.vocabulary import UNSEEN, Vocabulary
 from .relation import Label, relation
 from .state import Wording
 
 Texts: TypeAlias = str | Iterable[Wording | Iterable[int] | int | Mapping[str, Any]] | Frame
-
-AT_SPACES = Splitter("whitespace")
 
 
 @runtime_checkable
@@ -69,7 +67,7 @@ class Corpus(IndexedState):
 
     @classmethod
     def from_sequences(
-        cls, items: Texts, *, tokenize: Tokenizer = "whitespace", field: str | None = None
+        cls, items: Texts, *, tokenize: Tokenizer = "whitespace", field: str | int | None = None
     ) -> "Corpus":
         """Each string, list of words or record is one sequence. Blanks are skipped.
 
@@ -80,7 +78,8 @@ class Corpus(IndexedState):
         tokenize
             How a string is split: "words", "whitespace", "characters", or a function of a line.
         field
-            The field of a record that holds its text, by default "text".
+            The field of a record that holds its text, by default "text". A number counts columns
+            from 0, and says that a table has no header.
 
         Examples
         --------
@@ -97,7 +96,7 @@ class Corpus(IndexedState):
         *paths: Source,
         encoding: str = "utf-8",
         tokenize: Tokenizer = "whitespace",
-        field: str | None = None,
+        field: str | int | None = None,
     ) -> "Corpus":
         """Each line or record of the files is one sequence.
 
@@ -110,7 +109,8 @@ class Corpus(IndexedState):
         tokenize
             How a string is split: "words", "whitespace", "characters", or a function of a line.
         field
-            The field of a record that holds its text, by default "text".
+            The field of a record that holds its text, by default "text". A number counts columns
+            from 0, and says that a table has no header.
 
         Examples
         --------
@@ -121,7 +121,7 @@ class Corpus(IndexedState):
         {('big', 'dog'): 1}
         """
         formats.check_field(files := list(sources.files(paths)), field)
-        places = chain.from_iterable(formats.items(path, encoding, field) for path in files)
+        places = sources.each(files, lambda path: formats.items(path, encoding, field))
         return cls._from_places(places, Splitter(tokenize), sources.named(paths))
 
     @classmethod
@@ -130,7 +130,7 @@ class Corpus(IndexedState):
         *paths: Source,
         encoding: str = "utf-8",
         tokenize: Tokenizer = "whitespace",
-        field: str | None = None,
+        field: str | int | None = None,
     ) -> "Corpus":
         """Each row of the files is one sequence, and then its weight, which is read exactly.
 
@@ -154,14 +154,11 @@ class Corpus(IndexedState):
         {('big', 'dog'): Fraction(1, 4)}
         """
         splitter = Splitter(tokenize)
-        rows = [
-            row
-            for path in sources.files(paths)
-            for row in formats.read_counts(path, encoding, field)
-        ]
-        places = sequences.trimmed(((row.place, row.sequence) for row in rows), splitter)
+        files = sources.files(paths)
+        rows = list(sources.each(files, lambda path: formats.read_counts(path, encoding, field)))
+        places = sequences.trimmed(((place, text) for place, text, _ in rows), splitter)
         phrases = list(sequences.equally_long(sequences.phrases(places, splitter)))
-        weights = [row.weight for row in rows]
+        weights = [weight for _, _, weight in rows]
         table = sequences.tabulate(compress(phrases, weights), list(filter(None, weights)))
         return cls._from_table(*table, splitter)
 
@@ -198,7 +195,7 @@ class Corpus(IndexedState):
         kept, positive = [], []
         with scalars.only(EVERYWHERE):
             for s, (_, value) in zip(phrases, given, strict=True):
-                if not sequences.vanishes(weight := sequences.weight(s, value)):
+                if not surely(scalars.is_zero, weight := sequences.weight(s, value)):
                     kept.append(s)
                     positive.append(weight)
             domain = sequences.domain(positive)
@@ -231,7 +228,7 @@ class Corpus(IndexedState):
         *,
         tokenize: Tokenizer = "words",
         boundary: str | None = None,
-        field: str | None = None,
+        field: str | int | None = None,
     ) -> "Corpus":
         """Count every window of a running text, padded with ``START`` and ``END``.
 
@@ -247,7 +244,8 @@ class Corpus(IndexedState):
             The unit that is padded with markers, and that no window leaves: "line", "sentence",
             "paragraph" or "file". By default it is a line, or a paragraph if the text is wrapped.
         field
-            The field of a record that holds its text, by default "text".
+            The field of a record that holds its text, by default "text". A number counts columns
+            from 0, and says that a table has no header.
 
         Examples
         --------
@@ -267,9 +265,9 @@ class Corpus(IndexedState):
         encoding: str = "utf-8",
         tokenize: Tokenizer = "words",
         boundary: str | None = None,
-        field: str | None = None,
+        field: str | int | None = None,
     ) -> "Corpus":
-        """As ``from_text``, on files. JSON Lines, CSV, TSV and CoNLL-U are known by extension.
+        """As ``from_text``, on files. JSON, CSV, TSV, CoNLL-U and Markdown are known by extension.
 
         Parameters
         ----------
@@ -285,7 +283,8 @@ class Corpus(IndexedState):
             The unit that is padded with markers, and that no window leaves: "line", "sentence",
             "paragraph" or "file". By default it is a line, or a paragraph if the text is wrapped.
         field
-            The field of a record that holds its text, by default "text".
+            The field of a record that holds its text, by default "text". A number counts columns
+            from 0, and says that a table has no header.
 
         Examples
         --------

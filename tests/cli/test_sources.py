@@ -1,5 +1,6 @@
 """What the commands read, what they refuse, and what they never overwrite."""
 
+import errno
 import gzip
 import io
 import os
@@ -150,6 +151,22 @@ def test_fields_and_counts(shell):
     assert "'id', 'pair', 'count' with field= (--field)" in shell.error("check", "a.csv")
     assert shell.json("check", "a.csv", "--field", "pair")["reading"]["vocabulary"] == 3
     assert shell.json("show", "a.csv", "the", "--counts", "--field", "pair")["count"] == "901"
+
+
+def test_a_field_in_digits_is_a_column(shell):
+    Path("a.tsv").write_text("1\tthe king\n0\tthe cat\n")
+    assert shell.json("show", "a.tsv", "the", "--field", 1)["count"] == "2"
+
+
+@pytest.mark.parametrize(("cause", "code"), [(errno.EINVAL, 0), (errno.EPIPE, 0), (errno.EIO, 2)])
+def test_a_closed_pipe_on_any_system(shell, monkeypatch, cause, code):
+    class Failing(io.TextIOWrapper):
+        def write(self, text):
+            raise OSError(cause, os.strerror(cause))
+
+    with Failing(io.FileIO("out", "w")) as stream, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", stream)
+        assert shell("check", "animals.txt").code == code
 
 
 def test_a_corpus_in_format_1_is_extended(shell):

@@ -115,6 +115,21 @@ def test_sentences():
     assert one == other != by_line(PARAGRAPHS)
 
 
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ['"Bar the door.', "Is it late?", 'Come up."', '"No!" said the cook.'],
+        ["‘It is ’86.", "I don’t mind.’", "The boys' boots (all wet.", "All new.)", "_So._", "Go."],
+        ["« Viens.", "Il pleut. »", "Elle part."],
+        ["他说：“好。", "我去。”", "“走。”"],
+    ],
+)
+def test_sentences_inside_quotes_and_brackets(expected):
+    options = {"tokenize": "characters", "length": 3}
+    found = ec.Corpus.from_text(" ".join(expected), boundary="sentence", **options)
+    assert found == ec.Corpus.from_text(expected, boundary="line", **options)
+
+
 @pytest.mark.parametrize("end", ["\x85", "\u2028", "\u2029"])
 def test_every_line_end(tmp_path, end):
     (path := tmp_path / "text").write_text(f"a b{end}c d", "utf-8")

@@ -285,3 +285,11 @@ def test_a_plain_corpus_names_embed():
     for ask in (rho.similar, rho.senses, lambda s: ec.similarity(rho(s), rho("b"))):
         with pytest.raises(ec.InvalidInput, match=r"embed\(\)"):
             ask("a")
+
+
+def test_vectors_with_capitals_reach_a_corpus_without_any():
+    vectors = {"McCoy": [1, 0], "MCCOY": [5, 5], "Bill": [9, 9], "bill": [0, 1], "O’Hara": [1, 1]}
+    found = ec.Corpus.from_text("McCoy and O'Hara pay the bill").embed(vectors).vectors
+    expected = {"bill": [0, 1], "mccoy": [1, 0], "o'hara": [1, 1]}
+    assert {word: list(vector) for word, vector in found.items()} == expected
+    assert list(ec.Corpus.from_sequences(["mccoy Bill"]).embed(vectors).vectors) == ["Bill"]

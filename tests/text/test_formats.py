@@ -36,7 +36,7 @@ FILES = {
     "excel.CSV": '\ufeffId;Text \r\n1;The café, it\'s open\r\n;\r\n2;"""No"" was all; she left"',
     "titled.csv": "sep=,\nA survey,\n\n" + CSV,
     "broken.csv": CSV.replace(" it's", "\r\nit's").replace(" she", "\u2028she"),
-    "twice.csv": CSV + "\ufeffid,text\n3,\n4\n",
+    "twice.csv": CSV + "\ufeffid,text\n3,\n",
     "one column.csv": 'text\nThe café, it\'s open\n"""No"" was all; she left"\n',
     "quoted.tsv": 'id\ttext\n1\t"The café,\nit\'s open"\n2\t"""No"" was all; she left"\n',
     "raw.tsv": "text\tid\n" + "".join(f"{text}\t1\n" for text in TEXTS),
@@ -45,6 +45,10 @@ FILES = {
     "separator.jsonl": JSONL.replace(" she", "\u2028she"),
     "words.jsonl": "\n".join(json.dumps({"text": text.split()}) for text in TEXTS),
     "list.json": json.dumps([{"text": text} for text in TEXTS], indent=2),
+    "strings.json": json.dumps([*TEXTS, None]),
+    "strings.jsonl": "\n".join(map(json.dumps, TEXTS)),
+    "columns.json": json.dumps({"id": [1, 2], "text": TEXTS}),
+    "object.json": json.dumps({"id": 1, "text": "\n\n".join(TEXTS)}, indent=2),
     "a.conllu": CONLLU,
 }
 
@@ -122,16 +126,20 @@ def test_records_of_words():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "id,text\n1,well, then\n", "line 2 has 3 cells"),
+        ("a.csv", "id,text\n1,well, then\n", "line 2 has 3 of 2 cells"),
+        ("a.tsv", "id\ttext\n1\tone line\nand the next\n", "line 3 has 1 of 2 cells"),
+        ("a.tsv", 'id\ttext\n1\t"Sit.\n2\tEat."\n', "may be one quoted cell"),
+        ("a.jsonl", '{"text": ["a b", "c d"]}', "lists texts, not words"),
+        ("a.json", '{\n"text": "a",\n}', "not JSON: .* line [23]"),
         ("a.csv", 'id,text\n1,a\n2,"b\n3,c\n', "line 3: a quoted cell"),
         ("a.csv", "Text,TEXT\na,b\n", "more than one field"),
         ("a.csv", "id,body\n1,text\n2,b\n", "no field called 'text'"),
         ("a.csv", "text\n" + "word\n" * 20, "single words"),
         ("a.jsonl", JSONL + '{"text": "cut', "line 3 is not JSON"),
         ("a.jsonl", JSONL + "7", "line 3: 7 is not a record"),
-        ("a.jsonl", '{"text": {"en": "a"}}', "line 1: .* is not text"),
+        ("a.jsonl", '{"text": {"en": "a"}}', "record 1: .* is not text"),
         ("a.conllu", "1 The the\n", "line 1 is not CoNLL-U"),
-        ("a.txt", JSONL, "looks like JSON Lines"),
+        ("a.txt", JSONL, "looks like JSON"),
     ],
 )
 def test_bad_records(saved, name, content, message):
@@ -142,9 +150,11 @@ def test_bad_records(saved, name, content, message):
 COUNTS = {
     "a.tsv": "the king\t900\nthe cat\t0.25\n",
     "a.txt": "the king 400\n\nthe  cat\t1/4\nthe king 5e2\nno one 0\n",
+    "quoted.tsv": '"text"\t"n"\n"the king"\t900\n"the cat"\t0.25\n',
     "a.csv": "\ufeffthe,king,900\r\nthe,cat,.25\r\n",
     "named.csv": "Count;id;Text\n900.0;1;the king\n0.250;2;the cat\n",
     "pandas.csv": ",word1,word2,freq\n0,the,king,900\n1,the,cat,0.25\n",
+    "columns.json": '{"text": ["the king", "the cat"], "count": [900, 25e-2]}',
     "a.jsonl": '{"text": "the king", "count": 900}\n{"text": ["the", "cat"], "weight": 0.25}',
 }
 
@@ -160,7 +170,8 @@ def test_counts(saved, name):
     [
         ("a b,9oo\nc d,1", "line 1: the weight '9oo'"),
         ('a b,"1,900"', "the weight '1,900'"),
-        ("a b,1,900\nc d,2", "line 2: the weight ''"),
+        ("a,b,900\nc d,2", "line 2 has 2 of 3 cells"),
+        ("a b;0,25", "splits at ',' and at ';'"),
         ("a b;1.900", "thousands or decimals"),
         ("a b,-1", "negative"),
         ("a b,1/0", "not a number"),
@@ -173,6 +184,138 @@ def test_counts(saved, name):
 def test_bad_counts(saved, content, message):
     with pytest.raises(ec.InvalidInput, match=message):
         ec.Corpus.read_counts(saved("a.csv", content))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "oak\t1850\t31\t4\noak\t1851\t20\t2",
+        "old oak\tNOUN\t31",
+        "1\told oak\t31\n2\told elm\t5",
+        "old oak 2 500\nold elm 3 100",
+        "old oak\t2\xa0500",
+    ],
+)
+@pytest.mark.parametrize("name", ["a.tsv", "a.txt"])
+def test_other_columns_and_thousands_are_never_words(saved, name, content):
+    with pytest.raises(ec.InvalidInput, match=r"line 1: (cannot tell which|the weight)"):
+        ec.Corpus.read_counts(saved(name, content))
+
+
+@pytest.mark.parametrize(
+    ("content", "field", "expected"),
+    [
+        ("route 66\t5", None, {"route 66": 5}),
+        ("17\t4\t5", None, {"17 4": 5}),
+        ("in\t1850\t5\nin\ttown\t2", None, {"in 1850": 5, "in town": 2}),
+        ("old oak\tNOUN\t31", 0, {"old oak": 31}),
+        ('" no\t3\nyes "\t4', None, {'" no': 3, 'yes "': 4}),
+    ],
+)
+def test_counts_without_a_header(saved, content, field, expected):
+    corpus = ec.Corpus.read_counts(saved("a.tsv", content), field=field)
+    assert corpus == ec.Corpus.from_weights(expected)
+
+
+def test_a_weight_in_json_keeps_every_digit(saved):
+    for digits in ("0." + "7" * 40, "3e-500", "2.5E+400"):
+        path = saved("a.jsonl", f'{{"text": "a b", "n": {digits}}}')
+        assert ec.Corpus.read_counts(path).total == Fraction(digits)
+
+
+def test_a_column_by_its_number(saved):
+    rows = [("x", text) for text in TEXTS]
+    files = {
+        "a.csv": CSV.removeprefix("id,text\n"),
+        "b.csv": '1;The café, it\'s open\n2;"""No"" was all; she left"',
+        "a.tsv": "\n".join(map("\t".join, rows)),
+        "a.json": json.dumps(rows),
+    }
+    for name, content in files.items():
+        assert ec.Corpus.read(saved(name, content), field=1) == EXPECTED
+        with pytest.raises(ec.InvalidInput, match="no field called 2"):
+            ec.Corpus.read(saved(name, content), field=2)
+    for given in (rows, pd.DataFrame(rows), FRAME):
+        assert ec.Corpus.from_text(given, field=1) == EXPECTED
+
+
+def test_a_series_is_a_column():
+    assert ec.Corpus.from_text(FRAME["Text"]) == EXPECTED
+    assert ec.Corpus.from_text(FRAME.convert_dtypes()["Text"]) == EXPECTED
+    assert ec.Corpus.from_text(pd.Series([5, 6])) == ec.Corpus.from_text("5 6")
+
+
+def test_polars():
+    frame = pytest.importorskip("polars").DataFrame({"text": [*TEXTS, None]})
+    assert ec.Corpus.from_text(frame) == ec.Corpus.from_text(frame["text"]) == EXPECTED
+    with pytest.raises(ec.InvalidInput, match=r"LazyFrame.* is not text"):
+        ec.Corpus.from_text(frame.lazy())
+
+
+def test_a_tag_is_one_word(saved):
+    tags = ["Gloss=so|CorrectSpaceAfter=No", "SpaceAfter=No", "_"]
+    path = saved("a.conllu", "".join(token(n, "ab", misc=x) for n, x in enumerate(tags, 1)))
+    assert ec.Corpus.read(path) == ec.Corpus.from_text("ab abab")
+    ec.Corpus.read(path, field="misc").save(output := path.with_name("tags"))
+    assert ec.Corpus.load(output) == ec.Corpus.from_text([tags])
+    assert ec.TextCategory(ec.Corpus.load(output)).weight("SpaceAfter=No _") == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "content"),
+    [
+        ("HTML", "a.HTM", "<!DOCTYPE html>\n<p>old oak</p>"),
+        ("XML", "a.xml", '<?xml version="1.0"?><s>old oak</s>'),
+        ("LaTeX", "a.tex", r"\documentclass{book} old oak"),
+        ("subtitles", "a.srt", "\ufeff1\r\n00:01:02,000 --> 00:01:03,500\r\nold oak"),
+        ("subtitles", "a.vtt", "WEBVTT\n\n01:02.000 --> 01:03.500\nold oak"),
+        ("CoNLL", "a.conll", CONLLU),
+        ("JSON", "a.ipynb", '{\n "cells": []\n}'),
+    ],
+)
+def test_markup_is_refused_until_it_has_a_boundary(saved, kind, name, content):
+    for path in (saved("unnamed", content), saved(name, "old oak"), saved(name + ".txt", content)):
+        with pytest.raises(ec.InvalidInput, match=f"looks like {kind}"):
+            ec.Corpus.read(path)
+    prose = ec.Corpus.from_text(content, boundary="line")
+    assert ec.Corpus.read(saved(name, content), boundary="line") == prose
+
+
+MARKDOWN = """# The *old* oak
+It stood [by the
+gate](gate.html). Nobody <b>felled</b> `it`.
+
+```python
+fell(oak)
+```
+- one &amp; all
+- two
+
+| tree | age |
+|---|---|
+| tall elm | 90 |
+
+<p align="center">The end</p>
+"""
+
+
+def test_markdown_is_its_prose(saved):
+    path, rest = saved("a.md", MARKDOWN), ["one all", "two", "tree", "age", "tall elm", "90"]
+    rest += ["The old oak", "The end"]
+    first, second = "It stood by the gate.", "Nobody felled it."
+    assert ec.Corpus.read(path) == ec.Corpus.from_text([f"{first} {second}", *rest])
+    assert ec.Corpus.read(path, boundary="sentence") == ec.Corpus.from_text([first, second, *rest])
+    assert ec.Corpus.read(path, boundary="line") == ec.Corpus.from_text(MARKDOWN, boundary="line")
+
+
+@pytest.mark.parametrize("read", [ec.Corpus.read, ec.Corpus.read_sequences, ec.Corpus.read_counts])
+def test_a_folder_names_every_file_at_fault(saved, tmp_path, read):
+    saved("fine.txt", "old oak 3")
+    names = [saved(f"bad {n}.txt", b"caf\xe9 noir 1").name for n in range(13)]
+    with pytest.raises(ec.InvalidInput, match="13 files are refused") as caught:
+        read(tmp_path)
+    assert all(name in str(caught.value) for name in names)
+    assert "fine.txt" not in str(caught.value)
 
 
 @pytest.mark.parametrize("kind", ["gz", "bz2", "xz", "zst"])
@@ -208,6 +351,7 @@ def tarred(stream):
 BINARY = {
     "a zip archive": written(zipped),
     "a tar archive": written(tarred),
+    "Parquet": b"PAR1\x15\x04\0\0PAR1",
     "PDF": b"%PDF-1.4\n1 0 obj\n",
     "PNG": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "a binary file": written(lambda stream: np.save(stream, np.arange(9))),

@@ -1,6 +1,7 @@
 """A job that memory cannot hold is refused before it starts."""
 
 import pickle
+import sys
 import tracemalloc
 
 import pytest
@@ -54,6 +55,24 @@ def test_a_sum_is_refused(room):
     room(1000)
     with pytest.raises(ec.TooLarge, match="adding"):
         corpus + corpus
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="cgroups are Linux's")
+@pytest.mark.parametrize(
+    ("controller", "limit", "held", "none"),
+    [("", "memory.max", "anon", "max"), ("memory", "memory.limit_in_bytes", "total_rss", 2**62)],
+)
+def test_the_tightest_cgroup_above_the_process(
+    tmp_path, monkeypatch, controller, limit, held, none
+):
+    for group, most in (("", none), ("batch", 5000), ("batch/job", 9000), ("other", 10)):
+        (folder := tmp_path / controller / group).mkdir(exist_ok=True)
+        (folder / limit).write_text(f"{most}\n")
+        (folder / "memory.stat").write_text(f"file 7\n{held} 1000\n")
+    (tmp_path / "own").write_text(f"3:cpu:/other\n0:{controller}:/batch/job\n")
+    monkeypatch.setattr(memory, "MEMBERSHIP", tmp_path / "own")
+    monkeypatch.setattr(memory, "CGROUPS", tmp_path)
+    assert memory.free() == 4000
 
 
 def test_no_machine_has_an_exabyte():

@@ -14,6 +14,7 @@ from ...operators.terms.inputs import Axes
 from ...operators.terms.parts import as_array
 from ...scalars.arrays import Array
 from ..index.views import Extra
+from ..reading.splitting import Splitter
 from ..reading.vocabulary import Vocabulary
 
 MAX_DIMENSION = 4096
@@ -96,11 +97,11 @@ def given(vectors: object, vocabulary: Vocabulary) -> WordVectors:
         raise InvalidInput(
             f"vectors is a mapping from words to their vectors, not {type(vectors).__name__}"
         )
-    words = [word for word in vocabulary.words[1:-1] if word in vectors]
-    if not words:
+    keys = _keys(vectors, list(map(str, vocabulary.words[1:-1])))
+    if not (words := sorted(keys)):
         examples = ", ".join(f"{word!r:.30}" for word in vocabulary.words[1:-1][:3])
         raise InvalidInput(f"the vectors cover none of the corpus's words, such as {examples}")
-    rows = [_row(word, vectors[word]) for word in words]
+    rows = [_row(word, vectors[keys[word]]) for word in words]
     for word, row in zip(words, rows, strict=True):
         if len(row) != len(rows[0]):
             raise InvalidInput(
@@ -113,6 +114,19 @@ def given(vectors: object, vocabulary: Vocabulary) -> WordVectors:
         raise InvalidInput("the vectors of the corpus's words are all zero")
     space = vectors.space if isinstance(vectors, WordVectors) else None
     return WordVectors(vocabulary, vocabulary.encode(words), table, space)
+
+
+def _keys(vectors: Any, words: Sequence[str]) -> dict[str, str]:
+    """Each word's own key. In a corpus without capitals, else the first that folds to it."""
+    keys = {word: word for word in words if word in vectors}
+    missing, fold = set(words) - set(keys), Splitter("words").fold
+    if missing and all(word == word.lower() for word in words):
+        guesses = (key for word in missing for key in (word.capitalize(), word.upper()))
+        listed = getattr(vectors, "key_to_index", vectors)  # gensim's
+        for key in listed if isinstance(listed, Mapping) else guesses:
+            if isinstance(key, str) and (word := fold(key)) in missing and key in vectors:
+                keys.setdefault(word, key)
+    return keys
 
 
 def _row(word: Word, vector: Any) -> Array:

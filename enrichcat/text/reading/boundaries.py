@@ -1,27 +1,23 @@
 """Running text, from files or Python values, cut into lines, sentences, paragraphs or files."""
 
-import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise
 from numbers import Integral
-from typing import Literal, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from ...errors import InvalidInput
 from ...markers import Phrase
 from . import formats, sequences, sources
+from .formats import Field
 from .sources import Blocks, Source
-from .splitting import Splitter, nfc
+from .splitting import AT_SPACES, Splitter, nfc
 from .vocabulary import Lines
 
-
-class Running(NamedTuple):
-    lines: Lines
-    splitter: Splitter
-    boundary: str
+Running: TypeAlias = tuple[Lines, Splitter, str]  # with the boundary that was taken
 
 
 class Files:
@@ -31,103 +27,87 @@ class Files:
         self,
         paths: Sequence[Source],
         encoding: str,
-        field: str | None,
+        field: Field,
         splitter: Splitter,
         boundary: str | None,
     ) -> None:
         self._asked, self._paths = checked_boundary(boundary), list(sources.files(paths))
-        self._encoding, self._field, self._splitter = encoding, field, splitter
+        self._encoding, self._field = encoding, field
         self._taken: set[str] = set()
         formats.check_field(self._paths, field)
+        has_tags = any(formats.has_tags(path, field) for path in self._paths)
+        self.splitter = AT_SPACES if has_tags and splitter.tokenize == "words" else splitter
 
     def __iter__(self) -> Iterator[str]:
-        for path in self._paths:
-            name = sources.named([path])
-            if formats.has_records(path):
-                texts = (text for _, text in formats.texts(path, self._encoding, self._field))
-                units, boundary = _of_records(texts, self._splitter, self._asked, name)
-            else:
-                blocks = sources.file_blocks(path, self._encoding)
-                units, boundary = _of_prose(blocks, self._splitter, self._asked, name)
-            self._taken.add(boundary)
-            yield from units
+        return sources.each(self._paths, self._units)
+
+    def _units(self, path: str) -> Blocks:
+        blocks, asked = sources.file_blocks(path, self._encoding), self._asked
+        if are_records := formats.has_records(path):
+            blocks = _apart(text for _, text in formats.texts(path, self._encoding, self._field))
+        elif formats.extension(path) in formats.MARKDOWN and asked != "line":
+            blocks, asked = _apart(formats.markdown_prose("\n".join(blocks))), asked or "paragraph"
+        units, boundary = _cut(blocks, self.splitter, asked, sources.named([path]), are_records)
+        self._taken.add(boundary)
+        return units
 
     def boundary(self) -> str:
         """The one that was taken, once the files have been read."""
         return min(self._taken) if len(self._taken) == 1 else "mixed"
 
     def read(self) -> Running:
-        return Running(Lines.from_text(self, self._splitter), self._splitter, self.boundary())
+        return Lines.from_text(self, self.splitter), self.splitter, self.boundary()
 
 
-def _of_prose(
-    blocks: Blocks, splitter: Splitter, boundary: str | None, name: str
-) -> tuple[Blocks, str]:
-    if boundary is None:
-        lines, blocks = first_lines(blocks)
-        boundary = choose_boundary(lines, splitter, name)
-    return cut_into_units(blocks, boundary), boundary
-
-
-def _of_records(
-    texts: Iterator[str], splitter: Splitter, boundary: str | None, name: str
-) -> tuple[Blocks, str]:
-    """A record ends a paragraph, and by default a line end inside one is only a space."""
-    if boundary is None:
-        first = list(islice(texts, WORDS_SEEN))
-        refuse_single_words(first, splitter, name)
-        texts, boundary = chain(first, texts), "paragraph"
-    blocks = map(sources.with_plain_line_ends, sources.batched(f"{text}\n\n" for text in texts))
-    return cut_into_units(blocks, boundary), boundary
-
-
-def from_values(
-    text: object, field: str | None, splitter: Splitter, boundary: str | None
-) -> Running:
+def from_values(text: object, field: Field, splitter: Splitter, boundary: str | None) -> Running:
     """From a string, strings, lists of words, token numbers, records or a DataFrame."""
     boundary = checked_boundary(boundary)
-    if field is None and isinstance(text, np.ndarray) and _is_one_line_of_numbers(text):
-        lines = Lines.from_numbers(text)
-        return Running(lines, splitter.agreeing(lines.vocabulary.words[1:-1]), boundary or "line")
+    if (
+        field is None
+        and isinstance(text, np.ndarray)
+        and text.ndim == 1
+        and text.dtype.kind in "iu"
+    ):
+        return _as_spelled(Lines.from_numbers(text), splitter, boundary)
     items, are_records = formats.unpacked(text, field)
     strings = [item for item in items if isinstance(item, str)]
     if len(strings) < len(items):
         is_flat = all(isinstance(item, Integral) for item in items)
         return _of_words([items] if is_flat else items, splitter, boundary, are_records)
-    if are_records:
-        units, boundary = _of_records(iter(strings), splitter, boundary, "the text")
-    else:
-        if boundary is None and any("\n" in string.rstrip() for string in strings):
-            strings = [f"{string}\n\n" for string in strings]  # documents, which do not run on
-        units, boundary = _of_prose(sources.text_blocks(strings), splitter, boundary, "the text")
-    return Running(Lines.from_text(units, splitter), splitter, boundary)
-
-
-def _is_one_line_of_numbers(array: np.ndarray) -> bool:
-    return array.ndim == 1 and array.dtype.kind in "iu"
+    are_documents = boundary is None and any("\n" in string.rstrip() for string in strings)
+    blocks = _apart(strings) if are_records or are_documents else sources.text_blocks(strings)
+    units, boundary = _cut(blocks, splitter, boundary, "the text", are_records)
+    return Lines.from_text(units, splitter), splitter, boundary
 
 
 def _of_words(
     items: Iterable[object], splitter: Splitter, boundary: str | None, are_records: bool
 ) -> Running:
+    """Each line is already split into words, and is taken as a sentence."""
     split: Iterator[Phrase] = (s for _, s in sequences.phrases(formats.placed(items), splitter))
     if boundary is None:
-        first = list(islice(split, WORDS_SEEN))
-        refuse_single_words(first, splitter, "the text")
-        split, boundary = chain(first, split), "line"
-    if are_records:
-        split = chain.from_iterable((s, ()) for s in split)
-    lines = Lines.from_words(join_into_units(split, boundary))
-    return Running(lines, splitter.agreeing(lines.vocabulary.words[1:-1]), boundary)
+        refuse_single_words(first := list(islice(split, WORDS_SEEN)), splitter, "the text")
+        split = chain(first, split)
+    if boundary == "file" or (boundary == "paragraph" and not are_records):
+        runs = groupby(split, key=lambda line: boundary == "file" or bool(line))
+        split = (tuple(chain.from_iterable(run)) for _, run in runs)
+    return _as_spelled(Lines.from_words(split), splitter, boundary)
+
+
+def _as_spelled(lines: Lines, splitter: Splitter, boundary: str | None) -> Running:
+    return lines, splitter.agreeing(lines.vocabulary.words[1:-1]), boundary or "line"
+
+
+def _apart(texts: Iterable[str]) -> Iterator[str]:
+    """Blocks in which each text ends a paragraph."""
+    return map(sources.with_plain_line_ends, sources.batched(f"{text}\n\n" for text in texts))
 
 
 # Units, which are padded and which no window leaves: lines, sentences, paragraphs or files.
 
 
-T = TypeVar("T")
-
 BOUNDARIES = ("line", "sentence", "paragraph", "file")
-HEAD = 2**18  # characters at the start of a text, by which its boundary is chosen
+HEAD = 2**18  # characters at the start of a text, by which its boundary is chosen: under a block
 HEAD_LINES = 5000  # or lines, if they end sooner
 MANY = 10  # lines of one word each
 WORDS_SEEN = 200  # lines that are enough to tell a list of words
@@ -139,71 +119,70 @@ def checked_boundary(boundary: str | None) -> str | None:
     return boundary
 
 
-def cut_into_units(blocks: Blocks, boundary: str) -> Blocks:
-    """One document, with a line for each unit."""
+def _cut(
+    blocks: Blocks, splitter: Splitter, boundary: str | None, name: str, are_records: bool
+) -> tuple[Blocks, str]:
+    """One document with a line for each unit, and the boundary that was taken."""
+    if boundary is None:
+        lines, blocks = first_lines(blocks)
+        refuse_single_words(lines, splitter, name)
+        boundary = "paragraph" if are_records else choose_boundary(lines, name)
     if boundary == "line":
-        return blocks
-    joined_lines = map(" ".join, _groups(sources.lines(blocks), boundary, _is_filled))
-    return map(_sentences, joined_lines) if boundary == "sentence" else joined_lines
-
-
-def join_into_units(lines: Iterable[Phrase], boundary: str) -> Iterable[Phrase]:
-    """As ``units``, for lines that are already split into words. Each is taken as a sentence."""
-    if boundary in ("line", "sentence"):
-        return lines
-    return (tuple(chain.from_iterable(group)) for group in _groups(lines, boundary, bool))
-
-
-def _groups(
-    lines: Iterable[T], boundary: str, filled: Callable[[T], bool]
-) -> Iterable[Iterable[T]]:
-    if boundary == "file":
-        return [lines]
-    return (run for kept, run in groupby(lines, key=filled) if kept)
+        return blocks, boundary
+    runs = groupby(sources.lines(blocks), key=_is_filled if boundary != "file" else lambda _: True)
+    units = (" ".join(run) for is_filled, run in runs if is_filled)
+    return map(_sentences, units) if boundary == "sentence" else units, boundary
 
 
 def _is_filled(line: str) -> bool:
     return bool(line.replace("\ufeff", "").strip())
 
 
+# Quotation marks, brackets and marks of emphasis; but not an apostrophe inside a word.
+_ENCLOSING = re.compile(r"""["“”„«»‹›()\[\]「」『』（）《》_*`]|['‘’](?:(?<!\w.)|(?!\w))""")
+_CLOSING = re.compile(r"""(["'’”“»«›)\]」』）》_*`]| »)*(?= |$)|[’”)」』）》]*""")
+
+
 def _sentences(paragraph: str) -> str:
+    """sentencex ends no sentence inside quotes or brackets, so it is shown spaces for them."""
     from sentencex import segment
 
-    return "\n".join(segment("en", " ".join(paragraph.split())))
+    text, cuts, start = " ".join(paragraph.split()), [0], 0
+    for sentence in segment("en", _ENCLOSING.sub(" ", text))[:-1]:
+        closing = _CLOSING.match(text, start + len(sentence.rstrip()))
+        if closing and not (closing[0] and text[closing.end() : closing.end() + 2].islower()):
+            cuts.append(closing.end())  # unless it goes on, as in: "Go!" she said.
+        start += len(sentence)
+    return "\n".join(text[a:b].lstrip() for a, b in pairwise([*cuts, len(text)]))
 
 
 def first_lines(blocks: Blocks) -> tuple[list[str], Blocks]:
     """The first lines, with blank ones empty; and the blocks, all still to be read."""
-    rest, taken, size = iter(blocks), [], 0
-    for block in rest:
-        taken.append(block)
-        if (size := size + len(block) + 1) > HEAD:
-            break
-    lines = "\n".join(taken)[:HEAD].replace("\ufeff", "").split("\n", HEAD_LINES)
-    whole = lines[:-1] if size > HEAD or len(lines) > HEAD_LINES else lines
-    return list(map(str.rstrip, whole)), chain(taken, rest)
+    first = next(rest := iter(blocks), "")
+    lines = first[:HEAD].replace("\ufeff", "").split("\n", HEAD_LINES)
+    whole = lines[:-1] if len(first) > HEAD or len(lines) > HEAD_LINES else lines
+    return list(map(str.rstrip, whole)), chain([first], rest)
 
 
-def choose_boundary(lines: Sequence[str], splitter: Splitter, name: str) -> str:
+def choose_boundary(lines: Sequence[str], name: str) -> str:
     """The boundary of a plain text that begins with these lines."""
-    refuse_single_words(lines, splitter, name)
-    if _is_record(next(filter(None, lines), "")):
+    for kind in formats.markup(name, "\n".join(lines).lstrip()):
         raise InvalidInput(
-            f"{name} looks like JSON Lines: read it from a file whose name ends in .jsonl, or "
-            f"pass {_option('line')} to take it as prose"
+            f"{name} looks like {kind}: give its text as a plain file or as records "
+            f"({', '.join(formats.FORMATS)}), or pass {_option('line')} to take it all as prose"
         )
-    if (shape := line_shape(lines)) == "unclear":
+    if (boundary := line_shape(lines)) is None:
         raise InvalidInput(
             f"cannot tell where the lines of {name} run on: pass {_option('line')} if each stands "
             'alone, or if they are wrapped, "paragraph" (between blank lines), "sentence" or "file"'
         )
-    return "paragraph" if shape == "wrapped" else "line"
+    return boundary
 
 
 def refuse_single_words(lines: Iterable[str | Phrase], splitter: Splitter, name: str) -> None:
     """Only END would ever follow a word."""
     seen = list(islice(filter(None, lines), WORDS_SEEN))
-    if len(seen) < MANY or any(isinstance(x, str) and " " in x.strip() for x in seen[:MANY]):
+    if any(isinstance(x, str) and " " in x.strip() for x in seen[:MANY]):
         return
     sizes = [len(splitter.phrase(line)) for line in seen]
     if sizes.count(1) >= MANY and sum(size <= 1 for size in sizes) >= 0.8 * len(sizes):
@@ -213,21 +192,12 @@ def refuse_single_words(lines: Iterable[str | Phrase], splitter: Splitter, name:
         )
 
 
-def _is_record(line: str) -> bool:
-    try:
-        return line.startswith('{"') and bool(json.loads(line))
-    except (ValueError, RecursionError):
-        return False
-
-
 def _option(boundary: str) -> str:
     return f'boundary="{boundary}" (--boundary {boundary})'
 
 
 # Whether a text's line ends are its author's, or only where it met the right margin.
 
-
-Shape: TypeAlias = Literal["lines", "wrapped", "unclear"]
 
 SAMPLE = 300  # breaks that are looked at
 FEW = 10  # breaks: so few may all be full by chance
@@ -257,8 +227,8 @@ class Break(NamedTuple):
         return (word[:1].isupper() and not shouted) or _stops(self.line)
 
 
-def line_shape(lines: Sequence[str]) -> Shape:
-    """What the lines of a text's beginning look like. Blank ones are empty."""
+def line_shape(lines: Sequence[str]) -> str | None:
+    """The unit: "paragraph" if the lines are wrapped, "line" if not, or None if it is unclear."""
     filled = list(filter(None, lines))
     pairs = [pair for pair in pairwise(lines) if all(pair)]
     has_paragraphs = 0 < len(pairs) < len(filled) - 1
@@ -266,18 +236,17 @@ def line_shape(lines: Sequence[str]) -> Shape:
         pairs = list(pairwise(filled))
     breaks = [Break.between(*pair) for pair in pairs[:: 1 + len(pairs) // SAMPLE]]
     if sum(map(Break.is_meant, breaks)) >= 0.75 * len(breaks):
-        return "lines"
+        return "line"
     ends_a_sentence = _stops(filled[-1])
     if len(breaks) < FEW and not ends_a_sentence:
-        return "lines"
-    full = _share_of_full(breaks)
-    if full < 1 / 2 or _are_sequences(filled[:SAMPLE]):
-        return "lines"
+        return "line"
+    if (full := _share_of_full(breaks)) < 1 / 2 or _are_sequences(filled[:SAMPLE]):
+        return "line"
     if has_paragraphs:
-        return "wrapped" if full >= 2 / 3 else "unclear"
+        return "paragraph" if full >= 2 / 3 else None
     if full == 1 and ends_a_sentence and not is_double_spaced:  # one paragraph
-        return "wrapped"
-    return "lines" if len(breaks) < FEW else "unclear"
+        return "paragraph"
+    return "line" if len(breaks) < FEW else None
 
 
 def _share_of_full(breaks: Sequence[Break]) -> float:

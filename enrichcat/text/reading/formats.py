@@ -4,12 +4,12 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from functools import partial
-from itertools import chain, groupby, islice, tee
-from numbers import Real
+from itertools import chain, groupby, islice, zip_longest
+from numbers import Integral, Number
 from os.path import splitext
-from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, TypeAlias
 
 from ...errors import InvalidInput
 from . import sources
@@ -17,40 +17,29 @@ from .splitting import nfc
 
 Placed: TypeAlias = tuple[str, object]  # an item, after its place in the input
 
+Field: TypeAlias = str | int | None  # a name, or a column's number from 0
+
 DEFAULT = "text"
 LISTED = 20  # fields in a message
 
 
-@runtime_checkable
 class Frame(Protocol):
     """A DataFrame, of pandas or of polars."""
 
     @property
     def columns(self) -> Iterable[Any]: ...
 
-    def __getitem__(self, column: Any, /) -> Any: ...
 
-
-@runtime_checkable
-class ArrowTable(Protocol):
-    def to_pylist(self) -> list[Any]: ...
-
-
-@runtime_checkable
-class NamedRow(Protocol):
-    """A named tuple, as from ``itertuples``."""
-
-    def _asdict(self) -> dict[str, Any]: ...
-
-
-def matching_fields(fields: Sequence[object], field: str | None) -> list[int]:
+def matching_fields(fields: Sequence[object], field: Field) -> list[int]:
     """Where a field is among others. Case and outer spaces count only if they must."""
     wanted = DEFAULT if field is None else field
+    if isinstance(wanted, int) and wanted not in fields:
+        return [wanted] if 0 <= wanted < len(fields) else []
     exact = [i for i, each in enumerate(fields) if each == wanted]
     return exact or [i for i, each in enumerate(fields) if _plain(each) == _plain(wanted)]
 
 
-def field_position(fields: Sequence[object], field: str | None, name: str) -> int:
+def field_position(fields: Sequence[object], field: Field, name: str) -> int:
     if len(found := matching_fields(fields, field)) == 1:
         return found[0]
     listed = ", ".join(f"{each!r:.40}" for each in fields[:LISTED])
@@ -65,10 +54,10 @@ def _plain(field: object) -> str:
     return nfc(str(field)).strip().casefold()
 
 
-def field_value(record: object, field: str | None, place: str) -> object:
+def field_value(record: object, field: Field, place: str) -> object:
     """What a record has in a field: text, or a list of words. A missing value is an empty text."""
-    if isinstance(record, tuple) and isinstance(record, NamedRow):
-        record = record._asdict()
+    if isinstance(record, tuple | list):
+        record = record._asdict() if hasattr(record, "_asdict") else dict(enumerate(record))
     if not isinstance(record, Mapping):
         raise InvalidInput(f"{place}: {record!r:.40} is not a record with fields")
     if (key := DEFAULT if field is None else field) not in record:
@@ -77,33 +66,29 @@ def field_value(record: object, field: str | None, place: str) -> object:
 
 
 def _cell(content: object) -> object:
-    if isinstance(content, str):
-        return content
     if content is None or type(content).__name__ == "NAType":  # pandas's own missing value
         return ""
-    if isinstance(content, Real):
+    if not isinstance(content, str) and isinstance(content, Number):
         return str(content) if content == content else ""
     return content
 
 
-def unpacked(given: object, field: str | None) -> tuple[list[object], bool]:
+def unpacked(given: Any, field: Field) -> tuple[list[object], bool]:
     """The items of a collection, or the field of each record; and whether they were records."""
-    if isinstance(given, ArrowTable):
-        given = given.to_pylist()
-    if isinstance(given, Frame):
-        columns = list(given.columns)
-        return list(
-            map(_cell, given[columns[field_position(columns, field, "the DataFrame")]])
-        ), True
+    if all(hasattr(given, name) for name in ("shape", "dtypes", "columns")):
+        column = given.columns[field_position(list(given.columns), field, "the DataFrame")]
+        return list(map(_cell, given[column])), True
+    is_column = hasattr(given, "to_list") or hasattr(given, "to_pylist")  # a Series, or Arrow's
+    given = given.to_pylist() if hasattr(given, "to_pylist") else given
     if isinstance(given, bytes) or not isinstance(given, Iterable):
         raise InvalidInput(f"{given!r:.40} is not text, nor a collection of texts")
     if isinstance(given, Mapping):
         raise InvalidInput("a mapping's values would be lost: use from_weights, or pass its keys")
     items = [given] if isinstance(given, str) else list(given)
-    if items and isinstance(items[0], Mapping | NamedRow):
+    if field is not None or any(isinstance(x, Mapping) or hasattr(x, "_asdict") for x in items[:1]):
         return [field_value(item, field, place) for place, item in placed(items, "record")], True
-    if field is not None:
-        raise InvalidInput(f"field={field!r} needs records or a DataFrame")
+    if is_column and not all(isinstance(item, Integral) for item in items):
+        return list(map(_cell, items)), True
     return items, False
 
 
@@ -115,61 +100,84 @@ def placed(items: Iterable[object], what: str = "line") -> Iterator[Placed]:
 
 
 TITLES = 10  # lines that may stand above the header
-TRIED = 1000  # rows of a table with tabs, to see whether its quotes are only text
+# A whole cell in quotes, in a table with tabs. Any quote inside it is doubled.
+_QUOTED = re.compile(r'"(?<![^\t\n]")(?:[^"]++|"")*+"(?![^\t\n])')
 
 
-class Row(NamedTuple):
-    place: str
-    cells: list[str]
+Row: TypeAlias = tuple[str, list[str]]  # cells, after their place
 
 
 def table_rows(
-    lines: Iterable[str], delimiters: str, is_header: Callable[[list[str]], bool], name: str
+    lines: Iterable[str], name: str, is_header: Callable[[list[str]], object], counts: bool = False
 ) -> tuple[str, Iterator[Row]]:
     """The delimiter, and the rows that are not empty, from the header on if there is one."""
     csv.field_size_limit(2**31 - 1)  # a cell may hold a book
-    rest = (line.removeprefix("\ufeff") + "\n" for line in lines)
+    rest: Iterable[str] = (f"{line}\n" for line in lines)
     top = list(islice(rest, TITLES))
-    start, delimiter = _header(top, delimiters, is_header)
-    return delimiter, _csv_rows(chain(top[start:], rest), delimiter, start, name)
+    headers = (at for at, cells in _openings(top, name) if is_header(cells))
+    start, delimiter = next(headers, None) or (0, _delimiter(top, name))
+    rest = chain(top[start:], rest)
+    quoted = delimiter != "\t" or _has_quoted_cells(rest := list(rest), name, counts)
+    return delimiter, _placed_rows(_reader(rest, delimiter, quoted, strict=True), start, name)
 
 
-def _header(
-    top: list[str], delimiters: str, is_header: Callable[[list[str]], bool]
-) -> tuple[int, str]:
-    """The line at which the table starts, and its delimiter. A title fills at most one cell."""
+def _reader(lines: Iterable[str], mark: str, quoted: bool = True, strict: bool = False) -> Any:
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=mark, quoting=quoting, skipinitialspace=True, strict=strict)
+
+
+def _openings(top: list[str], name: str) -> Iterator[tuple[tuple[int, str], list[str]]]:
+    """Each line and delimiter at which a table may start, with its cells. A title fills one."""
+    delimiters = ",;\t" if extension(name) == ".csv" else "\t,;"
     for start, line in enumerate(top):
         for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            above = [_filled(_cells(each, delimiter)) for each in top[:start]]
-            cells = _cells(line, delimiter)
-            if is_header(cells) and max(above, default=0) < min(_filled(cells), 2):
-                return start, delimiter
-    first = next(filter(str.strip, top), "")
-    everywhere = [d for d in delimiters if all(d in line for line in top if line.strip())]
-    return 0, max(everywhere or delimiters, key=lambda d: len(_cells(first, d)))
+            *above, cells = (next(_reader([each], delimiter)) for each in top[: start + 1])
+            if max(map(_filled, above), default=0) < min(_filled(cells), 2):
+                yield (start, delimiter), cells
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+def _delimiter(top: list[str], name: str) -> str:
+    """With no header to show it, that of a CSV file is the one that splits its rows evenly."""
+    if extension(name) != ".csv":
+        return "\t"
+    widths = {d: {len(row) for row in _reader(top, d) if _filled(row)} for d in ",;\t"}
+    even = [d for d, found in widths.items() if len(found) == 1 and found != {1}]
+    if len(even) > 1:
+        raise InvalidInput(f"{name} splits at {even[0]!r} and at {even[1]!r}: give it a header")
+    return even[0] if even else ","
 
 
 def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _csv_rows(lines: Iterator[str], delimiter: str, skipped: int, name: str) -> Iterator[Row]:
-    quoted = True
-    if delimiter == "\t":
-        lines, quoted = _tried(lines)
-    quote = '"' if quoted else None
-    reader = csv.reader(
-        lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
+def _has_quoted_cells(lines: list[str], name: str, counts: bool) -> bool:
+    """Some programs quote the cells between tabs, and some do not. Only the whole file tells.
+
+    The first kind leaves no stray quote, and quotes either the cells that need it or every row.
+    """
+    cells = _QUOTED.findall(text := "".join(lines))
+    if (inside := "\0".join(cells)).count('"') < text.count('"'):
+        return False
+    filled = list(filter(str.strip, lines))
+    if not (spanning := [cell for cell in cells if "\t" in cell or "\n" in cell]):
+        return '""' in inside or all('"' in line for line in filled)
+    if any(line.count("\t") != filled[0].count("\t") for line in filled if '"' in line):
+        return True  # as plain text, they would not be rows
+    if counts:  # a sequence holds no tab or line end
+        return False
+    raise InvalidInput(
+        f"{name}: {spanning[0]!r:.60} may be one quoted cell, or several cells with quotes as "
+        "text: save the table as CSV or JSON Lines"
     )
+
+
+def _placed_rows(reader: Any, skipped: int, name: str) -> Iterator[Row]:
     line = skipped + 1
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                yield Row(f"{name}, line {line}", cells)
+                yield f"{name}, line {line}", cells
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise InvalidInput(
@@ -178,41 +186,26 @@ def _csv_rows(lines: Iterator[str], delimiter: str, skipped: int, name: str) -> 
         ) from None
 
 
-def _tried(lines: Iterator[str]) -> tuple[Iterator[str], bool]:
-    """The same lines, and whether they quote their cells. Many tables with tabs do not."""
-    lines, trial = tee(lines)
-    try:
-        list(islice(csv.reader(trial, delimiter="\t", strict=True), TRIED))
-    except csv.Error:
-        return lines, False
-    return lines, True
-
-
-def fitted(header: Row, body: Iterable[Row], delimiter: str) -> Iterator[Row]:
-    """Rows with a cell for each field. A header that comes again, as ``cat`` leaves it, is none."""
-    width = len(header.cells)
-    for place, cells in body:
-        if width == 1:  # so a delimiter is only punctuation
-            yield Row(place, [f"{delimiter} ".join(cells)])
-        elif any(map(str.strip, cells[width:])):
+def fitted(rows: Iterable[Row], width: int, delimiter: str) -> Iterator[Row]:
+    """Rows that each have so many cells, apart from empty ones at the end."""
+    for place, cells in rows:
+        if width > 1 and (len(cells) < width or any(map(str.strip, cells[width:]))):
             raise InvalidInput(
-                f"{place} has {len(cells)} cells, and the header has {width}: "
-                f"put quotes round a text with {delimiter!r} in it"
+                f"{place} has {len(cells)} of {width} cells: give each row as many as the first, "
+                f"and put quotes round a text with {delimiter!r} or a line end in it"
             )
-        elif cells != header.cells:
-            yield Row(place, cells[:width] + [""] * (width - len(cells)))
+        yield place, cells if width > 1 else [f"{delimiter} ".join(cells)]  # only punctuation
 
 
 # Files of records, known by their extensions. Each format gives the text of one field.
 
 
 Texts: TypeAlias = Iterator[tuple[str, str]]  # each after its place
-Format: TypeAlias = Callable[[Iterable[str], str | None, str], Texts]  # of lines, field and name
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 JSON = (".jsonl", ".ndjson", ".json")
-DELIMITERS = {".csv": ",;\t", ".tsv": "\t,;"}
 CONLLU = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+CONLLU_FIELDS, TAGS = (*CONLLU, DEFAULT), range(3, 10)
 
 
 def extension(path: str) -> str:
@@ -228,19 +221,30 @@ def has_records(path: str) -> bool:
     return extension(path) in FORMATS
 
 
-def check_field(paths: Iterable[str], field: str | None) -> None:
+def check_field(paths: Iterable[str], field: Field) -> None:
     if field is not None and not any(map(has_records, paths)):
         raise InvalidInput(
-            f"field {field!r} needs a file of records, whose name ends in {', '.join(FORMATS)}"
+            f"field {field!r} needs a file of records, whose name ends in {', '.join(FORMATS)}: "
+            "open another table, such as Parquet, as a DataFrame for Corpus.from_text"
         )
 
 
-def texts(path: str, encoding: str, field: str | None) -> Texts:
+def has_tags(path: str, field: Field) -> bool:
+    """Whether the field is a column of CoNLL-U that is not words, such as ``nmod:poss``."""
+    return extension(path) == ".conllu" and field_position(CONLLU_FIELDS, field, path) in TAGS
+
+
+def _lines(path: str, encoding: str) -> Iterator[str]:
+    """Files that ``cat`` has joined may have a byte-order mark on any line."""
+    return (line.removeprefix("\ufeff") for line in sources.lines(sources.decoded(path, encoding)))
+
+
+def texts(path: str, encoding: str, field: Field) -> Texts:
     """The text of each record in a file."""
-    return FORMATS[extension(path)](sources.lines(sources.decoded(path, encoding)), field, path)
+    return FORMATS[extension(path)](_lines(path, encoding), field, path)
 
 
-def items(path: str, encoding: str, field: str | None) -> Iterator[Placed]:
+def items(path: str, encoding: str, field: Field) -> Iterator[Placed]:
     """The text of each record, or each line of a plain file."""
     if has_records(path):
         return texts(path, encoding, field)
@@ -248,53 +252,64 @@ def items(path: str, encoding: str, field: str | None) -> Iterator[Placed]:
     return placed(lines, f"{sources.named([path])}, line")
 
 
-def _table(delimiters: str, lines: Iterable[str], field: str | None, name: str) -> Texts:
-    delimiter, rows = table_rows(lines, delimiters, lambda x: bool(matching_fields(x, field)), name)
-    if header := next(rows, None):
-        column = field_position(header.cells, field, name)
-        yield from ((at, cells[column]) for at, cells in fitted(header, rows, delimiter))
+def _table(lines: Iterable[str], field: Field, name: str) -> Texts:
+    """A numbered field means no header. One that comes again, as ``cat`` leaves it, is no row."""
+    named = not isinstance(field, int)
+    delimiter, rows = table_rows(lines, name, lambda cells: named and matching_fields(cells, field))
+    for place, first in islice(rows, 1):
+        column = field_position(first, field, name)
+        body = fitted(rows if named else chain([(place, first)], rows), len(first), delimiter)
+        header = first if named and len(first) > 1 else None
+        yield from ((at, cells[column]) for at, cells in body if cells != header)
+
+
+_decode = json.JSONDecoder(parse_float=Decimal, strict=False).decode
 
 
 def json_records(lines: Iterable[str], name: str) -> Iterator[Placed]:
-    """A record on each line, or one list of them all."""
-    numbered = enumerate((line.removeprefix("\ufeff") for line in lines), start=1)
-    filled = ((number, line) for number, line in numbered if line.strip())
-    for started, (number, line) in enumerate(filled):
-        if not started and line.lstrip().startswith("["):
-            whole = _parsed("\n".join(chain([line], (x for _, x in filled))), name)
-            assert isinstance(whole, list)
-            yield from placed(whole, f"{name}, record")
-        else:
-            yield (place := f"{name}, line {number}"), _parsed(line, place)
+    """The value on each line; or else the file's one value, which may list rows or columns."""
+    filled = ((n, line) for n, line in enumerate(map(str.strip, lines), start=1) if line)
+    top = list(islice(filled, 2))
+    if len(top) != 1 and all(line[0] + line[-1] in ("{}", "[]", '""') for _, line in top[:1]):
+        return ((at := f"{name}, line {n}", _parsed(line, at)) for n, line in chain(top, filled))
+    whole = _parsed("\n".join(line for _, line in chain(top, filled)), name)
+    if extension(name) == ".json" and _is_columns(whole):
+        whole = [dict(zip(whole, row, strict=True)) for row in zip_longest(*whole.values())]
+    return placed(whole if isinstance(whole, list) else [whole], f"{name}, record")
 
 
-def _parsed(text: str, place: str) -> object:
+def _is_columns(value: object) -> bool:
+    return isinstance(value, dict) and all(isinstance(each, list) for each in value.values())
+
+
+def _parsed(text: str, place: str) -> Any:
     try:
-        return json.loads(text.strip(), strict=False)
-    except (ValueError, RecursionError) as error:
-        cause = error.msg if isinstance(error, json.JSONDecodeError) else error
-        raise InvalidInput(f"{place} is not JSON with a record on each line: {cause}") from None
+        return _decode(text)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise InvalidInput(f"{place} is not JSON: {error}") from None
 
 
-def _json(lines: Iterable[str], field: str | None, name: str) -> Texts:
-    for place, record in json_records(lines, name):
-        yield place, json_text(record, field, place)
+def _json(lines: Iterable[str], field: Field, name: str) -> Texts:
+    return ((at, json_text(record, field, at)) for at, record in json_records(lines, name))
 
 
-def json_text(record: object, field: str | None, place: str) -> str:
-    value = field_value(record, field, place)
-    if isinstance(value, list) and all(type(word) in (str, int) for word in value):
-        return " ".join(map(str, value))
-    if not isinstance(value, str):
-        raise InvalidInput(f"{place}: {value!r:.40} is not text, nor a list of words")
-    return value
+def json_text(record: object, field: Field, place: str) -> str:
+    """The field of an object. A string, a list of words or a null stands for itself."""
+    is_bare = field is None and isinstance(record, str | list | None)
+    value = _cell(record) if is_bare else field_value(record, field, place)
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and all(type(x) in (str, int) for x in value):
+        if len((text := " ".join(map(str, value))).split()) <= len(value) - value.count(""):
+            return text
+        raise InvalidInput(f"{place}: {value!r:.40} lists texts, not words: make each a record")
+    raise InvalidInput(f"{place}: {value!r:.40} is not text, nor a list of words")
 
 
-def _conllu(lines: Iterable[str], field: str | None, name: str) -> Texts:
+def _conllu(lines: Iterable[str], field: Field, name: str) -> Texts:
     """Each sentence as it was written, or one column of its words."""
-    fields = (DEFAULT, *CONLLU)
-    column = fields[field_position(fields, field, name)]
-    numbered = enumerate((line.removeprefix("\ufeff").strip() for line in lines), start=1)
+    column = CONLLU_FIELDS[field_position(CONLLU_FIELDS, field, name)]
+    numbered = enumerate(map(str.strip, lines), start=1)
     for filled, sentence in groupby(numbered, key=lambda each: bool(each[1])):
         written, tokens, place = "", [], ""
         for number, line in sentence if filled else ():
@@ -316,18 +331,45 @@ def _written(tokens: Iterable[dict[str, str]]) -> str:
     """A token numbered 1-2 stands for those words, and one numbered 1.1 was never written."""
     pieces, covered = [], 0
     for token in tokens:
-        last = token["id"].rpartition("-")[2]
-        if last.isdecimal() and int(last) > covered:
+        if (last := token["id"].rpartition("-")[2]).isdecimal() and int(last) > covered:
             covered = int(last)
-            pieces += [token["form"], "" if "SpaceAfter=No" in token["misc"] else " "]
+            pieces += [token["form"], "" if "SpaceAfter=No" in token["misc"].split("|") else " "]
     return "".join(pieces).strip()
 
 
-FORMATS: dict[str, Format] = {
-    **dict.fromkeys(JSON, _json),
-    **{name: partial(_table, delimiters) for name, delimiters in DELIMITERS.items()},
-    ".conllu": _conllu,
+FORMATS = {**dict.fromkeys(JSON, _json), ".csv": _table, ".tsv": _table, ".conllu": _conllu}
+
+
+# Markup. Markdown is read by its specification, and the rest is only recognised.
+
+
+MARKDOWN = (".md", ".markdown")
+MARKUP = {  # the extensions of each kind, and how it begins under any name
+    "HTML": (".html .htm .xhtml", r"<!doctype html|<html"),
+    "XML": (".xml .tei .tmx .svg", r"<\?xml"),
+    "LaTeX": (".tex", r"\\documentclass"),
+    "subtitles": (".srt .vtt .ass .ssa .sbv", r"WEBVTT\s|\d+\n[\d:,.]+ --> "),
+    "CoNLL": (".conll .conllx", r"(#.*\n)*1(\t[^\t\n]+){9}\n"),
+    "JSON": (".ipynb", r'[\s\[]*\{\s*"[^"]*"\s*:'),
 }
+
+
+def markup(name: str, beginning: str) -> Iterator[str]:
+    """The kinds of markup that a text is, by its name or its beginning."""
+    for kind, (extensions, start) in MARKUP.items():
+        if extension(name) in extensions.split() or re.match(start, beginning, re.IGNORECASE):
+            yield kind
+
+
+def markdown_prose(text: str) -> Iterator[str]:
+    """Each paragraph, heading, item and cell, without markup. A block of code is not prose."""
+    from markdown_it import MarkdownIt
+
+    for block in MarkdownIt().enable("table").parse(text.removeprefix("\ufeff")):
+        if block.type == "html_block":
+            yield re.sub("<[^<>]*>", " ", block.content)
+        spans = (span for span in block.children or () if span.type != "html_inline")
+        yield "".join(" " if span.tag == "br" else span.content for span in spans)
 
 
 # Tables of sequences and their weights.
@@ -337,58 +379,66 @@ WEIGHTS = ("count", "counts", "weight", "frequency", "freq", "probability", "n")
 _NUMBER = re.compile(
     r"[+-]?(\d{1,999}/0*[1-9]\d{0,999}|(?=\.?\d)\d{,999}\.?\d{,999}(e[+-]?\d{1,3})?)"
 )
+_FIGURE = re.compile(r"\W*\d[\d\W]*")  # such as a year, a date or a rank
 _THOUSANDS = re.compile(r"[1-9]\d{,2}\.\d{3}")
 
 
-class Count(NamedTuple):
-    place: str
-    sequence: str
-    weight: int | Fraction
+Count: TypeAlias = tuple[str, str, int | Fraction]  # a place, a sequence and its weight
 
 
-def read_counts(path: str, encoding: str, field: str | None) -> Iterator[Count]:
-    name, kind = sources.named([path]), extension(path)
-    lines = sources.lines(sources.decoded(path, encoding))
-    if kind in JSON:
-        return _from_records(lines, field, name)
-    if kind in DELIMITERS:
-        delimiter, rows = table_rows(lines, DELIMITERS[kind], _is_header, name)
-        return _from_rows(rows, delimiter, field)
-    numbered = enumerate((line.replace("\ufeff", "").split() for line in lines), start=1)
-    spaced = (Row(f"{name}, line {n}", [" ".join(x[:-1]), x[-1]]) for n, x in numbered if x)
+def read_counts(path: str, encoding: str, field: Field) -> Iterator[Count]:
+    """Under another name than a table's, a file has tabs if its first row does, or else spaces."""
+    name, lines = sources.named([path]), list(_lines(path, encoding))
+    if (kind := extension(path)) in JSON:
+        return (_count(record, field, place) for place, record in json_records(lines, name))
+    if kind in (".csv", ".tsv") or "\t" in next(filter(None, map(str.strip, lines)), ""):
+        delimiter, rows = table_rows(lines, name, _names_weights, counts=True)
+        return _from_rows(list(rows), delimiter, field)
+    split = enumerate(map(str.split, lines), start=1)
+    spaced = [(f"{name}, line {n}", [" ".join(x[:-1]), x[-1]]) for n, x in split if x]
     return _from_rows(spaced, " ", field)
 
 
-def _from_records(lines: Iterable[str], field: str | None, name: str) -> Iterator[Count]:
-    for place, record in json_records(lines, name):
-        sequence = json_text(record, field, place)
-        assert isinstance(record, dict)
-        if (column := _weight_column(list(record))) is None:
-            raise InvalidInput(f"{place} has no weight: call its field one of {', '.join(WEIGHTS)}")
-        yield Count(place, sequence, _number(str(list(record.values())[column]), place))
+def _count(record: object, field: Field, place: str) -> Count:
+    if not isinstance(record, dict) or (column := _weight_column(list(record))) is None:
+        raise InvalidInput(f"{place} has no weight: call its field one of {', '.join(WEIGHTS)}")
+    return place, json_text(record, field, place), _number(str([*record.values()][column]), place)
 
 
-def _from_rows(rows: Iterator[Row], delimiter: str, field: str | None) -> Iterator[Count]:
-    for first in islice(rows, 1):
-        if _is_header(first.cells):
-            words, weight = _columns(first, field)
-        elif field is None:
-            weight = max(i for i, cell in enumerate(first.cells) if cell.strip())
-            words, rows = range(weight), chain([first], rows)
-            first = Row(first.place, [""] * (weight + 1))
-        else:
-            raise InvalidInput(f"{first.place} is not a header, so there is no field {field!r}")
-        for place, cells in fitted(first, rows, delimiter):
-            if delimiter == ";" and _THOUSANDS.fullmatch(cells[weight].strip()):
-                raise InvalidInput(
-                    f"{place}: the point in {cells[weight]} may mark thousands or decimals: "
-                    "leave it out, or add a last 0"
-                )
-            yield Count(place, " ".join(cells[i] for i in words), _number(cells[weight], place))
+def _from_rows(rows: list[Row], delimiter: str, field: Field) -> Iterator[Count]:
+    if not rows:
+        return
+    header = rows[0][1] if _names_weights(rows[0][1]) else None
+    words, weight = _columns(rows[0], field) if header else _unnamed_columns(rows, delimiter, field)
+    for place, cells in fitted(rows, len(header) if header else weight + 1, delimiter):
+        if delimiter == ";" and _THOUSANDS.fullmatch(cells[weight].strip()):
+            raise InvalidInput(
+                f"{place}: the point in {cells[weight]} may mark thousands or decimals: "
+                "leave it out, or add a last 0"
+            )
+        if cells != header:
+            yield place, " ".join(cells[i] for i in words), _number(cells[weight], place)
 
 
-def _is_header(cells: list[str]) -> bool:
-    """It names the weights, and holds none."""
+def _unnamed_columns(rows: list[Row], delimiter: str, field: Field) -> tuple[Sequence[int], int]:
+    """The weight is last. Before it stands one cell of words, or a cell for each word."""
+    place, first = rows[0]
+    weight = max(i for i, cell in enumerate(first) if cell.strip())
+    _number(first[weight], place)
+    before = [cells[0].split() if delimiter == " " else cells[:weight] for _, cells in rows]
+    figures = {all(map(_FIGURE.fullmatch, column)) for column in zip(*before, strict=False)}
+    has_phrase = field is None and weight > 1 and any(" " in x.strip() for x in before[0])
+    if len(figures) > 1 or has_phrase:
+        raise InvalidInput(
+            f"{place}: cannot tell which of {first!r:.80} are words and which is the weight: "
+            "add a header that calls their columns text (or word1, word2) and count"
+        )
+    words = range(weight) if field is None else [field_position(first[:weight], field, place)]
+    return words, weight
+
+
+def _names_weights(cells: list[str]) -> bool:
+    """A header names the weights, and holds none."""
     has_number = any(_NUMBER.fullmatch(cell.strip()) for cell in cells)
     return _weight_column(cells) is not None and not has_number
 
@@ -397,7 +447,7 @@ def _weight_column(fields: Sequence[str]) -> int | None:
     return next((i for name in WEIGHTS for i in matching_fields(fields, name)), None)
 
 
-def _columns(header: Row, field: str | None) -> tuple[Sequence[int], int]:
+def _columns(header: Row, field: Field) -> tuple[Sequence[int], int]:
     """Those of the words and of the weight. Without a text field, words fill the named columns."""
     place, fields = header
     weight = _weight_column(fields)

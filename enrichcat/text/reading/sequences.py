@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import scalars
-from ...errors import InvalidInput, TooLarge, Undecided
+from ...errors import InvalidInput, TooLarge
 from ...markers import Phrase, Word, spell
 from ...scalars import Domain, Scalar, arrays
 from ...scalars.arrays import Array
@@ -38,15 +38,15 @@ def admit(sequences: int, length: int) -> None:
         )
 
 
-def checked_length(length: int) -> int:
+def checked_length(length: int, name: str = "length") -> int:
     try:
         length = index(length)
     except TypeError:
         raise InvalidInput(f"length is a whole number, not {length!r}") from None
     if length < 2:
-        raise InvalidInput(f"length must be at least 2, for a context and its sequel, not {length}")
+        raise InvalidInput(f"{name} must be at least 2, for a context and its sequel, not {length}")
     if length > MAX_LENGTH:
-        raise TooLarge(f"length {length} is past the limit of {MAX_LENGTH}")
+        raise TooLarge(f"{name} {length} is past the limit of {MAX_LENGTH}")
     return length
 
 
@@ -69,11 +69,7 @@ def equally_long(sequences: Iterable[tuple[str, Phrase]]) -> Iterator[Phrase]:
     first, length = "", 0
     for place, sequence in sequences:
         if not first:
-            first, length = place, len(sequence)
-            try:
-                checked_length(length)
-            except InvalidInput as error:
-                raise type(error)(f"{place}: {error}") from None
+            first, length = place, checked_length(len(sequence), f"{place}: the length")
         if len(sequence) != length:
             raise InvalidInput(
                 f"sequences must have one length: {place} has {len(sequence)} words, "
@@ -85,14 +81,13 @@ def equally_long(sequences: Iterable[tuple[str, Phrase]]) -> Iterator[Phrase]:
 def tabulate(
     sequences: Iterable[Phrase], weights: Sequence[Scalar] | None = None
 ) -> tuple[Vocabulary, Sequences]:
-    lines = Lines.from_words(sequences)
-    [(words, lengths)] = lines.blocks
+    vocabulary, [(words, lengths)] = Lines.from_words(sequences)
     if not len(lengths):
         raise InvalidInput("a corpus needs at least one sequence of positive weight")
     admit(len(lengths), int(lengths[0]))
     packed = np.ones(len(lengths), dtype=np.int32) if weights is None else arrays.pack(weights)
     columns = words.reshape(len(lengths), -1).T.copy()
-    return lines.vocabulary, Sequences(list(columns), packed)
+    return vocabulary, Sequences(list(columns), packed)
 
 
 def weight(sequence: Phrase, value: Scalar) -> Scalar:
@@ -118,13 +113,6 @@ def symbols(words: Sequence[Word], length: int) -> dict[Phrase, Scalar]:
     if len(set(names)) < count or not all(name.isascii() and name.isalnum() for name in names):
         names = list(map(str, range(count)))
     return {s: Symbol(f"p_{name}", positive=True) for s, name in zip(every, names, strict=True)}
-
-
-def vanishes(weight: Scalar) -> bool:
-    try:
-        return scalars.is_zero(weight)
-    except Undecided:
-        return False
 
 
 def domain(weights: Sequence[Scalar]) -> Domain:

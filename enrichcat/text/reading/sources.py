@@ -3,20 +3,22 @@
 import re
 import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BufferedReader, RawIOBase, StringIO
 from itertools import chain
 from os import PathLike, fspath
 from os.path import realpath
 from pathlib import Path
-from typing import IO, Any, BinaryIO, TypeAlias, cast
+from typing import IO, BinaryIO, TypeAlias, TypeVar, cast
 
 from ...errors import InvalidInput
 
+T = TypeVar("T")
 Source: TypeAlias = str | PathLike[str]
 Blocks: TypeAlias = Iterable[str]  # each is some lines, with a line end between two
 
 BATCH = 2**19  # characters
+CAUSES = 10  # files whose faults a message gives in full
 LINE_ENDS = ("\r", "\x85", "\u2028", "\u2029")
 
 
@@ -46,8 +48,22 @@ def _inside(folder: Path) -> Iterator[str]:
             continue
         if path.is_dir() and not path.is_symlink():
             yield from _inside(path)
-        elif path.stat().st_size and path.is_file():
+        elif not path.exists() or (path.is_file() and path.stat().st_size):
             yield str(path)
+
+
+def each(paths: Iterable[str], read: Callable[[str], Iterable[T]]) -> Iterator[T]:
+    """All that is read from the files. One error, at the end, names every file at fault."""
+    faults: dict[str, str] = {}
+    for path in paths:
+        try:
+            yield from (item for item in read(path) if not faults)
+        except InvalidInput as error:
+            faults.setdefault(path, str(error))
+    if faults:
+        count = f"{len(faults):,} files are refused: " if len(faults) > 1 else ""
+        causes = list(dict.fromkeys(faults.values()))[:CAUSES]
+        raise InvalidInput(count + "; ".join([*causes, *list(faults)[CAUSES:]]))
 
 
 def named(sources: Sequence[Source]) -> str:
@@ -83,18 +99,19 @@ def decoded(path: str, encoding: str) -> Iterator[str]:
 
     name, head = named([path]), b""
     advice = "name its encoding with --encoding (encoding= in Python)"
+    undecodable, nuls = f"not in {encoding}: {advice}", f"not text, as it has NULs: {advice}"
     try:
         with _opened(path) as raw, xopen(raw, "rt", threads=0, encoding=encoding) as stream:
             if not (head := cast(BufferedReader, stream.buffer).peek(HEAD)[:HEAD]):
                 raise InvalidInput(f"{name} is empty")
             for block in _blocks(stream):
                 if "\0" in block or head.startswith(DOCUMENTS):
-                    raise _not_text(name, head, f"holds NUL bytes: if it is text, {advice}")
+                    raise InvalidInput(f"{name} is {complaint(head) or nuls}")
                 yield block
     except (InvalidInput, MemoryError):
         raise
     except UnicodeError:
-        raise _not_text(name, head, f"is not in {encoding}: {advice}") from None
+        raise InvalidInput(f"{name} is {complaint(head) or undecodable}") from None
     except LookupError:
         raise InvalidInput(f"there is no text encoding called {encoding}") from None
     except Exception as error:  # each decompressor has errors of its own
@@ -102,38 +119,26 @@ def decoded(path: str, encoding: str) -> Iterator[str]:
         raise InvalidInput(f"cannot read {name}: {cause}") from error
 
 
-def _not_text(name: str, head: bytes, otherwise: str) -> InvalidInput:
-    kind = complaint(head)
-    return InvalidInput(f"{name} is {kind}" if kind else f"{name} {otherwise}")
-
-
 def _opened(path: str) -> BinaryIO:
     if path != "-":
         return open(path, "rb", buffering=HEAD)
     if sys.stdin is None or sys.stdin.closed:
         raise InvalidInput("standard input is closed")
-    return BufferedReader(_Borrowed(sys.stdin.buffer), HEAD)
+    return _Borrowed(cast(RawIOBase, sys.stdin.buffer), HEAD)
 
 
-class _Borrowed(RawIOBase):
-    """A stream that is not ours to close. It fills each read, however slowly a pipe is fed."""
+class _Borrowed(BufferedReader):
+    """Above another buffer, it fills each read, however slowly a pipe is fed."""
 
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return int(self._stream.readinto(buffer))
+    def close(self) -> None:
+        """The stream is not ours to close."""
 
 
 def with_plain_line_ends(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n")
     for end in LINE_ENDS:
-        if end in text:
-            text = text.replace(end, "\n")
+        text = text.replace(end, "\n")
     return text
 
 
@@ -181,6 +186,8 @@ def complaint(head: bytes) -> str | None:
 
     if head.startswith(MAGIC):
         return "a saved corpus: name it as a source itself (Corpus.load in Python)"
+    if head.startswith((b"PAR1", b"ARROW1")):
+        return "a Parquet or Arrow table: open it as a DataFrame, for Corpus.from_text"
     if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
         return None
     if (kind := guess_extension(head)) in ARCHIVES:

@@ -93,7 +93,9 @@ class Splitter:
             return tuple(text)
         if self.tokenize == "whitespace":
             return tuple(text.split())
-        return first_words(text) if self.tokenize == FIRST_WORDS else find_words(text)
+        if self.tokenize == FIRST_WORDS:
+            return tuple(_compiled(_FIRST_WORD).findall(text))
+        return find_words(text)
 
     def phrase(self, phrase: object) -> Phrase:
         """A phrase, from a string to split or from its words."""
@@ -114,7 +116,7 @@ class Splitter:
     def agreeing(self, words: Iterable[Word]) -> "Splitter":
         """For words that came already split: this splitter, unless it would alter one of them."""
         fine = self.kind != "words" or all(self(str(w)) == (w,) for w in words)
-        return self if fine else Splitter("whitespace")
+        return self if fine else AT_SPACES
 
     def renewed(self, words: Iterable[Word]) -> "Splitter":
         """Today's rule for words in place of the first, if that would alter none of these."""
@@ -123,6 +125,9 @@ class Splitter:
 
     def __str__(self) -> str:
         return str(getattr(self.tokenize, "__name__", self.tokenize))
+
+
+AT_SPACES = Splitter("whitespace")
 
 
 # What a word is, in a text that is already in lower case and NFC.
@@ -166,11 +171,6 @@ def find_words(text: str) -> tuple[str, ...]:
 def _with_sigmas(word: str) -> str:
     """Each by its place in the word alone: ``lower`` looks past a full stop to choose."""
     return str(_compiled(_LAST_SIGMA).sub("ς", word.replace("ς", "σ")))
-
-
-def first_words(text: str) -> tuple[str, ...]:
-    """Runs of letters, marks and digits, in any script."""
-    return tuple(_compiled(_FIRST_WORD).findall(text))
 
 
 @cache

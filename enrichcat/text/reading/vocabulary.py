@@ -76,8 +76,7 @@ class Block(NamedTuple):
     lengths: Array
 
 
-@frozen(eq=False)
-class Lines:
+class Lines(NamedTuple):
     vocabulary: Vocabulary
     blocks: Sequence[Block]
 
@@ -167,7 +166,9 @@ def _words(texts: Blocks, splitter: Splitter) -> Lines:
     if not blocks:
         return Lines(Vocabulary(()), [])
     pieces, places = cutter.merge(blocks)
-    vocabulary, (words, sizes) = _split(pieces, splitter)
+    # Most pieces are ASCII letters and digits, and so a word already.
+    phrases = ((x,) if x.isascii() and x.isalnum() else splitter.split(x) for x in pieces)
+    vocabulary, [(words, sizes)] = Lines.from_words(phrases)
     starts = np.cumsum(sizes) - sizes
 
     def spell(i: int) -> Block:
@@ -182,15 +183,6 @@ def _words(texts: Blocks, splitter: Splitter) -> Lines:
         return Block(spelled, np.diff(words_before[pieces_before]))
 
     return Lines(vocabulary, threaded(spell, range(len(blocks)), "Splitting"))
-
-
-def _split(pieces: list[str], splitter: Splitter) -> tuple[Vocabulary, Block]:
-    """The words of each piece. Most pieces are ASCII letters and digits, and so a word already."""
-    lines = Lines.from_words(
-        (piece,) if piece.isascii() and piece.isalnum() else splitter.split(piece)
-        for piece in pieces
-    )
-    return lines.vocabulary, lines.blocks[0]
 
 
 # Numbering the pieces of a text with arrays, so that Python sees each distinct piece only once.
