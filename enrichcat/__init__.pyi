@@ -42,8 +42,10 @@ from .text import State as State
 from .text import TextCategory as TextCategory
 from .text import check_paper as check_paper
 from .theory import COST as COST
+from .theory import EXTENDED_REALS as EXTENDED_REALS
 from .theory import GODEL as GODEL
 from .theory import LUKASIEWICZ as LUKASIEWICZ
+from .theory import NEG_EXP as NEG_EXP
 from .theory import NEG_LOG as NEG_LOG
 from .theory import TRUTH as TRUTH
 from .theory import UNIT_INTERVAL as UNIT_INTERVAL
@@ -58,6 +60,7 @@ from .theory import FiniteCategory as FiniteCategory
 from .theory import ForAll as ForAll
 from .theory import FullyFaithful as FullyFaithful
 from .theory import Functor as Functor
+from .theory import FunctorCategory as FunctorCategory
 from .theory import Law as Law
 from .theory import MonoidalPreorder as MonoidalPreorder
 from .theory import MonotoneMap as MonotoneMap
@@ -67,6 +70,7 @@ from .theory import PowerSet as PowerSet
 from .theory import Preorder as Preorder
 from .theory import Profunctor as Profunctor
 from .theory import Quantale as Quantale
+from .theory import Relations as Relations
 from .theory import Report as Report
 from .theory import Verdict as Verdict
 from .theory import all_categories as all_categories

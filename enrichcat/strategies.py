@@ -6,6 +6,7 @@ Each builds valid values directly, with no filtering, and keeps their numbers sm
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
@@ -17,6 +18,7 @@ from .operators import PositiveOperator
 from .semantics import yoneda
 from .text import Corpus
 from .theory import (
+    COST,
     TRUTH,
     UNIT_INTERVAL,
     Copresheaf,
@@ -27,11 +29,13 @@ from .theory import (
     PowerSet,
     Preorder,
     Quantale,
+    Relations,
     title,
 )
+from .theory.bases import Reversed
 from .theory.enumeration import FinitePreorder
 from .theory.objects import listing
-from .theory.quantales import Cost, Godel, Lukasiewicz, UnitInterval
+from .theory.quantales import Cost, ExtendedReals, Godel, Lukasiewicz, UnitInterval
 from .theory.sets import infinite
 
 if TYPE_CHECKING:
@@ -84,8 +88,12 @@ def values(base: MonoidalPreorder = UNIT_INTERVAL) -> SearchStrategy[Any]:
     if isinstance(base, Cost):
         whole = st.sampled_from([*map(Fraction, range(6)), math.inf])
         return whole | st.builds(Fraction, st.integers(0, 40), st.integers(1, 4))
-    if isinstance(base, PowerSet):
-        return st.frozensets(st.sampled_from(base.items) if base.items else st.nothing())
+    if isinstance(base, ExtendedReals):
+        return values(COST) | values(COST).map(operator.neg)
+    if isinstance(base, PowerSet | Relations):
+        return st.frozensets(st.sampled_from(base._elements) if base.items else st.nothing())
+    if isinstance(base, Reversed):
+        return values(base.op())
     if described := infinite(base.values()):
         return st.randoms(use_true_random=False).map(described.draw)
     listed = listing(base.values)

@@ -4,13 +4,15 @@ The Isbell completion is its kin: the nucleus of the category's hom.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from random import Random
+from typing import Any
 
 from .. import scalars
 from ..errors import TooLarge
+from ..prover import symbolic
 from ..scalars import Memo
 from ..theory import (
     TRUTH,
@@ -24,12 +26,13 @@ from ..theory import (
     is_lawful,
     title,
 )
+from ..theory.backends.bases import tables_of
 from ..theory.backends.categories import matrix_of
 from ..theory.backends.profunctors import homs_between
-from ..theory.categories import PreorderOfHoms, member, quantale
+from ..theory.categories import PreorderOfHoms, member, quantale, reversed_base
 from ..theory.copresheaves import Copresheaf, coproduct, representable, require_on
 from ..theory.matrices.closure import closure
-from ..theory.matrices.lattices import Lattice, irreducibles
+from ..theory.matrices.lattices import Lattice
 from ..theory.matrices.matrix import Matrix
 from ..theory.objects import A, Computed, V, as_key, listing
 
@@ -43,6 +46,19 @@ class CopresheavesBackend(CategoryBackend):
 
     def is_lawful(self) -> bool:
         return is_lawful(self.structure.base)
+
+    def limit(self, weights: Mapping[Copresheaf, Any]) -> list[Copresheaf]:
+        """The weighted meet. That of nothing is the top at every object."""
+        C = self.structure.category
+        if not weights:
+            return [Copresheaf(C, partial(_constant, C.base.top), validate=False)._vouched_by()]
+        return [Copresheaf.meet(*weights, weights=weights.values())]
+
+    def colimit(self, weights: Mapping[Copresheaf, Any]) -> list[Copresheaf]:
+        """The weighted join."""
+        if not weights:
+            return [Copresheaf(self.structure.category, {})]
+        return [Copresheaf.join(*weights, weights=weights.values())]
 
     def chain(self, random: Random, length: int) -> tuple[Copresheaf, ...] | None:
         """Ever longer joins of random representables, weighted by their own values."""
@@ -62,12 +78,14 @@ class CopresheavesBackend(CategoryBackend):
             return None
         for f in chosen or ():
             require_on(hat.category, f)
-        found = homs_between(quantale(hat), objects, objects, budget)
+        found = homs_between(hat.category.base, objects, objects, budget)
         return found or super().matrix(chosen, budget)
 
 
 class CopresheafCategory(EnrichedCategory[Copresheaf[A, V], V]):
     """The copresheaves on a category, with Ĉ(f, g) = ⋀ [f(c), g(c)], over all objects c.
+
+    It is over the reversed base, as Cᵒᵖ is. Its limits and colimits are taken at each object.
 
     Parameters
     ----------
@@ -84,7 +102,8 @@ class CopresheafCategory(EnrichedCategory[Copresheaf[A, V], V]):
     _backend_ = CopresheavesBackend
 
     def __init__(self, category: EnrichedCategory[A, V]) -> None:
-        self.base, self.category, self.domain = quantale(category), category, category.domain
+        quantale(category)
+        self.base, self.category, self.domain = reversed_base(category), category, category.domain
 
     def hom(self, a: Copresheaf[A, V], b: Copresheaf[A, V]) -> V:
         require_on(self.category, a)
@@ -105,18 +124,23 @@ class CopresheafCategory(EnrichedCategory[Copresheaf[A, V], V]):
         return f"{type(self).__name__}({title(self.category)})"
 
 
+@symbolic
+def _constant(value: V, a: object) -> V:
+    return value
+
+
 def _generated(C: EnrichedCategory[A, V]) -> Sequence[Copresheaf[A, V]] | None:
     """Each f is ⋀ [C(−, c), f(c)], over c. So they are the meets of the [C(−, c), v]."""
     V = quantale(C)
     with suppress(TooLarge), scalars.scope() as seen:
-        if listing(V.values) is None or (objects := listing(C.objects)) is None:
+        if (tables := tables_of(V)) is None or (objects := listing(C.objects)) is None:
             return None
         if len(objects) > MAX_OBJECTS:
             return None
-        tests = irreducibles(V, of_meets=True)
+        tests = tables.meets.irreducibles
         homs = closure(V, matrix_of(C))  # in case C is only a graph
         lattice = Lattice(
-            homs, lambda u, hom, v: V.leq(V.tensor(u, hom), v), MAX_COPRESHEAVES, tests
+            homs, lambda u, hom, v: tables.leq[tables.tensor[u, hom], v], MAX_COPRESHEAVES, tests
         )
         make = partial(Copresheaf._of, C, origin=seen.origin())
         return Computed(len(lattice), lambda i: make(lattice.extent(i, objects))._vouched_by())

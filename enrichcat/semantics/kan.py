@@ -9,6 +9,7 @@ from ..scalars import Domain, Memo
 from ..theory import EnrichedCategory, EnrichedFunctor, backend_of
 from ..theory.backends.categories import stored
 from ..theory.backends.profunctors import is_as_defined
+from ..theory.bases import admitted
 from ..theory.categories import quantale
 from ..theory.copresheaves import Copresheaf, coproduct, representable, require_on
 from ..theory.functors import require_functors
@@ -35,7 +36,7 @@ def left_kan(F: EnrichedFunctor[A, B, V], f: Copresheaf[A, V]) -> Copresheaf[B, 
     7 3
     """
     with scalars.only(_domain(F, f)) as seen:
-        if (row := _as_row(F, f)) and (homs := F.companion()._stored()).floats is not None:
+        if (row := _as_row(F, f)) and (homs := F.companion()._stored()).has_array():
             return _extended(F, f, product(row, homs), seen)
         weights = _on_images(F, f, f.support, f.base.join)
         terms = [(weight, representable(F.target, e)) for e, weight in weights.items()]
@@ -72,7 +73,7 @@ def _as_row(F: EnrichedFunctor, f: Copresheaf) -> Matrix | None:
     if not (sources and homs and is_as_defined(f) and len(sources) * len(homs.objects) in DENSE):
         return None
     row = Matrix.of_rows(f.base, [None], sources, [f.support])
-    return None if row.floats is None else row
+    return row if row.has_array() else None
 
 
 def _extended(F: EnrichedFunctor, f: Copresheaf, row: Matrix, seen: scalars.Scope) -> Copresheaf:
@@ -86,7 +87,9 @@ def _greatest_below(D: EnrichedCategory[B, V], bounds: Mapping[B, V], d: B) -> V
     homs = (
         fast.homs_from(d) if fast.is_sparse() else dict(zip(bounds, fast.homs(pairs), strict=True))
     )
-    return V.meet([V.implies(hom, bounds[e]) for e, hom in homs.items() if e in bounds])
+    return V.meet(
+        [V.implies(admitted(V, hom), bounds[e]) for e, hom in homs.items() if e in bounds]
+    )
 
 
 def _domain(F: EnrichedFunctor, f: Copresheaf) -> Domain:
@@ -104,5 +107,5 @@ def _on_images(
     """For each image of these objects, the values of f on its fibre, combined."""
     fibres = defaultdict(list)
     for c in objects:
-        fibres[F.target.canonical(F.image(c))].append(f(c))
+        fibres[F.target.canonical(F.image(c))].append(f.at(c))
     return {e: combine(values) for e, values in fibres.items()}

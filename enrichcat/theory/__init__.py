@@ -4,25 +4,36 @@ from .backends.categories import CategoryBackend
 from .backends.protocol import Backend, backend_of, is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, require_base, require_same
 from .categories import EnrichedCategory, Preorder
-from .changes import NEG_LOG, BaseChange
+from .changes import NEG_EXP, NEG_LOG, BaseChange
 from .checking.checker import check
 from .checking.regions import where
 from .claims import Adjunction, ForAll, FullyFaithful, NaturalTransformation
 from .copresheaves import Copresheaf
 from .enumeration import all_categories, all_preorders
 from .finite import FiniteCategory
-from .functors import EnrichedFunctor, Functor, MonotoneMap
+from .functors import EnrichedFunctor, Functor, FunctorCategory, MonotoneMap
 from .laws import Axiom, Law, Proposal, proposal, same
 from .nuclei import Concept, Nucleus
 from .profunctors import Profunctor
-from .quantales import COST, GODEL, LUKASIEWICZ, TRUTH, UNIT_INTERVAL, PowerSet
+from .quantales import (
+    COST,
+    EXTENDED_REALS,
+    GODEL,
+    LUKASIEWICZ,
+    TRUTH,
+    UNIT_INTERVAL,
+    PowerSet,
+    Relations,
+)
 from .reports import Counterexample, Report, Verdict
 from .structures import Checkable, Claim, title
 
 __all__ = [
     "COST",
+    "EXTENDED_REALS",
     "GODEL",
     "LUKASIEWICZ",
+    "NEG_EXP",
     "NEG_LOG",
     "TRUTH",
     "UNIT_INTERVAL",
@@ -42,6 +53,7 @@ __all__ = [
     "ForAll",
     "FullyFaithful",
     "Functor",
+    "FunctorCategory",
     "Law",
     "MonoidalPreorder",
     "MonotoneMap",
@@ -52,6 +64,7 @@ __all__ = [
     "Profunctor",
     "Proposal",
     "Quantale",
+    "Relations",
     "Report",
     "Verdict",
     "all_categories",

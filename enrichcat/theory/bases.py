@@ -1,30 +1,39 @@
-"""Bases of enrichment: symmetric monoidal preorders (Definition 5.1), and quantales.
+"""Bases of enrichment: monoidal preorders (Definition 5.1), and quantales.
 
-A base (V, ≤, ⊗, 1) is a preorder with a monotone, associative, commutative product and its unit.
-A quantale also has all joins, over which ⊗ distributes.
+A base (V, ≤, ⊗, 1) is a preorder with a monotone, associative product and its unit. The product
+commutes, unless the base says otherwise. A quantale also has all joins, over which ⊗ distributes.
 """
 
 import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, singledispatch
 from inspect import ismethod
-from typing import Any, Generic
+from itertools import combinations, islice
+from random import Random
+from typing import Any, ClassVar, Generic, Self, cast
 
 from .. import scalars
-from ..errors import InvalidInput, Undecided
-from ..prover import symbolic
+from ..errors import InvalidInput, TooLarge, Undecided, surely
+from ..prover import by_value, modelled, symbolic
 from ..scalars.arrays import Array
-from .laws import Law
-from .objects import V, factors, listing, object_array
+from .backends.bases import BaseAxiom, Fault, TablesBackend, first_fault
+from .backends.protocol import is_lawful, redefines
+from .laws import Law, same
+from .matrices.tables import MAX_VALUES, Tables, tables_for
+from .objects import V, listing
 from .sets import Region, infinite
 from .structures import Checkable, title
+
+TRIED = 30  # values on which a base's claim to commute is tried, where they cannot all be
 
 
 @symbolic
 class MonoidalPreorder(Checkable, Generic[V]):
     """A base. Give it ``unit``, ``leq`` and ``tensor``; its values may be of any type.
+
+    Set ``commutative = False`` if a ⊗ b may differ from b ⊗ a. A base must not change once used.
 
     >>> from enrichcat.theory import check
     >>> class Clearance(MonoidalPreorder):
@@ -37,6 +46,8 @@ class MonoidalPreorder(Checkable, Generic[V]):
     """
 
     unit: V
+    commutative: bool = True
+    _backend_: ClassVar[Any] = TablesBackend
 
     @abstractmethod
     def leq(self, a: V, b: V) -> bool:
@@ -52,6 +63,8 @@ class MonoidalPreorder(Checkable, Generic[V]):
 
     def contains(self, value: object) -> bool:
         """Is this one of the values?"""
+        if _is_compiled(self, value):
+            return True
         if (values := listing(self.values)) is None:
             return (whole := _infinite(self.values)) is None or value in whole
         return value in values
@@ -75,6 +88,43 @@ class MonoidalPreorder(Checkable, Generic[V]):
         values = listing(self.values)
         return values is not None and all(self.leq(value, other) for other in values)
 
+    def op(self) -> Self:
+        """The reversed base, whose product is b ⊗ a. A base that commutes is its own.
+
+        >>> from enrichcat.theory import COST, Relations
+        >>> Relations("ab").op(), COST.op()
+        (<Relations(['a', 'b']).op()>, <COST>)
+        """
+        return cast(Self, _reversed(self))
+
+    @cached_property
+    def _reversed_(self) -> "MonoidalPreorder[V]":
+        if not self.commutative:
+            return ReversedQuantale(self) if isinstance(self, Quantale) else Reversed(self)
+        if not is_lawful(self):
+            _require_pairs_commute(self, _some_values(self))
+        return self
+
+    @cached_property
+    def _only_claims_to_commute_(self) -> bool:
+        return self.op() is self and not is_lawful(self) and self._tables_ is None
+
+    @cached_property
+    def _tables_(self) -> Tables | None:
+        return tables_for(self)
+
+    @cached_property
+    def _fault_(self) -> Fault | None:
+        with suppress(Exception), scalars.aside(), scalars.only(self.domain):
+            return first_fault(self)
+        return None  # the same error will meet whoever needs that value
+
+    def _compiled_afresh_(self) -> Tables | None:
+        """A check of the base itself takes nothing from earlier work."""
+        for name in ("_tables_", "_fault_"):
+            vars(self).pop(name, None)
+        return self._tables_
+
     def objects(self) -> Iterable[V] | None:
         values = listing(self.values)
         return self.values() if values is None else values
@@ -85,7 +135,7 @@ class MonoidalPreorder(Checkable, Generic[V]):
     def laws(self) -> Sequence[Law]:
         require_base(self)
         leq, times, equivalent, one = self.leq, self.tensor, self.equivalent, self.unit
-        return (
+        laws = [
             membership("the unit lies in the base", self, lambda: (one, one)),
             membership(
                 "tensors lie in the base",
@@ -106,13 +156,25 @@ class MonoidalPreorder(Checkable, Generic[V]):
                 given=lambda a, b, c: leq(a, b),
             ),
             Law("unit", lambda a: (times(one, a), a), equivalent),
-            Law("commutativity", lambda a, b: (times(a, b), times(b, a)), equivalent),
             Law(
                 "associativity",
                 lambda a, b, c: (times(times(a, b), c), times(a, times(b, c))),
                 equivalent,
             ),
-        )
+        ]
+        if self.commutative:
+            laws += [Law("commutativity", lambda a, b: (times(a, b), times(b, a)), equivalent)]
+        else:
+            laws += [
+                Law(
+                    "monotonicity on the right",
+                    lambda a, b, c: (times(c, a), times(c, b)),
+                    leq,
+                    given=lambda a, b, c: leq(a, b),
+                ),
+                Law("unit on the right", lambda a: (times(a, one), a), equivalent),
+            ]
+        return [law.as_axiom(BaseAxiom.TABULATED, self) for law in laws]
 
 
 def _infinite(values: Callable[[], Any]) -> Region | None:
@@ -132,6 +194,7 @@ class Quantale(MonoidalPreorder[V]):
     """A base with joins, meets and an implication: a ⊗ b ≤ c iff a ≤ [b, c].
 
     Define ``join``, ``meet`` and ``implies``, or have them derived from a finite ``values()``.
+    One that does not commute has a second implication, ``under``.
 
     >>> class Clearance(Quantale):
     ...     unit = 2
@@ -145,7 +208,7 @@ class Quantale(MonoidalPreorder[V]):
     def join(self, values: Iterable[V]) -> V:
         """The least value above all of these."""
         values = list(values)
-        least = self._least(self._above(values))
+        least = _gathered(self, "joins", values) or self._least(self._above(values))
         if not least:
             raise InvalidInput(f"{title(self)} is no quantale: {reprlib.repr(values)} has no join")
         return least[0]
@@ -153,11 +216,38 @@ class Quantale(MonoidalPreorder[V]):
     def meet(self, values: Iterable[V]) -> V:
         """The greatest value below all of these."""
         values = list(values)
+        if found := _gathered(self, "meets", values):
+            return cast(V, found[0])
         return self.join([x for x in self._all("meet") if all(self.leq(x, v) for v in values)])
 
     def implies(self, a: V, b: V) -> V:
         """[a, b]: the greatest x with x ⊗ a ≤ b."""
+        if found := _entry(self, "implies", a, b):
+            return cast(V, found[0])
         return self.join([x for x in self._all("implies") if self.leq(self.tensor(x, a), b)])
+
+    def under(self, a: V, b: V) -> V:
+        """The greatest x with a ⊗ x ≤ b. Where ⊗ commutes, this is [a, b].
+
+        >>> from enrichcat.theory import Relations
+        >>> sorted(Relations([0, 1]).under({(0, 0), (0, 1)}, {(0, 1)}))
+        [(0, 1), (1, 1)]
+        """
+        if self.commutative:
+            require_commuting(self, [a, b, x := self.implies(a, b)])
+            return x
+        if found := _entry(self, "under", a, b):
+            return cast(V, found[0])
+        return self.join([x for x in self._all("under") if self.leq(self.tensor(a, x), b)])
+
+    def category(self) -> Any:
+        """The base as a category over itself: the hom from a to b is ``under(a, b)``.
+
+        >>> from enrichcat.theory import COST
+        >>> print(COST.category().hom(2, 5), COST.category().limit({7: 3}))
+        3 4
+        """
+        return category_of(self)
 
     @cached_property
     def bottom(self) -> V:
@@ -173,7 +263,7 @@ class Quantale(MonoidalPreorder[V]):
 
     def is_bottom(self, value: V) -> bool:
         with suppress(InvalidInput, Undecided):  # there may be no bottom, or symbols
-            return self.leq(value, self.bottom)
+            return not _is_unlisted(self, value) and self.leq(value, self.bottom)
         return False
 
     def matmul(self, left: Any, right: Any) -> Array:
@@ -183,12 +273,11 @@ class Quantale(MonoidalPreorder[V]):
         >>> COST.matmul([[1.0, 5.0]], [[7.0], [2.0]])
         array([[7.]])
         """
-        (M, N), (height, inner, width) = factors(left, right)
-        rows = [M[a * inner : (a + 1) * inner] for a in range(height)]
-        columns = [N[c::width] for c in range(width)]
         with scalars.scope(self.domain):
-            joins = [self.join([*map(self.tensor, u, v)]) for u in rows for v in columns]
-        return object_array(joins).reshape(height, width)
+            return matmul_over(self, left, right)
+
+    def _defines_(self, method: str) -> bool:
+        return _is_own(self, method)
 
     def _all(self, method: str) -> Sequence[V]:
         if (values := listing(self.values)) is None:
@@ -224,8 +313,7 @@ class Quantale(MonoidalPreorder[V]):
         def meet(*values: V) -> V:
             return self.meet(list(values))
 
-        return (
-            *super().laws(),
+        laws = [
             *(self._existence() if type(self).join is Quantale.join else ()),
             membership("bottom lies in the base", self, lambda: (self.bottom, self.unit)),
             membership("top lies in the base", self, lambda: (self.top, self.unit)),
@@ -245,11 +333,6 @@ class Quantale(MonoidalPreorder[V]):
                 given=lambda a, b, c: leq(a, c) and leq(b, c),
             ),
             Law("a join of one", lambda a: (join(a), a), self.equivalent),
-            Law(
-                "a join of three",
-                lambda a, b, c: (join(a, b, c), join(a, join(b, c))),
-                self.equivalent,
-            ),
             Law("meets commute", lambda a, b: (meet(a, b), meet(b, a)), leq),
             Law("a meet is a lower bound", lambda a, b: (meet(a, b), a), leq),
             Law(
@@ -259,11 +342,6 @@ class Quantale(MonoidalPreorder[V]):
                 given=lambda a, b, c: leq(a, b) and leq(a, c),
             ),
             Law("a meet of one", lambda a: (meet(a), a), self.equivalent),
-            Law(
-                "a meet of three",
-                lambda a, b, c: (meet(a, b, c), meet(a, meet(b, c))),
-                self.equivalent,
-            ),
             Law("bottom absorbs", lambda a: (times(a, self.bottom), self.bottom), leq),
             Law(
                 "distributivity",
@@ -277,7 +355,207 @@ class Quantale(MonoidalPreorder[V]):
                 leq,
                 given=lambda a, b, c: leq(times(a, b), c),
             ),
+            *self._on_the_other_side(),
+        ]
+        joins = Law(
+            "a join of three", lambda a, b, c: (join(a, b, c), join(a, join(b, c))), self.equivalent
         )
+        meets = Law(
+            "a meet of three", lambda a, b, c: (meet(a, b, c), meet(a, meet(b, c))), self.equivalent
+        )
+        return (
+            *super().laws(),
+            *(law.as_axiom(BaseAxiom.TABULATED, self) for law in laws),
+            joins.as_axiom(BaseAxiom.JOIN_OF_THREE, self),
+            meets.as_axiom(BaseAxiom.MEET_OF_THREE, self),
+        )
+
+    def _on_the_other_side(self) -> Sequence[Law]:
+        """The laws that commutativity would give. A derived `under` obeys its own by the rest."""
+        leq, times, under, join = self.leq, self.tensor, self.under, self.join
+        products = [
+            Law("bottom absorbs on the left", lambda a: (times(self.bottom, a), self.bottom), leq),
+            Law(
+                "distributivity on the left",
+                lambda a, b, c: (times(join([a, b]), c), join([times(a, c), times(b, c)])),
+                self.equivalent,
+            ),
+        ]
+        implications = [
+            membership("under lies in the base", self, lambda a, b: (under(a, b), self.unit)),
+            Law("modus ponens for under", lambda a, b: (times(a, under(a, b)), b), leq),
+            Law(
+                "under is greatest",
+                lambda a, b, c: (b, under(a, c)),
+                leq,
+                given=lambda a, b, c: leq(times(a, b), c),
+            ),
+        ]
+        return [
+            *([] if self.commutative else products),
+            *(implications if self._defines_("under") else []),
+        ]
+
+
+class _ReversedBackend(TablesBackend):
+    def is_lawful(self) -> bool:
+        return is_lawful(self.structure.base)
+
+
+@symbolic
+class Reversed(MonoidalPreorder[V]):
+    """The same values in the same order, with the product b ⊗ a."""
+
+    _fixed_ = ("base",)
+    _backend_ = _ReversedBackend
+    commutative = False
+
+    def __init__(self, base: Any) -> None:
+        self.base, self.unit, self.domain = base, base.unit, base.domain
+
+    def tensor(self, a: V, b: V) -> Any:
+        return self.base.tensor(b, a)
+
+    def leq(self, a: V, b: V) -> Any:
+        return self.base.leq(a, b)
+
+    def values(self) -> Any:
+        return self.base.values()
+
+    def contains(self, value: object) -> Any:
+        return self.base.contains(value)
+
+    def canonical(self, value: V) -> Any:
+        return self.base.canonical(value)
+
+    def is_bottom(self, value: V) -> Any:
+        return self.base.is_bottom(value)
+
+    def op(self) -> Any:
+        return self.base
+
+    def _title_(self) -> str:
+        return f"{title(self.base)}.op()"
+
+
+@symbolic
+class ReversedQuantale(Reversed[V], Quantale[V]):
+    """Its two implications change places."""
+
+    def join(self, values: Iterable[V]) -> Any:
+        return self.base.join(values)
+
+    def meet(self, values: Iterable[V]) -> Any:
+        return self.base.meet(values)
+
+    def implies(self, a: V, b: V) -> Any:
+        return self.base.under(a, b)
+
+    def under(self, a: V, b: V) -> Any:
+        return self.base.implies(a, b)
+
+
+# Categories and matrices are defined on top of bases, and register these two here.
+
+
+@singledispatch
+def category_of(base: object) -> Any:
+    raise InvalidInput(f"only a quantale is enriched in itself, not {type(base).__name__}")
+
+
+@singledispatch
+def matmul_over(base: object, left: Any, right: Any) -> Array:
+    raise InvalidInput(f"only a quantale multiplies matrices, not {type(base).__name__}")
+
+
+# What a base has compiled or kept. A proof on symbolic values takes the definitions instead.
+
+
+@by_value
+def _reversed(base: MonoidalPreorder) -> MonoidalPreorder:
+    return base._reversed_
+
+
+@by_value
+def _is_own(base: Quantale, method: str) -> bool:
+    return redefines(base, Quantale, [method])
+
+
+@by_value
+@modelled(lambda *_: False)
+def _is_compiled(base: MonoidalPreorder, value: object) -> bool:
+    return base._tables_ is not None and base._tables_.number(value) is not None
+
+
+@by_value
+@modelled(lambda *_: False)
+def _is_unlisted(base: MonoidalPreorder, value: object) -> bool:
+    return base._tables_ is not None and not base.contains(value)
+
+
+@by_value
+@modelled(lambda *_: [])
+def _gathered(base: Quantale, kind: str, values: Sequence[Any]) -> list[Any]:
+    """Their join or their meet, in a list that is empty if the tables do not have it."""
+    if (tables := base._tables_) is None or (numbers := tables.numbers(values)) is None:
+        return []
+    return [tables.values[lattice.of(numbers)]] if (lattice := getattr(tables, kind)) else []
+
+
+@by_value
+@modelled(lambda *_: [])
+def _entry(base: Quantale, kind: str, a: object, b: object) -> list[Any]:
+    """An implication, likewise."""
+    if (tables := base._tables_) is None or (numbers := tables.numbers([a, b])) is None:
+        return []
+    return [] if (table := getattr(tables, kind)) is None else [tables.values[table.item(*numbers)]]
+
+
+# Guards
+
+
+@by_value
+@modelled(lambda base, value: value)
+def admitted(base: MonoidalPreorder[V], value: V) -> V:
+    """The value, unless the base surely lacks it."""
+    with suppress(Undecided):
+        base.require(value)
+    return value
+
+
+@by_value
+@modelled(lambda *_: None)
+def require_commuting(base: MonoidalPreorder, values: Iterable[Any]) -> None:
+    """Hold a base to its claim to commute: on its own values, and on these if it lists none."""
+    if base._only_claims_to_commute_:
+        inside = (value for value in values if surely(base.contains, value))
+        _require_pairs_commute(base, list(islice(inside, TRIED)))
+
+
+def require_all(base: MonoidalPreorder, values: Iterable[Any]) -> None:
+    for value in {id(value): value for value in values}.values():
+        admitted(base, value)
+
+
+def _some_values(base: MonoidalPreorder) -> Sequence[Any]:
+    """All of them if they are few, and else a seeded sample."""
+    random = Random(0)
+    with suppress(TooLarge):
+        if (values := listing(base.values)) is not None:
+            return values if len(values) <= MAX_VALUES else random.choices(values, k=TRIED)
+    whole = _infinite(base.values)
+    return [whole.draw(random) for _ in range(TRIED)] if whole else []
+
+
+def _require_pairs_commute(base: MonoidalPreorder, values: Sequence[Any]) -> None:
+    for a, b in combinations(values, 2):
+        with suppress(Undecided, ArithmeticError), scalars.aside():
+            ab, ba = base.tensor(a, b), base.tensor(b, a)
+            if not (isinstance(ab, float) or same(ab, ba) or base.equivalent(ab, ba)):
+                raise InvalidInput(
+                    f"{title(base)} claims to commute, but a ⊗ b is not b ⊗ a for "
+                    f"{reprlib.repr(a)} and {reprlib.repr(b)}: set commutative = False in its class"
+                )
 
 
 def require_base(base: object, kind: type = MonoidalPreorder) -> None:

@@ -25,9 +25,18 @@ from .backends.constructions import (
     OppositeBackend,
     ProductBackend,
     RestrictionBackend,
+    SumBackend,
 )
-from .backends.protocol import backend_of
-from .bases import MonoidalPreorder, Quantale, membership, require_base, require_same
+from .backends.protocol import backend_of, is_lawful
+from .bases import (
+    MonoidalPreorder,
+    Quantale,
+    category_of,
+    membership,
+    require_base,
+    require_commuting,
+    require_same,
+)
 from .changes import AboveBottom, AtLeastUnit, BaseChange
 from .laws import Axiom, Law
 from .limits import cones, representing
@@ -51,6 +60,8 @@ from .quantales import TRUTH, UNIT_INTERVAL
 from .reports import show
 from .sets import Listed, infinite, is_described, region, tuples
 from .structures import Checkable, require_members, title
+
+Tagged = tuple[int, Any]  # (0, a) for an object a of one category, and (1, b) for b of a second
 
 
 class EnrichedCategory(Checkable, Generic[A, V]):
@@ -161,7 +172,7 @@ class EnrichedCategory(Checkable, Generic[A, V]):
         return identity_of(self)
 
     def op(self) -> "EnrichedCategory[A, V]":
-        """The same objects, with every hom reversed."""
+        """The same objects, with every hom reversed. It is over the reversed base."""
         if isinstance(self, Opposite):
             return cast(EnrichedCategory[A, V], self.category)
         return _over_base(Opposite, OppositePreorder, self)
@@ -171,10 +182,24 @@ class EnrichedCategory(Checkable, Generic[A, V]):
         return _over_base(Restriction, RestrictedPreorder, self, objects)
 
     def __mul__(self, other: "EnrichedCategory[B, V]") -> "EnrichedCategory[tuple[A, B], V]":
-        """The tensor product: pairs, with the hom C(a, b) ⊗ D(x, y) from (a, x) to (b, y)."""
+        """The tensor product: pairs, with the hom C(a, b) ⊗ D(x, y) from (a, x) to (b, y).
+
+        The base must commute.
+        """
         if not isinstance(other, EnrichedCategory):
             return NotImplemented
         return _over_base(Product, ProductPreorder, self, other)
+
+    def __add__(self, other: "EnrichedCategory[B, V]") -> "EnrichedCategory[Tagged, V]":
+        """The coproduct: these objects as (0, a) and the other's as (1, b), with bottom between.
+
+        >>> both = Preorder.from_pairs([("a", "b")]) + Preorder.from_pairs([], "a")
+        >>> list(both.objects()), both.leq((0, "a"), (1, "a"))
+        ([(0, 'a'), (0, 'b'), (1, 'a')], False)
+        """
+        if not isinstance(other, EnrichedCategory):
+            return NotImplemented
+        return _over_base(Sum, SumPreorder, self, other)
 
     def change_base(self, change: BaseChange[V, W]) -> "EnrichedCategory[A, W]":
         """The same objects, with the change applied to every hom."""
@@ -188,7 +213,7 @@ class EnrichedCategory(Checkable, Generic[A, V]):
         """a ≤ b when C(a, b) is not bottom. This is transitive if ⊗ has no zero divisors."""
         return ChangedPreorder(self, AboveBottom(self.base))
 
-    # Limits, in a category that lists its objects
+    # Limits: by a formula where there is one, and else by a search through the listed objects
 
     def limit(self, weights: Mapping[A, V] | Iterable[A]) -> A:
         """An x with C(c, x) = ⋀ [w(d), C(c, d)] for every c, or else ``NoLimit``.
@@ -200,11 +225,14 @@ class EnrichedCategory(Checkable, Generic[A, V]):
         >>> divisors.limit([4, 6]), divisors.colimit([4, 6])
         (2, 12)
         """
-        return _limit(self, weights, f"{title(self)} has no limit")
+        return _limit(self, quantale(self).implies, weights, f"{title(self)} has no limit")
 
     def colimit(self, weights: Mapping[A, V] | Iterable[A]) -> A:
-        """An x with C(x, c) = ⋀ [w(d), C(d, c)] for every c, or else ``NoLimit``."""
-        return _limit(self.op(), weights, f"{title(self)} has no colimit")
+        """An x with C(x, c) = ⋀ [w(d), C(d, c)] for every c, or else ``NoLimit``.
+
+        Where the base does not commute, this implication is ``under``.
+        """
+        return _limit(self.op(), quantale(self).under, weights, f"{title(self)} has no colimit")
 
     def to_latex(self) -> str:
         """The table of homs, with C(a, b) in the row of a, as LaTeX for math mode."""
@@ -349,7 +377,7 @@ class Opposite(Derived[A, V]):
 
     def __init__(self, category: EnrichedCategory[A, V]) -> None:
         super().__init__(category)
-        self.base = category.base
+        self.base = reversed_base(category)
 
     @symbolic
     def hom(self, a: A, b: A) -> V:
@@ -437,6 +465,10 @@ class Product(EnrichedCategory[tuple[A, B], V], Generic[A, B, V]):
         require_same(category.base, other.base, "the product")
         require_members(category)
         require_members(other)
+        if any(reversed_base(factor) is not factor.base for factor in (category, other)):
+            raise InvalidInput(
+                f"the product needs a base that commutes, and {title(category.base)} does not"
+            )
         self.category, self.other = category, other
         self.base, self.domain = category.base, category.domain & other.domain
 
@@ -473,11 +505,104 @@ def _nth_pair(firsts: Sequence[A], seconds: Sequence[B], n: int) -> tuple[A, B]:
     return firsts[n // len(seconds)], seconds[n % len(seconds)]
 
 
+class Sum(EnrichedCategory[Tagged, V]):
+    """C's homs between the (0, a), D's between the (1, b), and bottom between the two sides."""
+
+    _fixed_: ClassVar[tuple[str, ...]] = Derived._fixed_
+    _backend_ = SumBackend
+
+    def __init__(self, category: EnrichedCategory[A, V], other: EnrichedCategory[B, V]) -> None:
+        require_same(quantale(category), quantale(other), "the sum")
+        self.category, self.other = category, other
+        self.base, self.domain = category.base, category.domain & other.domain
+
+    def hom(self, a: Tagged, b: Tagged) -> V:
+        (i, x), (j, y) = self.canonical(a), self.canonical(b)
+        if i == j:
+            return self._side(i).hom(x, y)
+        return self._across(x, y) if i < j else cast(Quantale[V], self.base).bottom
+
+    def _across(self, a: Any, b: Any) -> V:
+        return cast(Quantale[V], self.base).bottom
+
+    def objects(self) -> Sequence[Tagged] | None:
+        firsts, seconds = listing(self.category.objects), listing(self.other.objects)
+        if firsts is None or seconds is None:
+            return None
+        return Computed(len(firsts) + len(seconds), partial(_nth_tagged, firsts, seconds))
+
+    def canonical(self, a: Any) -> Tagged:
+        if a not in self:
+            raise UnknownObject(
+                "the objects of a collage or a sum are (0, a) for the first category's and (1, b) "
+                f"for the second's, and {reprlib.repr(a)} is not one"
+            )
+        return a[0], self._side(a[0]).canonical(a[1])
+
+    def __contains__(self, a: object) -> bool:
+        return isinstance(a, tuple) and len(a) == 2 and a[0] in (0, 1) and a[1] in self._side(a[0])
+
+    def _side(self, tag: int) -> EnrichedCategory[Any, V]:
+        return self.other if tag else self.category
+
+    def _title_(self) -> str:
+        return f"({title(self.category)} + {title(self.other)})"
+
+
+def _nth_tagged(firsts: Sequence[A], seconds: Sequence[B], n: int) -> Tagged:
+    return (0, firsts[n]) if n < len(firsts) else (1, seconds[n - len(firsts)])
+
+
+class _ValuesBackend(CategoryBackend):
+    definitions = ("hom", "objects", "canonical")
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.structure.base)
+
+    def limit(self, weights: Mapping[Any, Any]) -> list[Any]:
+        V = self.structure.base
+        return [V.meet([V.implies(w, d) for d, w in weights.items()])]
+
+    def colimit(self, weights: Mapping[Any, Any]) -> list[Any]:
+        V = self.structure.base
+        return [V.join([V.tensor(d, w) for d, w in weights.items()])]
+
+
+@symbolic
+class Values(EnrichedCategory[V, V]):
+    """A quantale over itself: the hom from a to b is the greatest x with a ⊗ x ≤ b."""
+
+    _fixed_ = ("base", "domain")
+    _backend_ = _ValuesBackend
+    base: Any
+
+    def __init__(self, base: Quantale[V]) -> None:
+        require_base(base)
+        self.base, self.domain = base, base.domain
+
+    def hom(self, a: V, b: V) -> Any:
+        return self.base.under(self.base.require(a), self.base.require(b))
+
+    def objects(self) -> Any:
+        return self.base.objects()
+
+    def canonical(self, a: Any) -> Any:
+        return self.base.canonical(a)
+
+    def __contains__(self, a: object) -> bool:
+        return bool(self.base.contains(a))
+
+    def _title_(self) -> str:
+        return f"{title(self.base)}.category()"
+
+
 # fmt: off
 class OppositePreorder(Opposite, PreorderOfHoms): ...
 class RestrictedPreorder(Restriction, PreorderOfHoms): ...
 class ChangedPreorder(Changed, PreorderOfHoms): ...
 class ProductPreorder(Product, PreorderOfHoms): ...
+class SumPreorder(Sum, PreorderOfHoms): ...
+class ValuesPreorder(Values, PreorderOfHoms): ...
 # fmt: on
 
 
@@ -487,10 +612,28 @@ def _over_base(category: type, preorder: type, *parts: object) -> EnrichedCatego
     return preorder(*parts) if made.base == TRUTH else made
 
 
-def _limit(C: EnrichedCategory[A, V], given: Mapping[A, V] | Iterable[A], lack: str) -> A:
+category_of.register(Quantale, partial(_over_base, Values, ValuesPreorder))
+
+
+def reversed_base(C: EnrichedCategory[Any, V]) -> MonoidalPreorder[V]:
+    """The base of Cᵒᵖ. One that only claims to commute is held to that on a table's homs."""
+    require_base(C.base)
+    if getattr(C.base, "_only_claims_to_commute_", False) and (
+        homs := backend_of(C).matrix(None, 0)
+    ):
+        require_commuting(C.base, homs.values.tolist())
+    return C.base.op()
+
+
+def _limit(
+    C: EnrichedCategory[A, V],
+    implies: Callable[[V, V], V],
+    given: Mapping[A, V] | Iterable[A],
+    lack: str,
+) -> A:
     with scalars.only(C.domain):
         weights = weights_of(C, given)
-        if found := representing(C, cones(C, quantale(C), weights)):
+        if found := backend_of(C).limit(weights) or representing(C, cones(C, implies, weights)):
             return cast(A, found[0])
     some = [f"{show(d)}: {show(w)}" for d, w in list(weights.items())[:6]]
     more = ", …" * (len(weights) > len(some))

@@ -84,24 +84,45 @@ def _neg_log(p: Scalar) -> Scalar:
     return cost
 
 
-class NegLog(BaseChange[Scalar, Scalar]):
+class _Isomorphism(BaseChange[Scalar, Scalar]):
+    """One of the two between probabilities and costs."""
+
+    def laws(self) -> Sequence[Law]:
+        return [despite_rounding(law) for law in super().laws()]
+
+    @shortcut("__call__")
+    def is_strong(self) -> bool:
+        is_ours = type(self) in (NegLog, NegExp)
+        return is_ours and is_lawful(self.source) and is_lawful(self.target)
+
+
+class NegLog(_Isomorphism):
     """p ↦ −ln p, from probabilities to costs."""
 
     def __init__(self) -> None:
         super().__init__(UNIT_INTERVAL, COST, _neg_log)
 
-    def laws(self) -> Sequence[Law]:
-        return [despite_rounding(law) for law in super().laws()]
-
-    @shortcut("__init__", "__call__")
-    def is_strong(self) -> bool:
-        return is_lawful(self.source) and is_lawful(self.target)
-
     def _title_(self) -> str:
         return "NEG_LOG"
 
 
+@symbolic
+def _neg_exp(cost: Scalar) -> Scalar:
+    return UNIT_INTERVAL.tensor(scalars.exp(-cost), 1)  # which drops what has begun to underflow
+
+
+class NegExp(_Isomorphism):
+    """d ↦ exp(−d), from costs to probabilities."""
+
+    def __init__(self) -> None:
+        super().__init__(COST, UNIT_INTERVAL, _neg_exp)
+
+    def _title_(self) -> str:
+        return "NEG_EXP"
+
+
 NEG_LOG: BaseChange[Scalar, Scalar] = NegLog()
+NEG_EXP: BaseChange[Scalar, Scalar] = NegExp()
 
 
 class AtLeastUnit(BaseChange[V, bool]):

@@ -1,4 +1,4 @@
-"""Copresheaves: maps f from objects to a quantale, with C(a, b) ⊗ f(a) ≤ f(b).
+"""Copresheaves: maps f from objects to a quantale, with f(a) ⊗ C(a, b) ≤ f(b).
 
 One is held as a table of its support wherever that is known, and otherwise as a function.
 Reference: Bradley, Terilla and Vlassopoulos, arXiv 2106.07890.
@@ -13,19 +13,21 @@ from .. import scalars
 from ..errors import InvalidInput
 from ..prover import symbolic
 from ..scalars import EVERYWHERE, Domain, Memo
+from .backends.constructions import is_strong
 from .backends.profunctors import CopresheafBackend, arrows_from, disrespected
 from .backends.protocol import backend_of, once
 from .bases import membership
 from .categories import EnrichedCategory, member, quantale
+from .changes import BaseChange
 from .checking.checker import check, run
 from .laws import Axiom, Law
 from .matrices.vectors import Vector
-from .objects import A, B, V, as_key, listing
+from .objects import A, B, V, W, as_key, listing
 from .reports import Counterexample
 from .sets import infinite
 from .structures import Checkable, title
 
-INSIDE, ACTION = "values lie in the base", "C(a, b) ⊗ f(a) ≤ f(b)"
+INSIDE, ACTION = "values lie in the base", "f(a) ⊗ C(a, b) ≤ f(b)"
 UNVALIDATED = scalars.Assumed("a copresheaf was not validated at every object of its category")
 
 
@@ -43,7 +45,7 @@ class ObjectMap(Protocol[A, B, V]):
 
 
 class Copresheaf(Vector[A, V]):
-    """A value f(a) of the base for each object, with C(a, b) ⊗ f(a) ≤ f(b).
+    """A value f(a) of the base for each object, with f(a) ⊗ C(a, b) ≤ f(b).
 
     Parameters
     ----------
@@ -92,12 +94,12 @@ class Copresheaf(Vector[A, V]):
 
     @symbolic
     def laws(self) -> Sequence[Law]:
-        """Each value lies in the base, and C(a, b) ⊗ f(a) ≤ f(b)."""
+        """Each value lies in the base, and f(a) ⊗ C(a, b) ≤ f(b)."""
         C, V, f = self.category, self.base, self
         inside = membership(INSIDE, V, lambda a: (f(a), V.unit))
         action = Law(
             ACTION,
-            lambda a, b: (V.tensor(C.hom(a, b), f(a)), f(b)),
+            lambda a, b: (V.tensor(f(a), C.hom(a, b)), f(b)),
             V.leq,
             premise=lambda a, b: C._linked_(a, b) and not V.is_bottom(f(a)),
         )
@@ -111,7 +113,7 @@ class Copresheaf(Vector[A, V]):
             return self._values[a]
         if a not in C and backend_of(C).is_sparse() and not backend_of(C).homs_to(a):
             return self.base.bottom  # such as an unseen phrase, to which every hom is 0
-        return self.at(member(C, a))
+        return self._given(member(C, a))
 
     def hom(self, other: "Copresheaf[A, V]") -> V:
         """Ĉ(f, g) = ⋀ [f(c), g(c)], over the support of f."""
@@ -133,7 +135,10 @@ class Copresheaf(Vector[A, V]):
     def meet(
         self, *others: "Copresheaf[A, V]", weights: Iterable[V] | None = None
     ) -> "Copresheaf[A, V]":
-        """The product ⋀ [wᵢ, fᵢ], with units for weights by default: min(f/w₁, g/w₂, 1)."""
+        """The product ⋀ [wᵢ, fᵢ], with units for weights by default: min(f/w₁, g/w₂, 1).
+
+        Where the base does not commute, this implication is ``under``.
+        """
         parts, domain = [self, *others], self._domain_with(*others)
         if weights is not None:
             parts = [f._power(w, domain) for w, f in self._weighted(weights, parts, domain)]
@@ -170,11 +175,25 @@ class Copresheaf(Vector[A, V]):
         domain = F.domain & self.domain
         return Copresheaf(F.source, partial(_pullback, self, F), domain=domain, validate=False)
 
+    def change_base(self, change: BaseChange[V, W]) -> "Copresheaf[A, W]":
+        """The change applied to every value: a copresheaf on ``category.change_base(change)``.
+
+        >>> from enrichcat import NEG_EXP, COST, FiniteCategory
+        >>> road = FiniteCategory.free({("a", "b"): 2}, base=COST)
+        >>> Copresheaf(road, {"b": 1}).change_base(NEG_EXP)
+        <Copresheaf {'b': exp(-1)}>
+        """
+        C, value = self.category.change_base(change), partial(_changed, self, change)
+        f = Copresheaf(C, value, domain=self.domain, validate=False)._rests_on_(self)
+        if self.is_tabulated() and backend_of(C).keeps_bottom:
+            f._hold(lambda: f._sparse((a, value(a)) for a in self.support))
+        return f._vouched_by(self) if is_strong(change) else f
+
     def _power(self, weight: V, domain: Domain) -> "Copresheaf[A, V]":
         """[w, f]. Its support is that of f, unless [w, bottom] is more than bottom."""
         V = self.base
         with scalars.only(domain):
-            same = self.is_tabulated() and V.is_bottom(V.implies(weight, V.bottom))
+            same = self.is_tabulated() and V.is_bottom(V.under(weight, V.bottom))
         some = self.support if same else None
         return _pointwise(partial(_power, weight, self), [self], domain, some)
 
@@ -186,7 +205,7 @@ class Copresheaf(Vector[A, V]):
         return False
 
     @symbolic
-    def _vouched_by(self, *parts: "Copresheaf[Any, V]") -> Self:
+    def _vouched_by(self, *parts: "Copresheaf[Any, Any]") -> Self:
         """Mark it as a copresheaf by a theorem, if these are."""
         self._is_vouched = all(f._is_vouched for f in parts)
         return self
@@ -200,7 +219,7 @@ class Copresheaf(Vector[A, V]):
             failure, is_shown = next(iter(report.counterexamples), None), report.verdict == "proved"
         if failure:
             raise InvalidInput(f"this is no copresheaf: {failure}")
-        self._is_vouched = is_shown
+        self._is_vouched, self._is_inside = is_shown, self.is_tabulated()
 
     def _is_valid(self) -> bool:
         """Does it pass validation? A function is asked afresh in each check."""
@@ -260,6 +279,7 @@ def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     def table() -> dict[A, V]:
         fast = backend_of(category)
         homs = fast.homs_from(a)
+        h._is_inside = fast.is_lawful()
         return homs if fast.is_sparse() else h._sparse(homs.items())  # a user's may be untidy
 
     return h._hold(table)._vouched_by()
@@ -276,7 +296,8 @@ def coproduct(
         overlaps = defaultdict(list)
         for w, f in terms:
             scalars.note(w, f)
-            if isinstance(part := f._values, dict):
+            if f.is_tabulated():
+                part = f.support
                 if w != base.unit or not scalars.is_exact(w):
                     part = f._sparse((a, base.tensor(w, value)) for a, value in part.items())
                 for a in part.keys() & joined.keys():
@@ -284,7 +305,7 @@ def coproduct(
                 joined.update(part)
         return joined | {a: base.join([*values, joined[a]]) for a, values in overlaps.items()}
 
-    join._hold(table)
+    join._hold(table)._is_inside = True
     if not (lazy := [(w, f) for w, f in terms if not f.is_tabulated()]):
         return join
     every = [(base.unit, join), *lazy] if join.support else lazy
@@ -301,7 +322,7 @@ def _pointwise(
     f = Copresheaf(parts[0].category, value, domain=domain, validate=False)
     f._rests_on_(*parts)
     if support is not None:
-        f._hold(lambda: f._sparse((a, value(a)) for a in support))
+        f._hold(lambda: f._sparse((a, value(a)) for a in support))._is_inside = True
     return f._vouched_by(*parts)
 
 
@@ -318,11 +339,16 @@ def _join(terms: Terms[V, A], c: A) -> V:
 
 @symbolic
 def _power(w: V, f: Copresheaf[A, V], c: A) -> V:
-    return f.base.implies(w, f.at(c))
+    return f.base.under(w, f.at(c))
 
 
 def _implies(f: Copresheaf[A, V], g: Copresheaf[A, V], c: A) -> V:
     return (representable(f.category, c) & f).hom(g)
+
+
+@symbolic
+def _changed(f: Copresheaf[A, V], change: BaseChange[V, W], c: A) -> W:
+    return change(f.at(c))
 
 
 @symbolic

@@ -5,18 +5,22 @@ A V-functor F from C to D is a map of objects with C(a, b) ≤ D(Fa, Fb).
 
 import reprlib
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import islice, product, starmap
 from random import Random
 from typing import Any, ClassVar, Generic
 
 import numpy as np
 
 from .. import scalars
-from ..errors import EnrichcatError, InvalidInput, NoAdjoint, UnknownObject
+from ..errors import EnrichcatError, InvalidInput, NoAdjoint, NoLimit, TooLarge, UnknownObject
 from ..escape import plain
 from ..prover import symbolic
-from .backends.categories import stored
+from .backends.bases import has_arrays
+from .backends.categories import CategoryBackend, matrix_of, stored
 from .backends.functors import (
     ChangedFunctorBackend,
     CompositeBackend,
@@ -25,21 +29,23 @@ from .backends.functors import (
     OppositeFunctorBackend,
 )
 from .backends.protocol import backend_of, is_lawful
-from .bases import require_same
-from .categories import EnrichedCategory, identity_of, require_category
+from .bases import admitted, require_same
+from .categories import EnrichedCategory, identity_of, quantale, require_category
 from .changes import BaseChange
 from .laws import Axiom, Case, Law
 from .limits import representing
-from .matrices.arithmetic import arithmetic_of
+from .matrices.lattices import monotone_maps
 from .matrices.matrix import require_room
 from .matrices.vectors import SHOWN
-from .objects import A, B, V, W, X, alike, as_key, listing
+from .objects import A, B, Computed, V, W, X, alike, as_key, listing
 from .profunctors import Profunctor
 from .quantales import TRUTH
 from .reports import show
 from .structures import Checkable, title
 
 FEW = 16  # objects, up to which an adjoint is found without arrays
+HASHED = 16  # the images that go into a hash
+MAX_FUNCTORS = 100_000  # that are listed
 
 
 class EnrichedFunctor(Checkable, Generic[A, B, V]):
@@ -164,6 +170,9 @@ class EnrichedFunctor(Checkable, Generic[A, B, V]):
         return objects is not None and all(alike(tidy(self(a)), tidy(other(a))) for a in objects)
 
     def __hash__(self) -> int:
+        with suppress(EnrichcatError, TypeError):  # an image may be missing, or unhashable
+            objects = islice(listing(self.source.objects) or (), HASHED)
+            return hash(tuple(self.target.canonical(self(a)) for a in objects))
         return hash(EnrichedFunctor)
 
     def __repr__(self) -> str:
@@ -203,13 +212,20 @@ def _adjoint_images(F: EnrichedFunctor[A, B, V], side: str, equation: str) -> di
 
 def _equal_columns(F: EnrichedFunctor) -> dict[int, int]:
     """{d: the first x with C(c, x) == D(Fc, d) for all c}, by position, as far as matrices show."""
-    if not arithmetic_of(F.source.base) or not (homs := stored(F.source)) or not stored(F.target):
+    if not has_arrays(F.source.base) or not (homs := stored(F.source)) or not stored(F.target):
         return {}
     both = homs, F.companion()._stored()
-    scalars.note(*(M.values for M in both))
+    for M in both:
+        scalars.note(M.values)
+        M.require_values()
     names: dict[Any, int] = {}
     ours, theirs = (
-        np.array([names.setdefault(v, len(names)) for v in M.values.tolist()])[M.dense()]
+        np.array(
+            [
+                names.setdefault(v if isinstance(v, Hashable) else id(v), len(names))
+                for v in M.values.tolist()
+            ]
+        )[M.dense()]
         for M in both
     )
     first = {ours[:, x].tobytes(): x for x in reversed(range(ours.shape[1]))}
@@ -377,6 +393,102 @@ class Identity(EnrichedFunctor):
 
 
 identity_of.register(EnrichedCategory, Identity)
+
+
+class _FunctorsBackend(CategoryBackend):
+    """Limits are taken at each object, where the target has them and the base commutes."""
+
+    definitions = ("hom", "objects", "canonical")
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.structure.base) and is_lawful(self.structure.target)
+
+    def limit(self, weights: Mapping[Any, Any]) -> list[Any]:
+        return self._pointwise(self.structure.target.limit, weights)
+
+    def colimit(self, weights: Mapping[Any, Any]) -> list[Any]:
+        return self._pointwise(self.structure.target.colimit, weights)
+
+    def _pointwise(self, limit: Callable[[Any], Any], weights: Mapping[Any, Any]) -> list[Any]:
+        C, D, V = self.structure.source, self.structure.target, self.structure.base
+
+        def at(c: Any) -> Any:
+            images = defaultdict(list)
+            for F, w in weights.items():
+                images[as_key(F(c))].append(w)
+            return limit({d: V.join(ws) for d, ws in images.items()})
+
+        with suppress(NoLimit):
+            if V.op() is V:
+                return [_from_images(C, D, {c: at(c) for c in C.listed_objects()})]
+        return []
+
+
+class FunctorCategory(EnrichedCategory[EnrichedFunctor[A, B, V], V], Generic[A, B, V]):
+    """[C, D]: the functors from C to D, with the hom ⋀ D(Fc, Gc), over all objects c.
+
+    Parameters
+    ----------
+    source, target
+        C and D, over one quantale. C must list its objects.
+
+    >>> from enrichcat import COST, FiniteCategory
+    >>> road = FiniteCategory.free({("a", "b"): 2}, base=COST)
+    >>> maps = FunctorCategory(road, road)
+    >>> print(len(maps.objects()), maps.hom(road.identity(), Functor(road, road, lambda a: "b")))
+    3 2
+    """
+
+    _fixed_ = ("source", "target", "base", "domain")
+    _backend_ = _FunctorsBackend
+
+    def __init__(self, source: EnrichedCategory[A, V], target: EnrichedCategory[B, V]) -> None:
+        require_same(quantale(source), quantale(target), "the functor category")
+        source.listed_objects()
+        self.source, self.target = source, target
+        self.base, self.domain = source.base, source.domain & target.domain
+
+    def hom(self, a: EnrichedFunctor[A, B, V], b: EnrichedFunctor[A, B, V]) -> V:
+        V, D = quantale(self), self.target
+        if not (self._is_between(a) and self._is_between(b)):
+            raise UnknownObject(f"the objects of {title(self)} are functors with those two ends")
+        with scalars.scope(a.domain & b.domain):
+            homs = (D.hom(a.image(c), b.image(c)) for c in self.source.listed_objects())
+            return V.meet([admitted(V, hom) for hom in homs])
+
+    def objects(self) -> Sequence[EnrichedFunctor[A, B, V]] | None:
+        """All the functors, if D lists its objects and they are not over 100,000."""
+        return self._all()
+
+    def __contains__(self, a: Any) -> bool:
+        if not self._is_between(a):
+            return False
+        pairs = product(self.source.listed_objects(), repeat=2)
+        with scalars.scope(a.domain):
+            return not any(starmap(a._functoriality_().failure, pairs))
+
+    def _is_between(self, F: object) -> bool:
+        return isinstance(F, EnrichedFunctor) and (F.source, F.target) == (self.source, self.target)
+
+    @cached_property
+    def _all(self) -> scalars.Memo[Sequence[EnrichedFunctor[A, B, V]] | None]:
+        return scalars.Memo(partial(_all_functors, self.source, self.target), self.domain)
+
+    def _title_(self) -> str:
+        return f"FunctorCategory({title(self.source)}, {title(self.target)})"
+
+
+def _all_functors(C: EnrichedCategory, D: EnrichedCategory) -> Sequence[EnrichedFunctor] | None:
+    with suppress(TooLarge):
+        if listing(D.objects) is not None:
+            maps = monotone_maps(matrix_of(C), matrix_of(D), MAX_FUNCTORS).tolist()
+            return Computed(len(maps), partial(_nth_functor, C, D, maps))
+    return None
+
+
+def _nth_functor(C: Any, D: Any, maps: Sequence[Sequence[int]], n: int) -> EnrichedFunctor:
+    images = map(D.listed_objects().__getitem__, maps[n])
+    return _from_images(C, D, dict(zip(map(as_key, C.listed_objects()), images, strict=True)))
 
 
 def require_ends(F: EnrichedFunctor) -> None:

@@ -1,23 +1,24 @@
 """Weighted limits, and the values of adjoints. Each is an object with prescribed homs into it.
 
 The limit with weights w is an x with C(c, x) = ⋀ [w(d), C(c, d)], over d, for every object c.
-A colimit is a limit in the opposite category.
+A colimit is a limit in the opposite category, over the reversed base.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..errors import Undecided
 from .backends.protocol import backend_of
-from .bases import Quantale
+from .bases import admitted
 from .objects import A, V
 
 
-def cones(C: Any, base: Quantale[V], weights: Mapping[A, V]) -> list[V]:
+def cones(C: Any, implies: Callable[[V, V], V], weights: Mapping[A, V]) -> list[V]:
     """⋀ [w(d), C(c, d)], for each object c."""
-    objects, homs = C.listed_objects(), backend_of(C).homs
+    base, objects, homs = C.base, C.listed_objects(), backend_of(C).homs
     terms = [
-        [base.implies(w, hom) for hom in homs((c, d) for c in objects)] for d, w in weights.items()
+        [implies(w, admitted(base, hom)) for hom in homs((c, d) for c in objects)]
+        for d, w in weights.items()
     ]
     return [base.meet([term[i] for term in terms]) for i in range(len(objects))]
 
@@ -32,7 +33,9 @@ def representing(C: Any, wanted: Sequence[Any]) -> list[Any]:
     doubts = []
     for c, value in zip(reversed(objects), reversed(wanted), strict=True):
         try:
-            if V.leq(V.unit, value) and all(V.leq(V.unit, C.hom(x, c)) for x in greatest):
+            if V.leq(V.unit, admitted(V, value)) and all(
+                V.leq(V.unit, C.hom(x, c)) for x in greatest
+            ):
                 greatest = [c]
         except Undecided as doubt:
             doubts.append(doubt)

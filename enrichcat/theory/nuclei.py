@@ -3,15 +3,16 @@
     f↑(b) = ⋀ [f(a), Φ(a, b)], over a        g↓(a) = ⋀ [g(b), Φ(a, b)], over b
 
 A concept is an extent f and an intent g with f↑ = g and g↓ = f. Over the truth values these are
-formal concepts.
+formal concepts. Each side is the greatest with f(a) ⊗ g(b) ≤ Φ(a, b), so where the base does not
+commute, the implication in f↑ is `under`.
 """
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import repeat
+from itertools import chain, repeat
 from random import Random
-from typing import Any, Generic, Protocol, TypeAlias
+from typing import Any, Generic, Protocol, Self, TypeAlias, cast
 
 from .. import scalars
 from ..errors import InvalidInput
@@ -20,9 +21,9 @@ from .backends.categories import CategoryBackend
 from .backends.profunctors import homs_between
 from .backends.protocol import is_lawful
 from .bases import Quantale
-from .categories import EnrichedCategory, PreorderOfHoms, weights_of
-from .copresheaves import Copresheaf, require_on
-from .matrices.lattices import Lattice
+from .categories import EnrichedCategory, PreorderOfHoms, quantale, weights_of
+from .copresheaves import Copresheaf, Terms, require_on
+from .matrices.lattices import Lattice, lattice_tables
 from .matrices.matrix import DENSE, Matrix
 from .matrices.products import residual
 from .objects import A, B, Computed, V, listing
@@ -53,6 +54,8 @@ class Bimodule(Protocol[A, B, V]):
 class Concept(Holder, Generic[A, B, V]):
     """An extent and an intent, each of which determines the other.
 
+    ``c & d`` is the meet of two concepts, ``c | d`` is their join, and ``c <= d`` compares them.
+
     >>> import enrichcat as ec
     >>> road = ec.FiniteCategory.free({("a", "b"): 2}, base=ec.COST)
     >>> concept = ec.isbell(road).closure({"a": 0})
@@ -60,11 +63,12 @@ class Concept(Holder, Generic[A, B, V]):
     (<Copresheaf {'a': 0}>, <Copresheaf {'a': 0, 'b': 2}>)
     """
 
-    __slots__ = ("_known", "_place", "_unpack")
+    __slots__ = ("_known", "_nucleus", "_place", "_unpack")
 
     _known: Sides[A, V, B]
 
-    def __init__(self, unpack: Callable[[int], Sides[A, V, B]], place: int) -> None:
+    def __init__(self, nucleus: Any, unpack: Callable[[int], Sides[A, V, B]], place: int) -> None:
+        self._nucleus = nucleus
         self._unpack, self._place = unpack, place  # a listed concept is unpacked when it is read
 
     @property
@@ -102,6 +106,26 @@ class Concept(Holder, Generic[A, B, V]):
     def _slack_(self) -> Any:
         return max(side._slack_ for side in self._sides)
 
+    def __and__(self, other: "Concept[A, B, V]") -> "Concept[A, B, V]":
+        return (
+            self._home(other).limit([self, other]) if isinstance(other, Concept) else NotImplemented
+        )
+
+    def __or__(self, other: "Concept[A, B, V]") -> "Concept[A, B, V]":
+        return (
+            self._home(other).colimit([self, other])
+            if isinstance(other, Concept)
+            else NotImplemented
+        )
+
+    def __le__(self, other: "Concept[A, B, V]") -> bool:
+        return self.extent <= other.extent if isinstance(other, Concept) else NotImplemented
+
+    def _home(self, other: "Concept[A, B, V]") -> "Nucleus[A, B, V]":
+        if (nucleus := self._nucleus or other._nucleus) is None:
+            raise InvalidInput("a pickled concept has left its nucleus: use nucleus.limit([c, d])")
+        return cast(Nucleus[A, B, V], nucleus)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Concept) and self._sides == other._sides
 
@@ -109,7 +133,11 @@ class Concept(Holder, Generic[A, B, V]):
         return hash(self._sides)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _concept, self._sides
+        """Without the nucleus, whose profunctor may be large, or a function with no name."""
+        return _concept, (None, *self._sides)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def __str__(self) -> str:
         return " | ".join(side._shown(bare=True) for side in self._sides)
@@ -118,8 +146,8 @@ class Concept(Holder, Generic[A, B, V]):
         return f"<Concept {self}>"
 
 
-def _concept(extent: Copresheaf[A, V], intent: Copresheaf[B, V]) -> Concept[A, B, V]:
-    return Concept([(extent, intent)].__getitem__, 0)
+def _concept(nucleus: Any, extent: Copresheaf[A, V], intent: Copresheaf[B, V]) -> Concept[A, B, V]:
+    return Concept(nucleus, [(extent, intent)].__getitem__, 0)
 
 
 class NucleusBackend(CategoryBackend):
@@ -127,6 +155,18 @@ class NucleusBackend(CategoryBackend):
 
     def is_lawful(self) -> bool:
         return is_lawful(self.structure.base)
+
+    def limit(self, weights: Mapping[Concept, Any]) -> list[Concept]:
+        """Its extent is the weighted meet of the extents."""
+        N = self.structure
+        extent = _weighted_meet(N._opposite.target, [(w, c.extent) for c, w in weights.items()])
+        return [_concept(N, extent, N._up(extent.support))]
+
+    def colimit(self, weights: Mapping[Concept, Any]) -> list[Concept]:
+        """Its intent is the weighted meet of the intents."""
+        N = self.structure
+        intent = _weighted_meet(N.profunctor.target, [(w, c.intent) for c, w in weights.items()])
+        return [_concept(N, N._down(intent.support), intent)]
 
     def chain(self, random: Random, length: int) -> tuple[Concept, ...] | None:
         """The closures of ever more objects, weighted by values of the profunctor."""
@@ -145,7 +185,7 @@ class NucleusBackend(CategoryBackend):
         N = self.structure
         if not budget or (concepts := N.objects() if chosen is None else chosen) is None:
             return None
-        found = homs_between(N.profunctor.base, concepts, map(N._extent, concepts), budget)
+        found = homs_between(N.base.op(), concepts, map(N._extent, concepts), budget)
         return found or super().matrix(chosen, budget)
 
 
@@ -179,13 +219,13 @@ class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
         """The least concept whose extent is above {a: value}, or has these objects."""
         with scalars.only(self.domain):
             intent = self._up(weights_of(self.profunctor.source, extent))
-            return _concept(self._down(intent.support), intent)
+            return _concept(self, self._down(intent.support), intent)
 
     def coclosure(self, intent: Mapping[B, V] | Iterable[B]) -> Concept[A, B, V]:
         """The greatest concept whose intent is above {b: value}, or has these objects."""
         with scalars.only(self.domain):
             extent = self._down(weights_of(self.profunctor.target, intent))
-            return _concept(extent, self._up(extent.support))
+            return _concept(self, extent, self._up(extent.support))
 
     def objects(self) -> Sequence[Concept[A, B, V]] | None:
         """Over a finite base, all the concepts. None comes after one that is above it."""
@@ -223,7 +263,7 @@ class Nucleus(EnrichedCategory[Concept[A, B, V], V], Generic[A, B, V]):
 
     @cached_property
     def _concepts(self) -> Memo[Sequence[Concept[A, B, V]]]:
-        return Memo(partial(_Concepts, self.profunctor), self.domain)
+        return Memo(partial(_Concepts, self), self.domain)
 
     def _title_(self) -> str:
         return f"Nucleus({title(self.profunctor.source)} ⇸ {title(self.profunctor.target)})"
@@ -235,32 +275,33 @@ class ConceptLattice(Nucleus[A, B, bool], PreorderOfHoms[Concept[A, B, bool]]):
 
 def polar(P: Bimodule[A, B, V], f: Mapping[A, V], whole: Matrix | None) -> Copresheaf[B, V]:
     """f↑ = ⋀ [f(a), P(a, −)], as a table. For the opposite profunctor it is ↓."""
-    V = P.base
     with scalars.scope() as seen:
         scalars.note(P, *f.values())
-        found = whole and residual(Matrix.of_rows(V, [None], whole.objects, [f]), whole)
-        if found:
-            values = found.support(0)
-        else:
-            terms = [(weight, P.row(a)) for a, weight in f.items()]
-            scalars.note(*(row for _, row in terms))
-            meets = {
-                b: V.meet([V.implies(weight, row.at(b)) for weight, row in terms])
-                for b in _common_support(P.target, terms)
-            }
-            scalars.note(*meets.values())
-            values = {b: value for b, value in meets.items() if not V.is_bottom(value)}
+        found = whole and residual(Matrix.of_rows(P.base.op(), [None], whole.objects, [f]), whole)
+        terms = [] if found else [(weight, P.row(a)) for a, weight in f.items()]
+        values = found.support(0) if found else _weighted_meet(P.target, terms)._support()
     return Copresheaf._of(P.target, values, seen.origin())
 
 
-def _common_support(
-    C: EnrichedCategory, terms: Iterable[tuple[Any, Copresheaf]]
-) -> Collection[Any]:
+def _weighted_meet(C: EnrichedCategory, terms: Terms) -> Copresheaf:
+    """⋀ [w, f], as a table."""
+    V = quantale(C)
+    with scalars.scope() as seen:
+        scalars.note(*chain.from_iterable(terms))
+        meets = {
+            b: V.meet([V.under(w, f.at(b)) for w, f in terms]) for b in _common_support(C, terms)
+        }
+        scalars.note(*meets.values())
+        values = {b: value for b, value in meets.items() if not V.is_bottom(value)}
+    return Copresheaf._of(C, values, seen.origin())
+
+
+def _common_support(C: EnrichedCategory, terms: Terms) -> Collection[Any]:
     """Objects away from which ⋀ [w, f] is bottom. Where [w, bottom] is, f's support will do."""
     supports = [
         f.support
         for w, f in terms
-        if f.is_tabulated() and f.base.is_bottom(f.base.implies(w, f.base.bottom))
+        if f.is_tabulated() and f.base.is_bottom(f.base.under(w, f.base.bottom))
     ]
     return min(supports, key=len) if supports else C.listed_objects()
 
@@ -275,10 +316,11 @@ def _both_ways(P: Bimodule) -> tuple[Matrix | None, Matrix | None]:
 class _Concepts(Computed[Concept]):
     """The concepts over a finite base. They are those of u ⊗ v ≤ Φ(a, b)."""
 
-    def __init__(self, P: Bimodule) -> None:
-        V, C, D = P.base, P.source.op(), P.target
+    def __init__(self, nucleus: Nucleus) -> None:
+        P = nucleus.profunctor
+        V, C, D = lattice_tables(P.base), P.source.op(), P.target
         with scalars.scope() as seen:
-            lattice = Lattice(P._stored(), lambda u, w, v: V.leq(V.tensor(u, v), w), MAX_CONCEPTS)
+            lattice = Lattice(P._stored(), lambda u, w, v: V.leq[V.tensor[u, v], w], MAX_CONCEPTS)
         sources, targets = tuple(C.listed_objects()), tuple(D.listed_objects())
         origin = seen.origin()
 
@@ -286,11 +328,11 @@ class _Concepts(Computed[Concept]):
             f, g = lattice.extent(i, sources), lattice.intent(i, targets)
             return Copresheaf._of(C, f, origin), Copresheaf._of(D, g, origin)
 
-        super().__init__(len(lattice), partial(Concept, sides))
-        self._sides = sides
+        super().__init__(len(lattice), partial(Concept, nucleus, sides))
+        self._nucleus, self._sides = nucleus, sides
 
     def __iter__(self) -> Iterator[Concept]:
-        return map(Concept, repeat(self._sides), self._indices)
+        return map(Concept, repeat(self._nucleus), repeat(self._sides), self._indices)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} concepts>"

@@ -3,7 +3,6 @@
 One is held by its rows: Φ(a, −) is a copresheaf on D.
 """
 
-import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -14,23 +13,25 @@ from typing import Any, Generic, TypeAlias, TypeVar, cast
 from attrs import evolve
 
 from .. import drawing, scalars
-from ..errors import EnrichcatError, InvalidInput, UnknownObject
+from ..errors import EnrichcatError, InvalidInput
 from ..markers import spell
+from ..numerics import labelled
 from ..prover import symbolic
 from ..scalars import EVERYWHERE, Domain, Memo
 from ..scalars.arrays import Array
 from .backends.categories import matrix_of, stored
 from .backends.profunctors import ProfunctorBackend
 from .backends.protocol import backend_of, is_lawful
-from .bases import membership, require_same
-from .categories import EnrichedCategory, PreorderOfHoms, member, quantale
+from .bases import membership, require_all, require_same
+from .categories import EnrichedCategory, PreorderOfHoms, Sum, Tagged, member, quantale
+from .changes import BaseChange
 from .copresheaves import INSIDE, Copresheaf, ObjectMap, coproduct, representable
 from .laws import Axiom, Law
 from .matrices.matrix import LazyMatrix, Matrix, require_room
 from .matrices.products import product
 from .matrices.vectors import SEARCHED, braced
 from .nuclei import ConceptLattice, Nucleus
-from .objects import A, B, Computed, Roster, V, X, flatten, listing
+from .objects import A, B, Roster, V, W, X, flatten, listing
 from .quantales import TRUTH
 from .reports import show
 from .structures import Checkable, title
@@ -55,6 +56,7 @@ class Profunctor(Checkable, Generic[A, B, V]):
         C and D, over one quantale.
     function
         A function of two objects, a matrix, or ``{(a, b): value}`` with bottom for other pairs.
+        A DataFrame is read by its labels.
     domain
         Where its symbols range, if it has any.
 
@@ -154,9 +156,9 @@ class Profunctor(Checkable, Generic[A, B, V]):
         """The least profunctor above some bridges {(a, b): value}, which is C ∗ bridges ∗ D."""
         given = Profunctor(source, target, bridges, domain=domain)
         with scalars.only(given.domain):
-            for a in given._sources():
-                for value in given.row(a).support.values():
-                    given.base.require(value)
+            require_all(
+                given.base, (v for a in given._sources() for v in given.row(a).support.values())
+            )
         return Profunctor.identity(source) >> given >> Profunctor.identity(target)
 
     @staticmethod
@@ -203,7 +205,7 @@ class Profunctor(Checkable, Generic[A, B, V]):
         """(b, a) ↦ Φ(a, b), from Dᵒᵖ to Cᵒᵖ."""
         source, target = self.target.op(), self.source.op()
         if isinstance(self._matrix, Matrix):
-            return Profunctor(source, target, self._matrix.transposed)._rests_on_(self)
+            return Profunctor(source, target, self._matrix.op())._rests_on_(self)
         rows = partial(_computed_row, target, partial(_swapped, self), self.domain)
         swapped = LazyMatrix(rows, partial(_transposed, self))
         return Profunctor(source, target, swapped, domain=self.domain)
@@ -219,6 +221,18 @@ class Profunctor(Checkable, Generic[A, B, V]):
         rows = whole.objects if sources is None else _kept(C, whole.objects)
         columns = whole.columns if targets is None else _kept(D, whole.columns)
         return Profunctor(C, D, whole.selected(rows, columns))._rests_on_(self)
+
+    def change_base(self, change: BaseChange[V, W]) -> "Profunctor[A, B, W]":
+        """The change applied to every value, between the two categories over the new base.
+
+        >>> from enrichcat import COST, NEG_EXP, FiniteCategory
+        >>> road = FiniteCategory.free({("a", "b"): 2}, base=COST)
+        >>> Profunctor.identity(road).change_base(NEG_EXP)("a", "b")
+        exp(-2)
+        """
+        C, D = self.source.change_base(change), self.target.change_base(change)
+        values = LazyMatrix(partial(_changed_row, self, change), partial(_changed, self, change))
+        return Profunctor(C, D, values, domain=self.domain)
 
     def collage(self) -> EnrichedCategory[tuple[int, Any], V]:
         """C's objects as (0, a) and D's as (1, b), with Φ from the first to the second."""
@@ -240,7 +254,9 @@ class Profunctor(Checkable, Generic[A, B, V]):
 
     def _stored_row(self, a: A) -> Copresheaf[B, V]:
         whole = cast(Matrix, self._matrix)
-        return Copresheaf._of(self.target, whole.support(whole.find(a)), self)
+        row = Copresheaf._of(self.target, whole.support(whole.find(a)), self)
+        row._is_inside = not whole._strays
+        return row
 
     def _sources(self) -> Sequence[A]:
         """The objects whose rows may be other than bottom."""
@@ -332,7 +348,17 @@ def _kept(C: EnrichedCategory, labels: Sequence[Any]) -> Sequence[Any]:
 
 
 def _transposed(P: Profunctor) -> Matrix:
-    return P._stored().transposed
+    return P._stored().op()
+
+
+@symbolic
+def _changed_row(P: Profunctor[A, B, V], change: BaseChange[V, W], a: A) -> Copresheaf[B, W]:
+    return P.row(a).change_base(change)
+
+
+def _changed(P: Profunctor, change: BaseChange) -> Matrix:
+    (whole := P._stored().filled()).require_values()
+    return whole.revalued(change.target, list(map(change, whole.values.tolist())))
 
 
 def _of_pairs(C: EnrichedCategory, D: EnrichedCategory, values: Any) -> Matrix:
@@ -346,7 +372,11 @@ def _of_pairs(C: EnrichedCategory, D: EnrichedCategory, values: Any) -> Matrix:
 
 
 def _of_entries(C: EnrichedCategory, D: EnrichedCategory, matrix: Any) -> Matrix:
-    (entries, shape), sources, targets = flatten(matrix), C.listed_objects(), D.listed_objects()
+    sources, targets = C.listed_objects(), D.listed_objects()
+    if labelled.is_frame(matrix):
+        rows = labelled.places(matrix.T, sources)
+        matrix = labelled.entries(matrix, targets)[rows]
+    entries, shape = flatten(matrix)
     if shape != (height := len(sources), width := len(targets)) and (height or shape[0]):
         raise InvalidInput(
             f"{height} and {width} objects need a {height} × {width} matrix, "
@@ -372,48 +402,20 @@ def _of_images(F: ObjectMap) -> Matrix:
     return Matrix.of_entries(D.base, sources, targets, entries)
 
 
-Tagged = tuple[int, Any]  # (0, a) for an object a of the source, and (1, b) for b of the target
+class Collage(Sum[V]):
+    """The sum, with Φ from C to D. It is a category just when they are, and Φ is a profunctor."""
 
-
-class Collage(EnrichedCategory[Tagged, V]):
-    """It is a category just when C and D are, and Φ is a profunctor."""
-
-    _fixed_ = ("profunctor", "base", "domain")
+    _fixed_ = ("profunctor", "category", "other", "base", "domain")
 
     def __init__(self, profunctor: Profunctor[Any, Any, V]) -> None:
+        self.category, self.other = profunctor.source, profunctor.target
         self.profunctor, self.base, self.domain = profunctor, profunctor.base, profunctor.domain
 
-    def hom(self, a: Tagged, b: Tagged) -> V:
-        (i, x), (j, y), P = self.canonical(a), self.canonical(b), self.profunctor
-        if i == j:
-            return self._side(i).hom(x, y)
-        return P(x, y) if i < j else P.base.bottom
-
-    def objects(self) -> Sequence[Tagged] | None:
-        firsts, seconds = listing(self._side(0).objects), listing(self._side(1).objects)
-        if firsts is None or seconds is None:
-            return None
-        n = len(firsts)
-        return Computed(
-            n + len(seconds), lambda k: (0, firsts[k]) if k < n else (1, seconds[k - n])
-        )
-
-    def canonical(self, a: Any) -> Tagged:
-        if a not in self:
-            raise UnknownObject(
-                "the objects of a collage are (0, a) for the source's and (1, b) for the "
-                f"target's, and {reprlib.repr(a)} is not one"
-            )
-        return a[0], self._side(a[0]).canonical(a[1])
-
-    def __contains__(self, a: object) -> bool:
-        return isinstance(a, tuple) and len(a) == 2 and a[0] in (0, 1) and a[1] in self._side(a[0])
-
-    def _side(self, tag: int) -> EnrichedCategory[Any, V]:
-        return self.profunctor.target if tag else self.profunctor.source
+    def _across(self, a: Any, b: Any) -> V:
+        return self.profunctor(a, b)
 
     def _title_(self) -> str:
-        return f"Collage({title(self._side(0))}, {title(self._side(1))})"
+        return f"Collage({title(self.category)}, {title(self.other)})"
 
 
 class CollagePreorder(Collage[bool], PreorderOfHoms[Tagged]):

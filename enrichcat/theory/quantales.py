@@ -1,12 +1,13 @@
-"""The bases that come with the package. Each is a quantale whose unit is its top."""
+"""The bases that come with the package. Each is a quantale."""
 
 import math
 import reprlib
 import sys
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from .. import scalars
@@ -15,6 +16,7 @@ from ..scalars import Scalar, scalar
 from ..scalars.arithmetic import levelled
 from ..scalars.arrays import Array
 from ..scalars.compare import branches, greatest, is_float, least, leq
+from .backends.bases import TablesBackend
 from .bases import Quantale
 from .laws import Law, despite_rounding
 from .matrices.arithmetic import (
@@ -22,31 +24,30 @@ from .matrices.arithmetic import (
     MINIMUM,
     PRODUCT,
     SHORTFALL,
+    SIGNED_SUM,
     SUM,
     Arithmetic,
-    BaseBackend,
     Screen,
     bit_screen,
 )
-from .matrices.products import matmul
 from .objects import Computed, V, alike, as_key, listed
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
-class _Lawful(BaseBackend):
+class _Lawful(TablesBackend):
     """The built-in bases are quantales by a theorem, on which a proof may lean."""
 
     definitions = (
         *("unit", "leq", "tensor", "_times", "equivalent", "contains", "canonical"),
-        *("bottom", "top", "is_bottom", "join", "meet", "implies"),
+        *("bottom", "top", "is_bottom", "join", "meet", "implies", "under", "commutative"),
     )
 
     def is_lawful(self) -> bool:
         return True
 
 
-def _computing(arithmetic: Arithmetic) -> type[BaseBackend]:
+def _computing(arithmetic: Arithmetic) -> type[TablesBackend]:
     return type("NumbersBackend", (_Lawful,), {"arithmetic": arithmetic})
 
 
@@ -77,7 +78,7 @@ def _between(low: Scalar, high: Scalar) -> Iterable[Scalar]:
     """The closed interval, as a set of sympy's."""
     import sympy
 
-    ends = [sympy.FiniteSet(high)] if high == math.inf else []  # which an interval leaves out
+    ends = [sympy.FiniteSet(x) for x in (low, high) if math.isinf(x)]  # an interval leaves them out
     closed: Iterable[Scalar] = sympy.Union(sympy.Interval(low, high), *ends)
     return closed
 
@@ -88,10 +89,6 @@ def _are_fractions(a: Scalar, b: Scalar) -> bool:
 
 
 class _Standard(Quantale[V]):
-    def matmul(self, left: Any, right: Any) -> Array:
-        with scalars.scope(self.domain):
-            return matmul(self, left, right)
-
     def _title_(self) -> str:
         return _NAMES.get(type(self)) or super()._title_()
 
@@ -203,18 +200,10 @@ class Lukasiewicz(_Interval):
 
 
 @symbolic
-class Cost(_Numbers):
-    """Distances: ([0, ∞], ≥, +, 0). Cheaper is greater, so a join is a minimum.
+class _Lengths(_Numbers):
+    """Numbers up to ∞ that add. The lesser number is the greater value, so a join is a minimum."""
 
-    >>> COST.leq(5, 3), COST.join([5, 3]), COST.bottom
-    (True, Fraction(3, 1), inf)
-    """
-
-    bottom, unit, top, _JOIN = math.inf, ZERO, ZERO, "Min"
-    _backend_ = _computing(SUM)
-
-    def values(self) -> Iterable[Scalar]:
-        return _between(0, math.inf)
+    bottom, unit, _JOIN = math.inf, ZERO, "Min"
 
     def leq(self, a: Scalar, b: Scalar) -> bool:
         """a ≥ b. Floats may come from differences, and are allowed the slack of those too."""
@@ -223,9 +212,6 @@ class Cost(_Numbers):
     def _times(self, a: Scalar, b: Scalar) -> Scalar:
         return math.inf if math.inf in (a, b) else scalar(a + b)
 
-    def contains(self, value: object) -> bool:
-        return scalars.is_real(value) and leq(0, value)
-
     def is_bottom(self, value: object) -> bool:
         return alike(value, math.inf)
 
@@ -233,7 +219,25 @@ class Cost(_Numbers):
         return least(values, math.inf)
 
     def meet(self, values: Iterable[Scalar]) -> Scalar:
-        return greatest(values, ZERO)
+        return greatest(values, self.top)
+
+
+@symbolic
+class Cost(_Lengths):
+    """Distances: ([0, ∞], ≥, +, 0). Cheaper is greater, so a join is a minimum.
+
+    >>> COST.leq(5, 3), COST.join([5, 3]), COST.bottom
+    (True, Fraction(3, 1), inf)
+    """
+
+    top = ZERO
+    _backend_ = _computing(SUM)
+
+    def values(self) -> Iterable[Scalar]:
+        return _between(0, math.inf)
+
+    def contains(self, value: object) -> bool:
+        return scalars.is_real(value) and leq(0, value)
 
     def implies(self, a: Scalar, b: Scalar) -> Scalar:
         zero = _like(ZERO, a, b)
@@ -244,11 +248,45 @@ class Cost(_Numbers):
         return greatest([zero, scalar(b) - scalar(a)])
 
 
+@symbolic
+class ExtendedReals(_Lengths):
+    """Gains and losses: ([−∞, ∞], ≥, +, 0), with ∞ + (−∞) = ∞, and [a, b] = b − a.
+
+    >>> print(EXTENDED_REALS.implies(5, 3), EXTENDED_REALS.tensor(math.inf, -math.inf))
+    -2 inf
+    """
+
+    top = -math.inf
+    _backend_ = _computing(SIGNED_SUM)
+
+    def values(self) -> Iterable[Scalar]:
+        return _between(-math.inf, math.inf)
+
+    def contains(self, value: object) -> bool:
+        return scalars.is_real(value)
+
+    def _times(self, a: Scalar, b: Scalar) -> Scalar:
+        if math.inf in (a, b) or -math.inf in (a, b):
+            return math.inf if math.inf in (a, b) else -math.inf
+        if is_float(a) or is_float(b):
+            _slack_of(a, b)
+        return scalar(a + b)
+
+    def implies(self, a: Scalar, b: Scalar) -> Scalar:
+        return -math.inf if a == math.inf or b == -math.inf else self.tensor(-scalar(a), b)
+
+
+def _slack_of(*terms: Scalar) -> float:
+    """A difference is only as precise as its terms: 1000.001 − 1000 has lost six digits."""
+    scalars.note(*terms)
+    size = max(abs(float(x)) for x in terms if not scalars.is_symbolic(x))
+    scalars.note(scalars.Slack(slack := scalars.trusted().tolerance * size))
+    return slack
+
+
 def _difference(a: Scalar, b: Scalar) -> float:
-    """max(0, b − a), which is only as precise as a and b: 1000.001 − 1000 has lost six digits."""
-    scalars.note(a, b)
-    scalars.note(scalars.Slack(slack := scalars.trusted().tolerance * float(max(a, b))))
-    return float(b - a) if b - a > slack else 0.0
+    """max(0, b − a)."""
+    return float(b - a) if b - a > _slack_of(a, b) else 0.0
 
 
 def _is_within_slack(less: Scalar, more: Scalar) -> bool:
@@ -292,48 +330,36 @@ class Truth(_Standard[bool]):
         return self.leq(a, b)
 
 
-class PowerSet(_Standard[Set[Any]]):
-    """The subsets of some items: (𝒫(items), ⊆, ∩, items). A hom says who can get from a to b.
-
-    Parameters
-    ----------
-    items
-        What the subsets are made of. Each must be hashable.
-
-    >>> sorted(PowerSet("abc").implies({"a", "b"}, {"b"}))
-    ['b', 'c']
-    """
+class _Subsets(_Standard[Set[Any]]):
+    """The subsets of some `_elements`, by inclusion."""
 
     _fixed_ = ("items",)
-    _backend_ = _SetsBackend
     bottom: frozenset[Any] = frozenset()
 
     def __init__(self, items: Iterable[Any]) -> None:
         order = sorted(items, key=repr) if isinstance(items, set | frozenset) else listed(items)
         self.items = tuple(dict.fromkeys(map(as_key, order)))
-        self._all_items = frozenset(self.items)
 
-    @property
-    def unit(self) -> frozenset[Any]:  # type: ignore[override]
-        """All the items."""
-        return self._all_items
+    @cached_property
+    def _elements(self) -> Sequence[Any]:
+        return self.items
 
-    top = unit
+    @cached_property
+    def top(self) -> frozenset[Any]:
+        """The set of all the elements."""
+        return frozenset(self._elements)
 
     def leq(self, a: Set[Any], b: Set[Any]) -> bool:
         return frozenset(a) <= frozenset(b)
 
-    def tensor(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
-        return frozenset(a).intersection(b)
-
     def values(self) -> Sequence[frozenset[Any]]:
-        return Computed(1 << len(self.items), self._subset)
+        return Computed(1 << len(self._elements), self._subset)
 
     def _subset(self, bits: int) -> frozenset[Any]:
-        return frozenset(item for i, item in enumerate(self.items) if bits >> i & 1)
+        return frozenset(x for i, x in enumerate(self._elements) if bits >> i & 1)
 
     def contains(self, value: Any) -> bool:
-        return isinstance(value, set | frozenset) and value <= self.unit
+        return isinstance(value, set | frozenset) and value <= self.top
 
     def canonical(self, value: Any) -> Any:
         return frozenset(value) if isinstance(value, set) else value
@@ -345,24 +371,88 @@ class PowerSet(_Standard[Set[Any]]):
         return frozenset().union(*values)
 
     def meet(self, values: Iterable[Set[Any]]) -> frozenset[Any]:
-        return self.unit.intersection(*values)
-
-    def implies(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
-        return self.unit.difference(a).union(b)
+        return self.top.intersection(*values)
 
     def _parts_(self) -> dict[str, Any]:
-        return {**super()._parts_(), "items": self.unit}  # their order is no part of the base
+        return {**super()._parts_(), "items": self.top}  # their order is no part of the base
 
     def _title_(self) -> str:
         return f"{type(self).__name__}({reprlib.repr(list(self.items))})"
 
 
+class PowerSet(_Subsets):
+    """The subsets of some items: (𝒫(items), ⊆, ∩, items). A hom says who can get from a to b.
+
+    Parameters
+    ----------
+    items
+        What the subsets are made of. Each must be hashable.
+
+    >>> sorted(PowerSet("abc").implies({"a", "b"}, {"b"}))
+    ['b', 'c']
+    """
+
+    _backend_ = _SetsBackend
+
+    @property
+    def unit(self) -> frozenset[Any]:  # type: ignore[override]
+        """All the items."""
+        return self.top
+
+    def tensor(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
+        return frozenset(a).intersection(b)
+
+    def implies(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
+        return self.top.difference(a).union(b)
+
+
+class Relations(_Subsets):
+    """Sets of pairs of items, by inclusion: a ⊗ b has (i, k) if a has an (i, j) and b has (j, k).
+
+    The unit is equality. This base does not commute.
+
+    Parameters
+    ----------
+    items
+        What the pairs are made of. Each must be hashable.
+
+    >>> R = Relations("xyz")
+    >>> R.tensor({("x", "y")}, {("y", "z")}), R.tensor({("y", "z")}, {("x", "y")})
+    (frozenset({('x', 'z')}), frozenset())
+    """
+
+    _backend_ = _Lawful
+    commutative = False
+
+    @cached_property
+    def _elements(self) -> Sequence[Any]:
+        return [(i, j) for i in self.items for j in self.items]
+
+    @property
+    def unit(self) -> frozenset[Any]:  # type: ignore[override]
+        """Each item, paired with itself."""
+        return frozenset((i, i) for i in self.items)
+
+    def tensor(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
+        onward = defaultdict(list)
+        for j, k in b:
+            onward[j].append(k)
+        return frozenset([(i, k) for i, j in a for k in onward[j]])
+
+    def implies(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
+        return self.top - self.tensor(self.top - b, {(k, j) for j, k in a})
+
+    def under(self, a: Set[Any], b: Set[Any]) -> frozenset[Any]:
+        return self.top - self.tensor({(j, i) for i, j in a}, self.top - b)
+
+
 UNIT_INTERVAL, GODEL, LUKASIEWICZ = UnitInterval(), Godel(), Lukasiewicz()
-COST, TRUTH = Cost(), Truth()
+COST, EXTENDED_REALS, TRUTH = Cost(), ExtendedReals(), Truth()
 _NAMES = {
     UnitInterval: "UNIT_INTERVAL",
     Godel: "GODEL",
     Lukasiewicz: "LUKASIEWICZ",
     Cost: "COST",
+    ExtendedReals: "EXTENDED_REALS",
     Truth: "TRUTH",
 }

@@ -62,6 +62,13 @@ class CategoryBackend(Backend):
         """The generating arrows, where they form a forest."""
         return None
 
+    def limit(self, weights: Row) -> list[Any]:
+        """The limit by a formula, in a list that is empty if there is no formula."""
+        return []
+
+    def colimit(self, weights: Row) -> list[Any]:
+        return []
+
     def chain(self, random: Random, length: int) -> Case | None:
         if not self.is_sparse() or not (objects := listing(self.structure.objects)):
             return None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def is_strong(change: BaseChange) -> bool:
 
 
 class _Carried(CategoryBackend):
-    definitions = ("hom", "objects", "canonical", "member")
+    definitions: ClassVar[tuple[str, ...]] = ("hom", "objects", "canonical", "member")
 
     def __init__(self, category: Any) -> None:
         super().__init__(category)
@@ -68,6 +68,12 @@ class OppositeBackend(_Carried):
     def homs_to(self, b: Any) -> Row:
         return self.inner.homs_from(b)
 
+    def limit(self, weights: Row) -> list[Any]:
+        return self.inner.colimit(weights)
+
+    def colimit(self, weights: Row) -> list[Any]:
+        return self.inner.limit(weights)
+
     def theorem(self, law: Law) -> Proposal | None:
         return self.inner.theorem(law)
 
@@ -84,7 +90,7 @@ class OppositeBackend(_Carried):
 
     def matrix(self, chosen: Objects = None, budget: float = math.inf) -> Matrix | None:
         homs = self.inner.matrix(chosen, budget)
-        return homs and homs.transposed
+        return homs and homs.op()
 
 
 class RestrictionBackend(_Carried):
@@ -122,7 +128,7 @@ class ChangeBackend(_Carried):
             return list(map(self.structure.change, homs))
 
     @cached_property
-    def _keeps_bottom(self) -> bool:
+    def keeps_bottom(self) -> bool:
         change = self.structure.change
         V, W = change.source, change.target
         if not (isinstance(V, Quantale) and is_lawful(V) and is_lawful(W)):
@@ -138,16 +144,16 @@ class ChangeBackend(_Carried):
         return self._changed(self.inner.homs(pairs))
 
     def homs_from(self, a: Any) -> Row:
-        return self._row(self.inner.homs_from(a)) if self._keeps_bottom else super().homs_from(a)
+        return self._row(self.inner.homs_from(a)) if self.keeps_bottom else super().homs_from(a)
 
     def homs_to(self, b: Any) -> Row:
-        return self._row(self.inner.homs_to(b)) if self._keeps_bottom else super().homs_to(b)
+        return self._row(self.inner.homs_to(b)) if self.keeps_bottom else super().homs_to(b)
 
     def _row(self, row: Row) -> Row:
         return self.above_bottom(row, self._changed(row.values()))
 
     def is_sparse(self) -> bool:
-        return self._keeps_bottom and self.inner.is_sparse()
+        return self.keeps_bottom and self.inner.is_sparse()
 
     def is_lawful(self) -> bool:
         return is_strong(self.structure.change) and self.inner.is_lawful()
@@ -156,7 +162,7 @@ class ChangeBackend(_Carried):
         return self.inner.theorem(law) if is_strong(self.structure.change) else None
 
     def generators(self) -> Collection[tuple[Any, Any]] | None:
-        strong = is_strong(self.structure.change) and self._keeps_bottom
+        strong = is_strong(self.structure.change) and self.keeps_bottom
         return self.inner.generators() if strong else None
 
     def branches(self) -> Branches | None:
@@ -175,7 +181,7 @@ class ChangeBackend(_Carried):
         return self.inner.chain(random, length)
 
     def matrix(self, chosen: Objects = None, budget: float = math.inf) -> Matrix | None:
-        if not self._keeps_bottom:
+        if not self.keeps_bottom:
             return super().matrix(chosen, budget)
         homs = self.inner.matrix(chosen, budget)
         return homs and homs.revalued(self.structure.base, self._changed(homs.values.tolist()))
@@ -221,3 +227,25 @@ class ProductBackend(_Carried):
     def chain(self, random: Random, length: int) -> Case | None:
         first, second = self.inner.chain(random, length), self.other.chain(random, length)
         return first and second and tuple(zip(first, second, strict=True))
+
+
+class SumBackend(_Carried):
+    definitions = (*_Carried.definitions, "_across")
+
+    def __init__(self, category: Any) -> None:
+        super().__init__(category)
+        self.sides: list[CategoryBackend] = [self.inner, backend_of(category.other)]
+
+    def homs_from(self, a: Any) -> Row:
+        side, x = self.structure.canonical(a)
+        return {(side, y): hom for y, hom in self.sides[side].homs_from(x).items()}
+
+    def homs_to(self, b: Any) -> Row:
+        side, y = self.structure.canonical(b)
+        return {(side, x): hom for x, hom in self.sides[side].homs_to(y).items()}
+
+    def is_sparse(self) -> bool:
+        return all(side.is_sparse() for side in self.sides)
+
+    def is_lawful(self) -> bool:
+        return is_lawful(self.structure.base) and all(side.is_lawful() for side in self.sides)

@@ -8,11 +8,12 @@ from attrs import evolve
 
 from ...errors import surely
 from ..laws import Axiom, Case, GaveUp, Law, Proposal, proposal
-from ..matrices.arithmetic import arithmetic_of, screen_for
+from ..matrices.arithmetic import screen_for
 from ..matrices.matrix import DENSE, Matrix
 from ..matrices.triangles import failing, unclear
 from ..objects import listing, object_array
 from ..reports import Report, Verdict
+from .bases import has_arrays
 from .categories import (
     CategoryBackend,
     Positions,
@@ -167,14 +168,14 @@ class FaithfulnessBackend(Backend):
     def prove(self, law: Law, objects: Objects, budget: int) -> Proposal | None:
         F, C = self.structure.F, self.structure.F.source
         size = len((listing(C.objects) if objects is None else objects) or ())
-        if size**2 <= FEW or size**2 not in DENSE or not arithmetic_of(C.base):
+        if size**2 <= FEW or size**2 not in DENSE or not has_arrays(C.base):
             return None
         if type(backend_of(F.target)).matrix is CategoryBackend.matrix:
             return None  # it would compute every hom, where the plain law stops at a failure
-        if (ours := matrix_for_proof(C, objects, budget)) is None or ours.floats is None:
+        if (ours := matrix_for_proof(C, objects, budget)) is None or not ours.has_array():
             return None
         theirs = matrix_for_proof(F.target, [F.image(a) for a in ours.objects], budget)
-        if theirs is None or theirs.floats is None:
+        if theirs is None or not theirs.has_array():
             return None
         places = [*ours.exceeding(theirs).tolist(), *theirs.exceeding(ours).tolist()]
         suspects: list[Case] = [(ours.objects[i], ours.objects[j]) for i, j in places[: budget + 1]]

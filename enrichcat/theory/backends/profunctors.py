@@ -9,29 +9,30 @@ from itertools import chain, islice
 from random import Random
 from typing import Any, TypeAlias
 
+from attrs import evolve
+
 from ... import scalars
 from ...errors import surely
 from ..laws import Axiom, Case, Law, Proposal, proposal
-from ..matrices.arithmetic import arithmetic_of
 from ..matrices.matrix import DENSE, MAX_HOMS, Matrix
 from ..matrices.products import product, residual
 from ..objects import listing
+from .bases import has_arrays
 from .categories import ROW_COST, is_matrix_of, matrix_for_proof
-from .protocol import Backend, Objects, backend_of, is_lawful, once
+from .protocol import CELLS, Backend, Objects, backend_of, is_lawful, once
 
 BY_SUPPORT = "every case in the support, as bottom absorbs"
 BY_GENERATORS = "generating arrows from the support, as bottom absorbs"
 BY_MATRIX = "a matrix of every value"
 BATCH = 10_000  # generating arrows whose homs are asked for at once
 EXAMPLES = 100  # arrows from the support, on which the checker is to try the plain law
-CELLS = 16  # entries of a matrix that count as one case against the budget
-TERMS = 10_000  # implications in arrays that do
+TERMS = 10_000  # implications in arrays that count as one case against the budget
 
 Arrow: TypeAlias = tuple[Any, Any, Any]  # two objects, and their hom
 
 
 class CopresheafBackend(Backend):
-    definitions = ("__call__", "at", "support", "hom")
+    definitions = ("__call__", "at", "_given", "support", "hom")
 
     def prove(self, law: Law, objects: Objects, budget: int) -> Proposal | None:
         f, every = self.structure, listing(self.structure.category.objects)
@@ -83,9 +84,9 @@ def is_as_defined(f: Any) -> bool:
 def homs_between(
     V: Any, objects: Sequence[Any], each: Iterable[Any], budget: float
 ) -> Matrix | None:
-    """⋀ [f(c), g(c)], for objects that each have one of these copresheaves, if that pays."""
+    """⋀ [f(c), g(c)], for objects that each have one of these copresheaves over V, if that pays."""
     size = len(objects)
-    if arithmetic_of(V) is None or size**2 not in DENSE or size**2 > CELLS * budget:
+    if not has_arrays(V) or size**2 not in DENSE or size**2 > CELLS * budget:
         return None
     copresheaves = list(each)
     if not all(is_as_defined(f) and f._is_listed() for f in copresheaves):
@@ -95,7 +96,8 @@ def homs_between(
     if size * len(columns) > min(MAX_HOMS, budget * TERMS / size):
         return None
     rows = Matrix.of_rows(V, objects, columns, supports)
-    return residual(rows, rows.transposed)
+    found = residual(rows, rows.transposed)
+    return found and evolve(found, base=V.op())
 
 
 class ProfunctorBackend(Backend):
@@ -108,7 +110,7 @@ class ProfunctorBackend(Backend):
             return None
         cells, longest = len(A) * len(B), max(len(A), len(B))
         is_dense = cells in DENSE and cells <= CELLS * budget and longest**2 in DENSE
-        if is_dense and arithmetic_of(P.base) and (answer := self._on_matrix(law, budget)):
+        if is_dense and has_arrays(P.base) and (answer := self._on_matrix(law, budget)):
             return answer
         is_few = law.key is not Axiom.MEMBERSHIP and cells <= budget
         return self._around_support(law, A, B, budget) if is_few else None
@@ -119,9 +121,9 @@ class ProfunctorBackend(Backend):
         whole = once((id(P), Matrix), lambda: (P._stored(), P))[0]
         A, B, cells = whole.objects, whole.columns, len(whole.objects) * len(whole.columns)
         scalars.note(whole.values)
-        if whole.floats is None:
+        if not whole.has_array():
             return None
-        if law.key is Axiom.MEMBERSHIP:  # it has floats only for values of the base
+        if law.key is Axiom.MEMBERSHIP:  # it has an array only for values of the base
             agrees = Law(
                 "the matrix agrees with the values",
                 lambda a, b: (whole.hom(whole.find(a), whole.transposed.find(b)), P(a, b)),
@@ -130,10 +132,10 @@ class ProfunctorBackend(Backend):
             )
             return proposal(BY_MATRIX, cells, premises=[agrees])
         C = P.source if law.key is Axiom.LEFT_ACTION else P.target
-        if (homs := matrix_for_proof(C, None, CELLS * budget)) is None or homs.floats is None:
+        if (homs := matrix_for_proof(C, None, CELLS * budget)) is None or not homs.has_array():
             return None
         acted = product(homs, whole) if law.key is Axiom.LEFT_ACTION else product(whole, homs)
-        if acted.floats is None:
+        if not acted.has_array():
             return None
         cases = ((A[i], x, B[j]) for i, j in acted.exceeding(whole).tolist() for x in homs.objects)
         premises = [is_matrix_of(C, homs)]

@@ -16,6 +16,8 @@ from ... import scalars
 from ...errors import surely
 from ..laws import Case, Law, Proposal
 
+CELLS = 16  # entries of a table that count as one case against the budget
+
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
 Objects: TypeAlias = Sequence[Any] | None  # those that a check was given, or None for all

@@ -11,12 +11,11 @@ from functools import partial
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ... import scalars
 from ...scalars.arrays import Array
 from ..backends.protocol import Backend, backend_of
-from ..bases import MonoidalPreorder
 
 Columns: TypeAlias = Sequence[Array]
 
@@ -45,13 +44,19 @@ class Arithmetic:
     bottom: float = 0.0
     top: float = 1.0
 
+    @property
+    def is_signed(self) -> bool:
+        """If so, the unit is not the top, and a sum may cancel."""
+        return self.top == math.inf
+
     def tensor(self, x: Array, y: Array) -> Array:
         both: Array = self.combine(x, y)
         return np.maximum(both - self.offset, self.bottom) if self.offset else both
 
     def bound(self, x: Array, slack: float) -> Array:
         """What ``combine`` may reach and still be at most x, to this relative slack."""
-        return np.asarray((x + self.offset) * (1 + self.sign * slack))
+        sign = np.sign(x) if self.is_signed else self.sign
+        return np.asarray((x + self.offset) * (1 + sign * slack))
 
     def tolerated(self, x: Array) -> Array:
         """The same, to half of what the floats of the present scope are allowed."""
@@ -73,6 +78,7 @@ SUM = Arithmetic(
     np.add, lambda p, q, r, s, t, u: (t * q - p * u) * s - (q * u) * r, np.negative,
     sign=-1, bottom=-math.inf, top=0.0,
 )  # fmt: skip
+SIGNED_SUM = evolve(SUM, top=math.inf)
 
 
 @frozen
@@ -106,7 +112,9 @@ def _split(value: Any) -> tuple[float, int, int]:
         p, q = value.numerator, value.denominator
         near = abs(p.bit_length() - q.bit_length()) < 490  # so TINY < |p/q| < 1/TINY
         return p / q if near else math.nan, p, q
-    usable = isinstance(value, float) and (value in (0, math.inf) or TINY < value < 1 / TINY)
+    usable = isinstance(value, float) and (
+        abs(value) in (0, math.inf) or TINY < abs(value) < 1 / TINY
+    )
     return value if usable else math.nan, 1, 0
 
 
@@ -140,16 +148,16 @@ class BaseBackend(Backend):
         return _float_screen(A, A.sign * values, A.tolerated(A.sign * values))
 
 
-def _backend(base: MonoidalPreorder) -> BaseBackend:
+def _backend(base: Any) -> BaseBackend:
     found = backend_of(base)
     return found if isinstance(found, BaseBackend) else BaseBackend(base)
 
 
-def arithmetic_of(base: MonoidalPreorder) -> Arithmetic | None:
+def arithmetic_of(base: Any) -> Arithmetic | None:
     return _backend(base).arithmetic
 
 
-def screen_for(base: MonoidalPreorder, values: Array) -> Screen:
+def screen_for(base: Any, values: Array) -> Screen:
     return _backend(base).screen(values)
 
 
@@ -163,6 +171,9 @@ def _fraction_screen(A: Arithmetic, numbers: Fractions) -> Screen:
     if numbers.are_integers():
         return _float_screen(A, x, A.bound(x, 0))
     inside = (A.bottom < x) & (x < A.top)
+    if A.is_signed:  # the error of a sum is relative to its terms
+        size = MARGIN * np.abs(x).max(where=inside, initial=0)
+        return _float_screen(A, x, x - size)
     x = np.where((A.bottom <= x) & (x <= A.top), x, np.nan)
     low, high, rational = A.bound(x, -MARGIN), A.bound(x, MARGIN), (q != 0) & (p >= 0)
 

@@ -1,7 +1,8 @@
 """The closure of a weighted graph: the join, over all paths, of the tensor along each.
 
-Any quantale is served by spreading values along the edges. For numbers, floats go first: they
-give the answer where they can hold it, and otherwise show which edges matter.
+Any quantale is served by spreading values along the edges. A listed one has its tables.
+For numbers, floats go first: they give the answer where they can hold it, and otherwise show which
+edges matter.
 """
 
 from collections import defaultdict
@@ -31,7 +32,10 @@ def closure(V: Quantale, graph: Matrix) -> Matrix:
     reach = _typical_reach(graph) if size > FEW else 0
     require_room(reach * size)
     guide, labels = None, (graph.objects, graph.objects)
-    if A and size**2 <= MAX_HOMS and 300 * reach > size:
+    is_dense = size**2 <= MAX_HOMS and 300 * reach > size
+    if is_dense and graph.numbers is not None and graph.base._tables_.is_worth(size**3):
+        return Matrix.of_numbers(graph.base, *labels, graph.base._tables_.closure(graph.numbers))
+    if is_dense and A and not A.is_signed:
         if graph.values.dtype != object:
             best = _float_closure(A, graph, A.sign * graph.values)
             return Matrix.of_entries(V, *labels, (A.sign * best + 0.0).ravel())

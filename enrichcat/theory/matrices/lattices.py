@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import TooLarge
+from ... import scalars
+from ...errors import InvalidInput, TooLarge
 from ...scalars.arrays import Array, spans
+from ..backends.bases import tables_of
 from ..bases import Quantale
-from ..objects import listing
 from ..structures import title
 from .matrix import Matrix, require_room
 
-MAX_VALUES = 256  # of a base over which a lattice is listed
+MAX_COMPARISONS = 1_000_000  # of the homs of two categories, whose functors are listed
 MAX_MEMBERS = 30_000_000  # of all the extents together
 MAX_STEPS = 3_000_000_000  # visits to such a member
 
@@ -24,23 +25,25 @@ MAX_STEPS = 3_000_000_000  # visits to such a member
 class Lattice:
     """The concepts of the relation related(u, M(a, b), v) between (a, u) and (b, v), least first.
 
-    u runs over the irreducible values, and v over ``tests``, by default the same.
+    u runs over the irreducible values, and v over ``tests``, by default the same. All three come
+    as arrays of their places in the base's list.
     """
 
     def __init__(
         self,
         M: Matrix,
-        related: Callable[[Any, Any, Any], bool],
+        related: Callable[[Array, Array, Array], Array],
         most: int,
-        tests: Sequence[Any] | None = None,
+        tests: Array | None = None,
     ) -> None:
-        self.base, self.parts = M.base, irreducibles(M.base)
-        tests = self.parts if tests is None else tests
-        height, width = len(M.objects) * len(self.parts), len(M.columns) * len(tests)
+        tables = lattice_tables(M.base)
+        parts = tables.joins.irreducibles
+        self.base, self.parts = M.base, tables.values[parts].tolist()
+        tests = parts if tests is None else tests
+        height, width = len(M.objects) * len(parts), len(M.columns) * len(tests)
         require_room(height * width)
-        values = map(M.base.require, M.values.tolist())
-        truth = [[[related(u, w, v) for v in tests] for u in self.parts] for w in values]
-        cells = np.array(truth, bool).reshape(len(M.values), len(self.parts), len(tests))[M.dense()]
+        values = np.array(tables.numbers(map(M.base.require, M.values.tolist())))
+        cells = related(parts[:, None], values[:, None, None], tests)[M.dense()]
         relation = cells.transpose(0, 2, 1, 3).reshape(height, width)
         self._flipped = width > height  # the shorter side is the one that is held in bits
         relation = relation.T if self._flipped else relation
@@ -79,23 +82,41 @@ class Lattice:
         for a, u in (divmod(member, len(self.parts)) for member in members):
             below[a] = (*below.get(a, ()), u)
         for us in set(below.values()) - self._joins.keys():
-            self._joins[us] = self.base.join([self.parts[u] for u in us])
+            self._joins[us] = self.base.canonical(self.base.join([self.parts[u] for u in us]))
         return {objects[a]: self._joins[us] for a, us in below.items()}
 
 
-def irreducibles(V: Quantale, *, of_meets: bool = False) -> list[Any]:
-    """The values that are no join of lesser ones, or else no meet of greater ones."""
-    values = listing(V.values)
-    assert values is not None
-    if len(values) > MAX_VALUES:
-        raise TooLarge(f"{title(V)} has over {MAX_VALUES} values, too many to list a lattice over")
-    gather = V.meet if of_meets else V.join
-    found = []
-    for u in values:
-        others = [v for v in values if V.leq(u, v) == of_meets and V.leq(v, u) != of_meets]
-        if not V.equivalent(gather(others), u):
-            found.append(V.canonical(u))
-    return found
+def lattice_tables(V: Quantale) -> Any:
+    """The tables of a listed base, without which no lattice is listed over it."""
+    if V._tables_ is None:
+        raise TooLarge(f"{title(V)} has too many values to list a lattice over, or repeats one")
+    if (tables := tables_of(V)) is None:
+        raise InvalidInput(f"{title(V)} is no quantale on the values that it lists: check says why")
+    return tables
+
+
+def monotone_maps(C: Matrix, D: Matrix, most: int) -> Array:
+    """Each row F of places with C(a, b) ≤ D(F[a], F[b]). They grow by an object at a time."""
+    for each in (C, D):
+        scalars.note(each.values)
+        each.require_values()
+    if len(C.values) * len(D.values) > MAX_COMPARISONS:
+        raise TooLarge("the two categories have too many distinct homs to list the functors")
+    fits = np.array(
+        [[C.base.leq(u, v) for v in D.values.tolist()] for u in C.values.tolist()], bool
+    )
+    ours, theirs, maps, steps = C.dense(), D.dense(), np.zeros((1, 0), int), 0
+    for b in range(len(ours)):
+        require_room(len(maps) * len(theirs))
+        allowed = np.tile(fits[ours[b, b], theirs.diagonal()], (len(maps), 1))
+        for a, images in enumerate(maps.T):
+            allowed &= (fits[ours[a, b]][theirs] & fits[ours[b, a]][theirs].T)[images]
+        kept, image = np.nonzero(allowed)
+        steps += b * (allowed.size + 10 * theirs.size + 10_000)
+        if len(kept) > most or steps > MAX_STEPS:
+            raise TooLarge("there are too many functors to list")
+        maps = np.column_stack([maps[kept], image])
+    return maps
 
 
 def _packed(rows: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -15,10 +15,11 @@ from attrs import evolve, frozen
 from ... import scalars
 from ...errors import InvalidInput, TooLarge, Undecided, surely
 from ...scalars.arrays import Array, spans
+from ..backends.bases import numbers_of, tables_of
 from ..backends.protocol import is_lawful
-from ..bases import MonoidalPreorder, Quantale, require_base
+from ..bases import MonoidalPreorder, Quantale, admitted, require_base
 from ..objects import Roster, alike, as_key, object_array
-from .arithmetic import CONJUNCTION, MARGIN, Arithmetic, Fractions, arithmetic_of
+from .arithmetic import CONJUNCTION, MARGIN, Arithmetic, Fractions, arithmetic_of, screen_for
 
 MAX_HOMS = 25_000_000  # that one matrix stores, and the entries of a dense one
 DENSE = range(256, 4_000_001)  # the numbers of entries for which a whole matrix is worth having
@@ -63,6 +64,15 @@ class Matrix:
         """From the code of every entry, row after row."""
         places = _grid(len(objects), len(columns))
         return cls.coded(base, objects, columns, *places, codes.ravel(), values)
+
+    @classmethod
+    def of_numbers(cls, base: Any, objects: Labels, columns: Labels, numbers: Array) -> "Matrix":
+        """From the place of every entry in the list of a compiled base's values."""
+        values = base._tables_.values
+        used = np.bincount(numbers.ravel(), minlength=len(values)) > 0
+        values = object_array(map(base.canonical, values[used].tolist()))
+        scalars.note(*values.tolist())
+        return cls.of_codes(base, objects, columns, _renumbered(numbers, used), values)
 
     @classmethod
     def of_places(
@@ -248,6 +258,14 @@ class Matrix:
         rows, cols = _grid(*turned.shape)
         return evolve(turned, rows=rows, cols=cols, codes=self.dense().T.ravel())
 
+    def op(self) -> "Matrix":
+        """The transpose, over the reversed base."""
+        return self.transposed if self.base.op() is self.base else self._reversed
+
+    @cached_property
+    def _reversed(self) -> "Matrix":
+        return evolve(self.transposed, base=self.base.op())
+
     def filled(self) -> "Matrix":
         """With every entry stored, bottom or not."""
         if self.is_full():
@@ -284,6 +302,36 @@ class Matrix:
 
     # As numbers
 
+    def require_values(self) -> None:
+        """Refuse an entry that the base surely lacks."""
+        for value in self._strays:
+            admitted(self.base, value)
+
+    @cached_property
+    def _strays(self) -> list[Any]:
+        with scalars.aside():
+            doubtful = self.values[~screen_for(self.base, self.values).inside].tolist()
+            return [value for value in doubtful if not surely(self.base.contains, value)]
+
+    @cached_property
+    def numbers(self) -> Array | None:
+        """The entries as places in the list of a compiled quantale, if it has them all."""
+        if self.arithmetic or not math.prod(self.shape) or tables_of(self.base) is None:
+            return None
+        numbers = numbers_of(self.base, self.values)
+        return None if numbers is None else numbers[self.dense()]
+
+    def numbers_in(self, tables: Any) -> Array | None:
+        """The same, in the list of an equal base, which may be in another order."""
+        if self.numbers is None or tables is self.base._tables_:
+            return self.numbers
+        order = np.array(tables.numbers(self.base._tables_.values))
+        return self.numbers if (np.diff(order) == 1).all() else np.asarray(order[self.numbers])
+
+    def has_array(self) -> bool:
+        """Are all the entries in the base, and at hand as floats or as numbers?"""
+        return self.floats is not None or self.numbers is not None
+
     @cached_property
     def arithmetic(self) -> Arithmetic | None:
         return arithmetic_of(self.base)
@@ -311,7 +359,10 @@ class Matrix:
         return np.ascontiguousarray(x[self.dense()])
 
     def exceeding(self, other: "Matrix") -> Array:
-        """The places where this may not be below the other. Both have their floats."""
+        """The places where this may not be below the other. Both have their arrays."""
+        if self.numbers is not None:
+            tables = self.base._tables_
+            return np.argwhere(~tables.leq[self.numbers, other.numbers_in(tables)])
         x, y, A = self.floats, other.floats, self.arithmetic
         assert x is not None and y is not None and A is not None
         if not (self.is_exact and other.is_exact):
@@ -365,6 +416,18 @@ def _packed(entries: Sequence[Any]) -> Sequence[Any] | Array:
 
 
 def _intern(entries: Sequence[Any]) -> tuple[Array, list[Any]]:
+    """Most entries of a large table are the very same object as another, and are read once."""
+    entries = list(entries)
+    ids = list(map(id, entries))
+    distinct = dict(zip(ids, entries, strict=True))
+    codes, values = _by_value(distinct.values())
+    if len(distinct) < len(ids):
+        code = dict(zip(distinct, codes.tolist(), strict=True))
+        codes = np.fromiter(map(code.__getitem__, ids), np.int32, len(ids))
+    return codes, values
+
+
+def _by_value(entries: Iterable[Any]) -> tuple[Array, list[Any]]:
     seen: dict[Any, int] = {}
     values: list[Any] = []
     codes = []
@@ -394,5 +457,6 @@ def _renumbered(codes: Array, kept: Array) -> Array:
 
 def _bottoms(base: Quantale, values: Array) -> Array:
     if values.dtype == object:
-        return np.fromiter(map(base.is_bottom, values), bool, len(values))
+        each = (base.is_bottom(x) and surely(base.contains, x) for x in values)
+        return np.fromiter(each, bool, len(values))
     return np.asarray(values == float(base.bottom))

@@ -2,8 +2,9 @@
 
     (M ∗ N)(a, c) = ⋁ M(a, b) ⊗ N(b, c)        [M, N](a, c) = ⋀ [M(a, b), N(b, c)]        over b
 
-Floats do all the work where they can hold every number exactly, or where the input has floats.
-Otherwise they show which terms can decide an entry, and the base takes each distinct term once.
+Over a base that lists its values, its tables do the work. Over numbers floats do, where they can
+hold every number exactly, or where the input has floats. Otherwise they show which terms can decide
+an entry, and the base takes each distinct term once.
 """
 
 import math
@@ -18,9 +19,9 @@ from attrs import evolve
 from ... import scalars
 from ...scalars.arrays import Array
 from ..backends.protocol import is_lawful
-from ..bases import Quantale
+from ..bases import Quantale, matmul_over
 from ..objects import factors, object_array
-from .arithmetic import BLOCK, CONJUNCTION, MARGIN, MINIMUM, SUM, Arithmetic
+from .arithmetic import BLOCK, CONJUNCTION, MARGIN, MINIMUM, Arithmetic
 from .matrix import Matrix, require_room
 
 WHOLE = 2**49  # integers below this survive a few roundings, and their sums are exact
@@ -29,6 +30,7 @@ Terms: TypeAlias = Iterable[tuple[Array, Array]]  # for each row a: the b and th
 Kernel: TypeAlias = Callable[[Arithmetic, Array, Array], Array]
 
 
+@matmul_over.register
 def matmul(V: Quantale, left: Any, right: Any) -> Array:
     """As `Quantale.matmul`."""
     (M, N), sizes = factors(left, right)
@@ -41,7 +43,10 @@ def product(M: Matrix, N: Matrix) -> Matrix:
     """M ∗ N."""
     V, A, x, y = _operands(M, N)
     if A is None or x is None or y is None:
-        return _by_terms(M, N, _nonzero_terms(M, N), V.tensor, V.join)
+        found = _on_tables(M, N, "joins", "tensor")
+        return found or _by_terms(M, N, _nonzero_terms(M, N), V.tensor, V.join)
+    if A.is_signed and not (M.is_exact and N.is_exact):
+        _note_slack(A, x, y)
     if float in (M.values.dtype, N.values.dtype):
         return _of_floats(M, N, A.sign * _float_product(A, x, y))
     return _on_integers(_float_product, A, M, N) or _by_terms(
@@ -50,17 +55,17 @@ def product(M: Matrix, N: Matrix) -> Matrix:
 
 
 def residual(M: Matrix, N: Matrix) -> Matrix | None:
-    """[M, N], if floats can stand for the entries."""
+    """[M, N], if arrays can stand for the entries."""
     V, A, x, y = _operands(M, N)
     if A is None or x is None or y is None:
-        return None
+        return _on_tables(M, N, "meets", "implies")
     if M.is_exact and N.is_exact:
         return _on_integers(_float_residual, A, M, N) or _by_terms(
             M, N, _least_terms(A, x, y), V.implies, V.meet
         )
     tolerance = scalars.trusted().tolerance
-    if A is SUM:
-        scalars.note(scalars.Slack(tolerance * max(_largest(A, x), _largest(A, y))))
+    if A.sign < 0:
+        _note_slack(A, x, y)
     x = x * (1 - tolerance) if A is MINIMUM else x  # [u, v] is the top once u ≤ v within that
     return _of_floats(M, N, A.sign * _float_residual(A, x, y))
 
@@ -68,10 +73,28 @@ def residual(M: Matrix, N: Matrix) -> Matrix | None:
 def _operands(M: Matrix, N: Matrix) -> tuple[Quantale, Arithmetic | None, Any, Any]:
     require_room(len(M.objects) * len(N.columns))
     scalars.note(*(each.values for each in (M, N) if each.floats is None or not each.is_exact))
+    for each in (M, N):
+        if not each.has_array():
+            each.require_values()
     return M.base, M.arithmetic, M.floats, N.floats
 
 
+def _on_tables(M: Matrix, N: Matrix, gather: str, operation: str) -> Matrix | None:
+    tables = M.base._tables_
+    if (x := M.numbers) is None or (y := N.numbers_in(tables)) is None:
+        return None
+    if not tables.is_worth(x.size * y.shape[1]):
+        return None
+    found = getattr(tables, gather).fold(getattr(tables, operation), x, y)
+    return Matrix.of_numbers(M.base, M.objects, N.columns, found)
+
+
 # On floats
+
+
+def _note_slack(A: Arithmetic, x: Array, y: Array) -> None:
+    """A difference is only as precise as its terms."""
+    scalars.note(scalars.Slack(scalars.trusted().tolerance * max(_largest(A, x), _largest(A, y))))
 
 
 def _of_floats(M: Matrix, N: Matrix, entries: Array) -> Matrix:
@@ -95,7 +118,8 @@ def _fold(
 
 
 def _float_product(A: Arithmetic, x: Array, y: Array) -> Array:
-    return _fold(np.maximum, A.combine, A.bottom + A.offset, A, x, y) - A.offset
+    """`fmax` passes over the NaN that bottom ⊗ top gives, where both are infinite."""
+    return _fold(np.fmax, A.combine, A.bottom + A.offset, A, x, y) - A.offset
 
 
 def _float_residual(A: Arithmetic, x: Array, y: Array) -> Array:
@@ -148,7 +172,7 @@ def _common_denominator(A: Arithmetic, M: Matrix, N: Matrix) -> int | None:
 
 def _largest(A: Arithmetic, x: Array) -> float:
     """The greatest finite size."""
-    return float(np.abs(x).max(where=x > A.bottom, initial=A.top))
+    return float(np.abs(x).max(where=np.isfinite(x), initial=0 if A.is_signed else A.top))
 
 
 def _quotient(unit: int, x: float) -> Any:
@@ -162,6 +186,7 @@ def _ranked(values: list[Any], x: float) -> Any:
 # Term by term
 
 
+@np.errstate(all="ignore")
 def _by_terms(
     M: Matrix,
     N: Matrix,
@@ -203,10 +228,11 @@ def _by_terms(
 
 def _greatest_terms(A: Arithmetic, x: Array, y: Array) -> Iterator[tuple[Array, Array]]:
     """The tensors that floats cannot tell from the greatest in their entry."""
+    error = MARGIN * (_largest(A, x) + _largest(A, y)) * A.is_signed  # of a sum that may cancel
     for a, best in enumerate(_float_product(A, x, y)):
         b = np.flatnonzero(x[a] > A.bottom)
         terms = A.combine(x[a, b, None], y[b])
-        k, c = np.nonzero((terms >= A.bound(best, -MARGIN)) & (terms > A.bottom))
+        k, c = np.nonzero((terms >= A.bound(best, -MARGIN) - error) & (terms > A.bottom))
         yield b[k], c
 
 

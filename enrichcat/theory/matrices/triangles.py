@@ -15,6 +15,7 @@ from ..bases import MonoidalPreorder
 from ..laws import GaveUp
 from .arithmetic import BLOCK, Screen
 from .matrix import MAX_HOMS, Matrix
+from .products import product
 
 SCREENED = 40_000  # cases in arrays that count as one against the budget
 GATHERED = 2_000  # the same, where each has to be looked up or sorted
@@ -34,13 +35,15 @@ def triangles(homs: Matrix, screen: Screen, budget: int) -> Iterator[Block] | No
 
 
 def _all_triples(homs: Matrix, screen: Screen) -> Iterator[Block]:
-    codes = homs.dense()
+    codes, doubtful = homs.dense(), np.ones(len(homs.objects), bool)
+    if homs.numbers is not None and homs.base._tables_.is_worth(0):  # the law says that C ∗ C ≤ C
+        doubtful = np.isin(np.arange(len(codes)), product(homs, homs).exceeding(homs)[:, 0])
     size, columns = len(codes), [column[codes] for column in screen.columns]
     height = max(1, BLOCK // max(size, 1))
     for top in range(0, size, height):
         band = slice(top, top + height)
         middle = [column[band] for column in columns]
-        for a in np.flatnonzero(codes[:, band].any(axis=1)).tolist():
+        for a in np.flatnonzero(doubtful & codes[:, band].any(axis=1)).tolist():
             first, third = [c[a, band, None] for c in columns], [c[a] for c in columns]
             with np.errstate(all="ignore"):
                 clear = screen.clear(first, middle, third)

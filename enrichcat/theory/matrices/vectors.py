@@ -13,7 +13,7 @@ from ...escape import plain
 from ...markers import spell
 from ...prover import symbolic
 from ...scalars import Memo
-from ..bases import Quantale
+from ..bases import Quantale, admitted, require_all
 from ..objects import A, V, as_key, listing
 from ..reports import show
 from ..structures import Checkable, title
@@ -35,23 +35,44 @@ class Vector(Checkable, Generic[A, V]):
     def _of(cls, category: Any, support: dict[Any, Any], origin: scalars.Holder) -> Self:
         """From a support that needs no tidying, and the record of what went into it."""
         made = object.__new__(cls)
-        vars(made).update(base=category.base, category=category, _values=support)
+        vars(made).update(base=category.base, category=category, _values=support, _is_inside=True)
         return made._rests_on_(category, origin)
 
     @symbolic
     def at(self, a: A) -> V:
-        """f(a), for an object as the category lists it."""
+        """f(a), for an object as the category lists it. A value outside the base is refused."""
+        if self._is_inside and isinstance(self._values, dict):
+            return self._given(a)
+        with scalars.only(self.domain):
+            return admitted(self.base, self._given(a))
+
+    @property
+    def support(self) -> Mapping[A, V]:
+        """{a: f(a)}, without the bottom values. A value outside the base is refused."""
+        if not self._is_inside:
+            with scalars.only(self.domain):
+                require_all(self.base, self._support().values())
+            self._is_inside = True
+        return MappingProxyType(self._support())
+
+    # The values as they were given, which is how a check and a repr must see them
+
+    @symbolic
+    def _given(self, a: A) -> V:
         if isinstance(self._values, dict):
             return self._values.get(a, self.base.bottom)
         with scalars.only(self.domain):
             scalars.note(self)
             return self.base.canonical(self._values(a))
 
-    @property
-    def support(self) -> Mapping[A, V]:
-        """{a: f(a)}, without the bottom values."""
+    def _support(self) -> dict[A, V]:
         scalars.note(self)
-        return MappingProxyType(self._values if isinstance(self._values, dict) else self._table())
+        return self._values if isinstance(self._values, dict) else self._table()
+
+    @cached_property
+    def _is_inside(self) -> bool:
+        """Is the support known to lie in the base?"""
+        return False
 
     def is_tabulated(self) -> bool:
         """Is the support at hand, without a visit to every object?"""
@@ -73,12 +94,12 @@ class Vector(Checkable, Generic[A, V]):
         return {as_key(a): V.canonical(value) for a, value in items if not V.is_bottom(value)}
 
     def _tabulate(self) -> dict[A, V]:
-        return self._sparse((a, self.at(a)) for a in self.category.listed_objects())
+        return self._sparse((a, self._given(a)) for a in self.category.listed_objects())
 
     def _values_now(self) -> Mapping[A, V]:
         """The support for a proof, which asks a function afresh."""
         if self.is_tabulated():
-            return self.support
+            return self._support()
         with scalars.only(self.domain):
             return self._tabulate()
 
@@ -95,7 +116,7 @@ class Vector(Checkable, Generic[A, V]):
         def same(u: V, v: V) -> bool:
             return u == v or (scalars.is_exact((u, v)) and surely(self.base.equivalent, u, v))
 
-        ours, theirs = self.support, other.support
+        ours, theirs = self._support(), other._support()
         try:
             with scalars.only(self.domain & other.domain):
                 return ours.keys() == theirs.keys() and all(same(ours[a], theirs[a]) for a in ours)
@@ -103,7 +124,7 @@ class Vector(Checkable, Generic[A, V]):
             return False
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.support) if self._is_listed() else Vector)
+        return hash(frozenset(self._support()) if self._is_listed() else Vector)
 
     def __repr__(self) -> str:
         with suppress(EnrichcatError):
@@ -121,7 +142,7 @@ class Vector(Checkable, Generic[A, V]):
         if isinstance(self._values, dict):
             return braced(starmap(entry, self._values.items()), len(self._values))
         objects = self.category.listed_objects()
-        values = ((a, self.at(a)) for a in islice(objects, SEARCHED))
+        values = ((a, self._given(a)) for a in islice(objects, SEARCHED))
         entries = (entry(a, value) for a, value in values if not self.base.is_bottom(value))
         return braced(entries, is_partial=len(objects) > SEARCHED)
 
