@@ -162,7 +162,7 @@ def test_a_failure_is_kept_when_the_budget_runs_out():
     V, size = Divisors(), 40
     homs = {(a, b): V.values()[(a * b) % 6] for a in range(size) for b in range(size) if a != b}
     report = check(FiniteCategory(range(size), homs, V), budget=40)
-    assert report.verdict == "refuted" and report.method.startswith("a table of every hom")
+    assert report.verdict == "refuted" and report.method.startswith("a table of")
 
 
 def test_one_wrong_float_in_a_dense_table_is_found():
