@@ -22,6 +22,7 @@ from ..numerics.sorting import changes, groups
 from ..operators import Frame, Framed
 from ..scalars.arrays import Array
 from ..text import PhraseIndex
+from .classes import Classes
 
 Chain: TypeAlias = Sequence[Array]
 
@@ -73,8 +74,8 @@ def turned(chain: Chain) -> Chain:
     return mirrored(isometries)
 
 
-def amplitudes(chain: Chain, columns: Sequence[Array]) -> Array:
-    """The amplitude of each row of word numbers, and 0 under the noise floor.
+def amplitudes(chain: Chain, columns: Sequence[Array], floor: float) -> Array:
+    """The amplitude of each row of word numbers, and 0 if a word is less likely than the floor.
 
     The chain is readable. Neighbouring rows that start alike share that part of the work.
     """
@@ -88,8 +89,8 @@ def amplitudes(chain: Chain, columns: Sequence[Array]) -> Array:
         for tensor, words, changed in zip(chain, part, changes(part), strict=True):
             parents = owner[fresh := changed[:-1]]
             vectors = advance(vectors.take(parents, axis=0), words[fresh], tensor)
-            floor, weights = NOISE_FLOOR * weights[parents], squares(vectors)
-            vectors[weights < floor] = 0
+            least, weights = floor * weights[parents], squares(vectors)
+            vectors[weights < least] = 0
             owner = np.cumsum(fresh) - 1
         result[start : start + step] = vectors[owner, 0]
     return result
@@ -155,14 +156,15 @@ class NetworkIndex(PhraseIndex):
 
     def __init__(
         self,
-        tensors: Chain,
+        cores: Chain,
+        classes: Sequence[Classes],
         alphabets: Sequence[Mapping[Word, int]],
         open_sites: tuple[int, ...],
         step: int,
     ) -> None:
-        """The chain is readable, and in the direction of the step. The rest are in site order."""
-        sites = range(len(tensors))[::step]
-        self._chain, self._alphabets, self._step = tensors, alphabets[::step], step
+        """The cores are readable, in the direction of the step. The rest are in site order."""
+        sites = range(len(cores))[::step]
+        self._classes, self._alphabets, self._step = classes[::step], alphabets[::step], step
         self._open = [sites.index(site) for site in open_sites]
         self._closed = [i for i in range(len(sites)) if i not in self._open]
         labels = prod(len(self._alphabets[i]) for i in self._open)
@@ -171,13 +173,16 @@ class NetworkIndex(PhraseIndex):
                 f"the open sites {open_sites} of this network have {labels:,} continuations, "
                 f"past the limit of {MAX_CONTINUATIONS:,}"
             )
+        self._chain = tensors = list(cores)  # by word at an open site, and by class at the others
+        for site in self._open:
+            tensors[site] = expanded(cores[site], self._classes[site])
         first, last = self._closed[0], self._closed[-1]
         self._head, self._start = np.linalg.qr(_opened(np.ones((1, 1)), tensors[:first]))
         self._middle = prod(len(tensors[site]) for site in self._open if first < site < last)
         footprint = len(self._start) * self._middle * max(t.shape[2] for t in tensors)
         self._core = lru_cache(len(sites) + KEPT // (footprint + 2**7))(self._pinned)
         self._factor = lru_cache(KEPT // min(footprint**2 + 2**7, KEPT // 64))(self._traced)
-        self.breadth = max(len(tensors[site]) for site in self._closed)
+        self.breadth = max(len(self._alphabets[site]) for site in self._closed)
         self._squeezed = cache(lambda site: _squeezed(tensors[site]))
         self._draws = WeakKeyDictionary[Random, Iterator[Phrase]]()
 
@@ -190,7 +195,8 @@ class NetworkIndex(PhraseIndex):
         if number is None or before is None:
             return None
         core = _opened(before[0], self._chain[self._after(len(words) - 1) : site])
-        core = core @ self._chain[site][number]
+        classes = self._classes[site]
+        core = core @ self._chain[site][classes.of[number]] * classes.roots[number]
         weight = float(np.vdot(core, core))
         return (core, weight) if weight > NOISE_FLOOR * before[1] else None
 
@@ -277,8 +283,12 @@ class NetworkIndex(PhraseIndex):
     def random_context(self, random: Random) -> Phrase:
         """A context by its own probability. Each generator has a stock, as batches cost less."""
         while (context := next(self._draws.get(random, iter(())), None)) is None:
-            drawn = self._sampler.draw(64, np.random.default_rng(random.getrandbits(64)))
-            columns = [self._words[site][drawn[site]] for site in self._closed]
+            generator = np.random.default_rng(random.getrandbits(64))
+            drawn = self._sampler.draw(64, generator)
+            columns = [
+                self._words[site][self._classes[site].draw(drawn[site], generator)]
+                for site in self._closed
+            ]
             seen = filter(self._core, zip(*columns, strict=True))
             self._draws[random] = (words[:: self._step] for words in seen)
         return context
@@ -290,6 +300,17 @@ class NetworkIndex(PhraseIndex):
     @cached_property
     def _words(self) -> list[Array]:
         return [np.array(list(alphabet), dtype=object) for alphabet in self._alphabets]
+
+
+def expanded(core: Array, classes: Classes) -> Array:
+    """A matrix for each word, from a matrix for each class."""
+    if not classes.shared:
+        return core
+    _admit(len(classes.of) * core[0].size)
+    tensor: Array = core[classes.of]
+    tensor *= classes.roots[:, None, None]
+    tensor.setflags(write=False)
+    return tensor
 
 
 def _grown(factor: Array, tensor: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Saved corpora: one versioned file, free of pickle, checksummed and memory-mapped.
+"""Saved corpora and networks: one versioned file, free of pickle, checksummed and memory-mapped.
 
 It holds a header, the parts, and a directory in JSON. The header locates the directory and has
 its checksum, and the directory does the same for the parts. docs/saved-corpora.md has the format.
@@ -31,7 +31,8 @@ from .reading.sources import MAGIC, Source, is_saved, real_path
 from .reading.splitting import FIRST_WORDS, Splitter, Tokenizer
 from .reading.vocabulary import Vocabulary
 
-VERSION = 2
+VERSION = 3  # the newest format, which brought networks
+CORPUS_VERSION = 2  # a corpus needs nothing newer, so that earlier releases can open it
 HEADER = Struct("<12sIQQI")  # magic, version, and the directory's span
 ALIGNMENT = 64
 
@@ -70,10 +71,10 @@ class Writer:
         text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
         return self.part(text.encode("utf-8", "surrogatepass"))
 
-    def finish(self, directory: object) -> None:
+    def finish(self, directory: object, version: int) -> None:
         span = self.json(directory)
         self._stream.seek(0)
-        self._stream.write(HEADER.pack(MAGIC, VERSION, *span))
+        self._stream.write(HEADER.pack(MAGIC, version, *span))
 
 
 @contextmanager
@@ -85,16 +86,16 @@ def writing(path: Source) -> Iterator[Writer]:
 
 
 class Reader:
-    def __init__(self, path: Source) -> None:
+    def __init__(self, path: Source, kind: str = "corpus") -> None:
         self.path, self._name = real_path(path), path
         with failing(f"read {path}"):
             if not self.path.is_file():
                 self.path.stat()
-                raise InvalidInput(f"{path} is not a saved corpus")
+                raise InvalidInput(f"{path} is not a saved {kind}")
             with open(path, "rb") as stream:
                 self.header = stream.read(HEADER.size)
                 if not self.header.startswith(MAGIC):
-                    raise InvalidInput(f"{path} is not a saved corpus")
+                    raise InvalidInput(f"{path} is not a saved {kind}")
                 self._map = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         if len(self.header) < HEADER.size:
             raise self.damaged("it is cut short")
@@ -108,6 +109,11 @@ class Reader:
         self.version: int = version
         with self.parsing():
             self.directory = self.json((offset, size, checksum))
+            if self.directory.get("version", 1) != version:  # no checksum covers the header's
+                raise self.damaged("its directory is not in the format that its header names")
+            found = self.directory.get("kind", "corpus")
+        if found != kind:
+            raise InvalidInput(f"{path} is a saved {found!s:.20}, not a {kind}")
 
     def part(self, span: Span) -> memoryview:
         offset, size, checksum = span
@@ -120,6 +126,21 @@ class Reader:
 
     def json(self, span: Span) -> Any:
         return json.loads(str(self.part(span), "utf-8", "surrogatepass"))
+
+    def splitter(self, tokenize: Tokenizer | None) -> Splitter:
+        """How the text was split. ``tokenize`` hands back the function that did it, if one did."""
+        with self.parsing():
+            how = self.directory["tokenize"]
+            if (self.version, how) == (1, "words"):
+                how = FIRST_WORDS
+            saved = Splitter(how if isinstance(how, str) else _Absent(how["function"], self.header))
+        if not isinstance(how, str):
+            return saved if tokenize is None else Splitter(tokenize)
+        if tokenize not in (None, how, saved.kind):
+            raise InvalidInput(
+                f"{self._name} was split with tokenize={how!r}, which cannot be changed"
+            )
+        return saved
 
     def damaged(self, how: str) -> DamagedCorpus:
         return DamagedCorpus(f"{self._name} is damaged: {how}")
@@ -247,64 +268,58 @@ MACHINE_TYPES = {
 
 def write(corpus: IndexedState, shards: Iterable[Shard], path: Source) -> None:
     """Write one file. The shards are given apart from their forest, and may come one at a time."""
-    forest, splitter, extras = corpus._forest, corpus.splitter, dict(corpus._extras)
+    forest, extras = corpus._forest, dict(corpus._extras)
     if corpus._precision_ is not DOUBLE:
         extras["precision"] = Extra({"format": corpus._precision_.name}, {})
     with writing(path) as file:
 
         def put(shard: Shard) -> object:
             levels = [
-                [_put(file, array) for array in (level.keys, level.weights, level.bounds)]
+                [put_array(file, array) for array in (level.keys, level.weights, level.bounds)]
                 for level in shard.levels
             ]
-            return {"levels": levels, "matrix": [_put(file, array) for array in shard.matrix]}
+            return {"levels": levels, "matrix": [put_array(file, array) for array in shard.matrix]}
 
-        function = callable(splitter.tokenize)
         file.finish(
             {
-                "version": VERSION,
+                "version": CORPUS_VERSION,
                 "length": corpus.length,
-                "tokenize": {"function": str(splitter)} if function else splitter.tokenize,
+                "tokenize": tokenizer(corpus.splitter),
                 "boundary": corpus.boundary,
                 "total": encode(forest.total),
                 "domain": list(map(encode, corpus.domain.conditions)),
                 "words": file.json(corpus.vocabulary.words[1:-1]),
-                "continuations": _put(file, forest.continuations[:, 0]),
+                "continuations": put_array(file, forest.continuations[:, 0]),
                 "firsts": list(map(int, forest.firsts)),
                 "shards": list(map(put, shards)),
                 "extras": {name: _put_extra(file, extra) for name, extra in extras.items()},
-            }
+            },
+            CORPUS_VERSION,
         )
 
 
+def tokenizer(splitter: Splitter) -> object:
+    """The directory's entry for a splitter. Of a function, only the name is kept."""
+    return {"function": str(splitter)} if callable(splitter.tokenize) else splitter.tokenize
+
+
 def read(kind: type[S], path: Source, tokenize: Tokenizer | None) -> S:
-    """Map a saved corpus. ``tokenize`` hands back the function that split it, if one did."""
+    """Map a saved corpus."""
     file = Reader(path)
     with file.parsing():
         about = file.directory
-        if about.get("version", 1) != file.version:  # no checksum covers the header's
-            raise file.damaged("its directory is not in the format that its header names")
         length, boundary, firsts = about["length"], about["boundary"], about["firsts"]
         if {len(shard["levels"]) for shard in about["shards"]} != {length - 1}:
             raise file.damaged("its shards do not have its length")
-        continuations = _get(file, about["continuations"])[:, None]
+        continuations = get_array(file, about["continuations"])[:, None]
         sizes = [[_count(keys) for keys, *_ in shard["levels"]] for shard in about["shards"]]
         total = decode(about["total"])
         forest = Forest(SavedShards(file), firsts, continuations, total, sizes)
         vocabulary = Vocabulary(file.json(about["words"]))
         domain = Domain.where_positive(map(decode, about["domain"]))
         extras = {name: _extra(file, entry) for name, entry in about.get("extras", {}).items()}
-        how, precision = (
-            about["tokenize"],
-            _precision(about["total"], extras.pop("precision", None)),
-        )
-        if (file.version, how) == (1, "words"):
-            how = FIRST_WORDS
-        splitter = Splitter(how if isinstance(how, str) else _Absent(how["function"], file.header))
-    if isinstance(how, str) and tokenize not in (None, how, splitter.kind):
-        raise InvalidInput(f"{path} was split with tokenize={how!r}, which cannot be changed")
-    if tokenize is not None and not isinstance(how, str):
-        splitter = Splitter(tokenize)
+        precision = _precision(about["total"], extras.pop("precision", None))
+    splitter = file.splitter(tokenize)
     return kind(vocabulary, forest, length, splitter, boundary, domain, precision, extras)
 
 
@@ -328,18 +343,18 @@ class _Absent:
 
     def __call__(self, text: str) -> NoReturn:
         raise InvalidInput(
-            f"this corpus was split by the function {self.name}, which a file cannot hold: "
-            "pass it to Corpus.load as tokenize=, or give phrases as tuples of words"
+            f"the text was split by the function {self.name}, which a file cannot hold: "
+            "pass it to load() as tokenize=, or give phrases as tuples of words"
         )
 
 
-def _put(file: Writer, array: Array) -> object:
+def put_array(file: Writer, array: Array) -> object:
     if (kind := array.dtype.name) in MACHINE_TYPES:
         return [kind, *file.part(np.ascontiguousarray(array, MACHINE_TYPES[kind]).data)]
     return ["json", *file.json(list(map(encode, array.tolist())))]
 
 
-def _get(file: Reader, entry: Any) -> Array:
+def get_array(file: Reader, entry: Any) -> Array:
     kind, offset, size, checksum = entry
     if kind == "json":
         values = np.fromiter(map(decode, file.json((offset, size, checksum))), dtype=object)
@@ -348,14 +363,14 @@ def _get(file: Reader, entry: Any) -> Array:
 
 
 def _put_extra(file: Writer, extra: Extra) -> object:
-    arrays = {name: [a.shape, _put(file, a.ravel())] for name, a in extra.arrays.items()}
+    arrays = {name: [a.shape, put_array(file, a.ravel())] for name, a in extra.arrays.items()}
     return {"about": dict(extra.about), "arrays": arrays}
 
 
 def _extra(file: Reader, entry: Any) -> Extra:
     def array(shape: Sequence[int], content: Any) -> Array:
         with file.parsing():
-            return _get(file, content).reshape(shape)
+            return get_array(file, content).reshape(shape)
 
     makers = {name: partial(array, *each) for name, each in entry["arrays"].items()}
     return Extra(entry["about"], _LazyArrays(makers))
@@ -369,7 +384,7 @@ def _count(entry: Any) -> int:
 
 def _arrays(file: Reader, kind: Callable[..., T], entries: Any) -> T:
     with file.parsing():
-        return kind(*(_get(file, entry) for entry in entries))
+        return kind(*(get_array(file, entry) for entry in entries))
 
 
 def _shard(file: Reader, i: int) -> Shard:

@@ -27,6 +27,7 @@ fit = MatrixProductState.fit
 CONTAINMENTS = ["suffix", "prefix"]
 
 
+@pytest.mark.slow
 @given(oracle.corpora(), st.sampled_from(CONTAINMENTS), st.data())
 def test_a_large_bond_gives_the_exact_operators(corpus, containment, data):
     some = st.lists(st.sampled_from(range(corpus.length)), min_size=1, max_size=2, unique=True)
@@ -97,6 +98,7 @@ def test_the_theorems_are_tested_and_never_proved(containment, tokenize, letters
     assert {check(thing, budget=150).verdict for thing in things} == {"tested"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("containment", CONTAINMENTS)
 def test_the_whole_paper_is_tested(containment):
     text = TextCategory(fit(oracle.random_corpus((4, 4, 4, 4, 4), 30), bond=4), containment)

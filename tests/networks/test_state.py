@@ -60,6 +60,7 @@ def test_states_with_no_word_in_common_are_orthogonal(network):
     assert network.overlap(corpus) == network.overlap(fit(corpus, bond=1)) == 0
 
 
+@pytest.mark.slow
 def test_samples_follow_the_born_distribution(network):
     from scipy.stats import binom
 

@@ -288,6 +288,7 @@ def test_a_file_cut_short_after_loading_is_noticed(roses, path):
         proof(live)
 
 
+@pytest.mark.slow
 def test_no_changed_byte_goes_unnoticed_except_in_padding(roses, path):
     whole, about = path.read_bytes(), storage.Reader(path).directory
     [shard] = about["shards"]
@@ -321,7 +322,7 @@ def test_a_part_is_verified_only_when_it_is_used(path, monkeypatch):
 
 def test_a_newer_file_is_refused(roses, path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "VERSION", storage.VERSION + 1)
+        patch.setattr(storage, "CORPUS_VERSION", storage.VERSION + 1)
         save(roses, path)
     with pytest.raises(DamagedCorpus, match="upgrade enrichcat"):
         load(path)
@@ -330,6 +331,6 @@ def test_a_newer_file_is_refused(roses, path, monkeypatch):
 @pytest.mark.parametrize("directory", [[], {}, {"length": "five"}])
 def test_a_directory_of_another_shape_is_refused(path, directory):
     with storage.writing(path) as file:
-        file.finish(directory)
+        file.finish(directory, 1)
     with pytest.raises(DamagedCorpus, match="format"):
         load(path)
