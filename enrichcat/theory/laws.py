@@ -161,6 +161,12 @@ class Law:
             values = completed(sides, doubt.values)
             if self.holds(*(scalars.substitute(side, values) for side in sides)):
                 raise
+        return self.counterexample(objects, sides, values)
+
+    def counterexample(
+        self, objects: Case, sides: Sequence[Any], values: Mapping[Any, Any]
+    ) -> Counterexample:
+        """The report of a failure, which a subclass may word in its own way."""
         return Counterexample(self.name, objects, sides[0], sides[1], values)
 
 

@@ -367,7 +367,7 @@ def _is_report(run: Any) -> bool:
 
 
 def _as_reported(law: Law, case: Case, run: Any) -> Counterexample | None:
-    return None if run.holds else Counterexample(law.name, case, *run.sides)
+    return None if run.holds else law.counterexample(case, run.sides, {})
 
 
 def _caught(law: Law, case: Case) -> Any:
@@ -437,7 +437,7 @@ def _counterexample(law: Law, case: Case, sides: Sequence[Any], point: Point) ->
     values: Mapping[Any, Any] = {symbol: scalars.scalar(x) for symbol, x in point.items()}
     if values and len(others := scalars.ambient().point()) <= MAX_SHOWN:
         values = {**others, **values}
-    return Counterexample(law.name, case, sides[0], sides[1], completed(sides, values))
+    return law.counterexample(case, sides, completed(sides, values))
 
 
 def _explained(error: BaseException) -> str:
