@@ -5,7 +5,7 @@ decides the rest exactly, in order of their homs, until there are enough.
 """
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -102,7 +102,7 @@ def _sifted(text: TextCategory, catalogue: Catalogue, s: int, near: Array) -> It
     """Without the phrases that the sieve refutes, nor the extensions of s, which it never could."""
     sieve, rows, [phrase] = Sieve(catalogue, s), catalogue.rows(s), catalogue.phrases(np.array([s]))
     selection = catalogue.selection
-    for batch in _by_hom(catalogue, sieve.in_range(near), True):
+    for batch in _by_hom(catalogue, near, True):
         inside = np.isin(selection.indices[selection.indptr[batch]], rows)
         inside[inside] = [text.containment.leq(phrase, t) for t in catalogue.phrases(batch[inside])]
         others = batch[~inside]
@@ -112,13 +112,12 @@ def _sifted(text: TextCategory, catalogue: Catalogue, s: int, near: Array) -> It
 
 # Refuting B ≤ A for many B at once, by vectors p with pᵀBp > pᵀAp.
 #
-# One vector near the kernel of A refutes every B that leaves its range. For each of the others,
-# conjugate gradients on (A − B)x = b meets such a direction if there is a clear one, and within a
+# Conjugate gradients on (A − B)x = b meets such a direction if there is a clear one, and within a
 # few steps, because A is factored once to guide them all. Any vector of floats is a fair witness,
 # so only the last inequality has to be safe from rounding.
 
 
-ROUNDS = (1, 4, 12)  # the steps of each, after which only the unfinished go on
+STEPS = 12  # after which B is left to the exact order
 CELLS = 2**19  # in one batch of vectors
 FACTORED = 1000  # the most rows of A that are inverted in full; the shorter ones only by diagonal
 PRECISION = 1e-2  # of a solution x, at which B is left to the exact order
@@ -139,26 +138,8 @@ class Sieve:
         self._inverse = _Inverse(self._lone + RIDGE * self._diagonal, self._factor)
         self.batch = max(1, CELLS // (len(self._support) + self._factor.shape[0]))
 
-    def in_range(self, phrases: Array) -> Array:
-        """The phrases that one vector, near the kernel of A, does not refute."""
-        noise = np.random.default_rng(0).normal(size=self._diagonal.shape)
-        p = self._inverse(self._diagonal * self._inverse(noise * np.sqrt(self._diagonal)))
-        squares, spread = self._catalogue.squares, np.zeros(self._catalogue.squares.shape[1])
-        spread[self._support] = (p := self._unit(p))[:, 0]
-        theirs = self._catalogue.selection @ (squares.sqrt() @ spread) ** 2
-        return phrases[~self._exceeds(theirs[phrases], p)]
-
     def survivors(self, phrases: Array) -> Array:
         """The phrases that it could not refute, each by vectors of its own."""
-        refuted, going = np.zeros(len(phrases), bool), np.arange(len(phrases))
-        for steps in ROUNDS:
-            if len(going):
-                refuted[going], unfinished = self._try(phrases[going], steps)
-                going = going[unfinished]
-        return phrases[~refuted]
-
-    def _try(self, phrases: Array, steps: int) -> tuple[Array, Array]:
-        """Which are refuted within so many steps, and which could still be with more."""
         factors, owners = self._factors(phrases)
 
         def apply(p: Array) -> Array:
@@ -170,14 +151,12 @@ class Sieve:
         b = (factors.T @ mixture).reshape(-1, len(phrases))  # in the range of B
         refuted = np.zeros(len(phrases), bool)
         search = conjugate_gradients(apply, b, PRECISION, self._inverse)
-        for turn, (p, curvature, length) in enumerate(search, start=1):
+        for p, curvature, _ in islice(search, STEPS):
             if (curvature < 0).any():
                 p = self._unit(p)
                 theirs = np.bincount(owners, (factors @ p.ravel()) ** 2)
                 refuted |= self._exceeds(theirs, p)
-            if turn == steps:
-                return refuted, ~refuted & (length > 0)
-        return refuted, np.zeros_like(refuted)
+        return phrases[~refuted]
 
     def _unit(self, p: Array) -> Array:
         """Each column scaled so that Σ A[y, y]·p[y]² is at most 1."""

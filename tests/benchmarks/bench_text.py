@@ -11,7 +11,7 @@ from random import Random
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from .harness import Case
-from .texts import distinct, real
+from .texts import distinct, real, table
 
 VERSES = 3000  # NLTK takes half a minute for all of them
 RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}  # as gensim ships them
@@ -31,6 +31,25 @@ def prove(path, length=5, containment="suffix"):
     def work():
         assert check(_functor(path, length, containment)).verdict == "proved"
 
+    return work
+
+
+def read(path):
+    from enrichcat import Corpus
+
+    return lambda: f"{Corpus.read(path).total:,} windows"
+
+
+def category(path):
+    """Few enough phrases that the check lays out every hom."""
+    import enrichcat as ec
+
+    def work():
+        text = ec.TextCategory(ec.Corpus.from_text(lines), "anywhere")
+        assert ec.check(text).verdict == "proved"
+        return f"{len(text.objects()):,} phrases"
+
+    lines = _lines(path)[:30]
     return work
 
 
@@ -290,6 +309,9 @@ def cases(folder):
     ):
         ours, theirs = partial(prove, path, *options), partial(tokengrams, path)
         yield Case(f"read and prove {name}", ours, "tokengrams", theirs)
+    yield Case("read gcide as plain text", partial(read, real(folder, "gcide.txt")))
+    yield Case("read kjv as a TSV", partial(read, table(folder)))
+    yield Case("check the text category of 30 verses, `anywhere`", partial(category, book))
     name = f"index {VERSES:,} verses and estimate 1,000 trigrams"
     yield Case(name, partial(estimates, kjv), "NLTK", partial(estimates_nltk, kjv))
     name = "1,000 distributions of the next word, kjv"

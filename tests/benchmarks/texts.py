@@ -51,3 +51,14 @@ def distinct(folder):
         return (" ".join(words[i : i + 25]) for i in range(0, len(words), 25))
 
     return _kept(folder / "distinct.tok", lines)
+
+
+def table(folder):
+    """``kjv.txt`` with a header, and a number before each verse."""
+
+    def lines():
+        yield "verse\ttext"
+        verses = real(folder, "kjv.txt").read_text(encoding="utf-8").splitlines()
+        yield from (f"{i}\t{verse}" for i, verse in enumerate(verses))
+
+    return _kept(folder / "kjv.tsv", lines)

@@ -104,6 +104,7 @@ def test_show_omits_only_what_passes_a_limit(shell, monkeypatch):
     assert "past a limit" in shell.text("show", *ANIMALS, "dog")
 
 
+@pytest.mark.slow
 def test_show_builds_nothing_as_large_as_the_vocabulary_squared(shell):
     import tracemalloc
 

@@ -20,7 +20,7 @@ def room(monkeypatch):
 
 
 @pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
-@pytest.mark.parametrize("length", [5, 16])
+@pytest.mark.parametrize("length", [5, pytest.param(16, marks=pytest.mark.slow)])
 def test_the_estimate_is_near_the_peak(room, small_shards, containment, length):
     def job():
         return ec.TextCategory(corpus or ec.Corpus.from_text(text, length), containment).index

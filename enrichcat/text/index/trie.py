@@ -55,6 +55,11 @@ class TrieIndex(PhraseIndex):
         return lru_cache(2**16)(self.vocabulary.number)
 
     @cached_property
+    def _recent_weight(self) -> Callable[[Phrase], Scalar]:
+        """A table of homs asks for a phrase's weight once for each phrase that contains it."""
+        return lru_cache(2**12)(self.weight)
+
+    @cached_property
     def _keys(self) -> Callable[[int, int], memoryview]:
         shards = self.forest.shards
         return cache(lambda i, k: np.require(shards[i].levels[k].keys, np.int64, "A").data)
@@ -80,7 +85,7 @@ class TrieIndex(PhraseIndex):
     def weights(self, phrases: Sequence[Phrase]) -> list[Scalar]:
         """Phrases of one shard and one length are looked up together."""
         if len(phrases) < FEW:
-            return super().weights(phrases)
+            return [self._recent_weight(s) for s in phrases]
         lengths = np.fromiter(map(len, phrases), dtype=int, count=len(phrases))
         words = self.vocabulary.encode(chain.from_iterable(phrases)).astype(np.int64)
         starts = np.cumsum(lengths) - (lengths if self._step == 1 else 1)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, count, repeat
+from itertools import chain, compress, count, repeat
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -166,9 +166,7 @@ def _words(texts: Blocks, splitter: Splitter) -> Lines:
     if not blocks:
         return Lines(Vocabulary(()), [])
     pieces, places = cutter.merge(blocks)
-    # Most pieces are ASCII letters and digits, and so a word already.
-    phrases = ((x,) if x.isascii() and x.isalnum() else splitter.split(x) for x in pieces)
-    vocabulary, [(words, sizes)] = Lines.from_words(phrases)
+    vocabulary, (words, sizes) = _split(pieces, splitter)
     starts = np.cumsum(sizes) - sizes
 
     def spell(i: int) -> Block:
@@ -183,6 +181,19 @@ def _words(texts: Blocks, splitter: Splitter) -> Lines:
         return Block(spelled, np.diff(words_before[pieces_before]))
 
     return Lines(vocabulary, threaded(spell, range(len(blocks)), "Splitting"))
+
+
+def _split(pieces: list[str], splitter: Splitter) -> tuple[Vocabulary, Block]:
+    """The words of each piece. Most pieces are ASCII letters and digits, and so a word already."""
+    odd = np.fromiter((not (x.isascii() and x.isalnum()) for x in pieces), bool)
+    phrases = list(map(splitter.split, compress(pieces, odd.tolist())))
+    sizes = np.ones(len(pieces), dtype=int)
+    sizes[odd] = list(map(len, phrases))
+    words = np.array(pieces, dtype=object).repeat(sizes)
+    words[odd.repeat(sizes)] = list(chain.from_iterable(phrases))
+    # With ``return_index`` the sort is stable, and so quick on words that are nearly in order.
+    distinct, _, numbers = np.unique(words, return_index=True, return_inverse=True)
+    return Vocabulary(distinct.tolist()), Block(numbers.astype(np.int32) + 1, sizes)  # after START
 
 
 # Numbering the pieces of a text with arrays, so that Python sees each distinct piece only once.
@@ -237,11 +248,13 @@ class Cutter:
         return heads, tails
 
     def merge(self, blocks: Sequence[Pieces]) -> tuple[list[str], list[Array]]:
-        """The distinct pieces, and where each block's keys are among them."""
+        """The distinct pieces, nearly sorted, and where each block's keys are among them."""
         halves = zip(*(block.keys for block in blocks), strict=True)
-        numbers, keys = _distinct(*map(np.concatenate, halves))
+        numbers, (heads, tails) = _distinct(*map(np.concatenate, halves))
+        order = np.argsort((heads.astype("<i8").view(np.uint8) + 1).view(">u8"))  # filling first
         ends = np.cumsum([len(block.keys[0]) for block in blocks])
-        return self._spell(*keys), np.split(numbers, ends[:-1])
+        places = pick(np.argsort(order).astype(np.int32), numbers)
+        return self._spell(heads[order], tails[order]), np.split(places, ends[:-1])
 
     def _spell(self, heads: Array, tails: Array) -> list[str]:
         long = heads == BLANK
