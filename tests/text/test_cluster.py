@@ -326,3 +326,15 @@ def test_an_unreachable_scheduler_is_named(monkeypatch, listening):
 def test_bad_clusters_are_refused(options):
     with pytest.raises(InvalidInput, match="workers"), cluster.connect(**options):
         pass
+
+
+@pytest.mark.slow
+def test_dask_chooses_the_number_of_workers_and_tags_stay_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 300)
+    monkeypatch.setattr("distributed.deploy.local.CPU_COUNT", 1)
+    (path := tmp_path / "a.conllu").write_text("1\tits\tit\tX\t_\t_\t0\tnmod:poss\t_\t_\n")
+    with cluster.connect() as client:
+        assert len(client.nthreads()) == 1
+        built = cluster.build(client, path, output=tmp_path / "saved", field="deprel")
+    assert built == ec.Corpus.from_text([["nmod:poss"]])
+    assert ec.TextCategory(built).weight("nmod:poss") == 1

@@ -235,7 +235,7 @@ def test_a_column_by_its_number(saved):
         assert ec.Corpus.read(saved(name, content), field=1) == EXPECTED
         with pytest.raises(ec.InvalidInput, match="no field called 2"):
             ec.Corpus.read(saved(name, content), field=2)
-    for given in (rows, pd.DataFrame(rows), FRAME):
+    for given in (rows, pd.DataFrame(rows), pd.DataFrame(rows, columns=["a", "a"]), FRAME):
         assert ec.Corpus.from_text(given, field=1) == EXPECTED
 
 

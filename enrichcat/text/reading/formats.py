@@ -76,8 +76,8 @@ def _cell(content: object) -> object:
 def unpacked(given: Any, field: Field) -> tuple[list[object], bool]:
     """The items of a collection, or the field of each record; and whether they were records."""
     if all(hasattr(given, name) for name in ("shape", "dtypes", "columns")):
-        column = given.columns[field_position(list(given.columns), field, "the DataFrame")]
-        return list(map(_cell, given[column])), True
+        column = field_position(list(given.columns), field, "the DataFrame")
+        return list(map(_cell, getattr(given, "iloc", given)[:, column])), True  # pandas, polars
     is_column = hasattr(given, "to_list") or hasattr(given, "to_pylist")  # a Series, or Arrow's
     given = given.to_pylist() if hasattr(given, "to_pylist") else given
     if isinstance(given, bytes) or not isinstance(given, Iterable):
