@@ -178,6 +178,7 @@ def test_undecided_relations_are_reported(shell, monkeypatch):
 
 @needs_dot
 @pytest.mark.parametrize("kind", ["category", "functor", "operator", "spectrum", "tensor", "state"])
+@pytest.mark.slow
 def test_draw(shell, kind):
     phrase = () if kind == "state" else ("dog",)
     shell.text("draw", *ANIMALS, *phrase, "--kind", kind, "-o", "dog.svg")

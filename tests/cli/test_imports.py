@@ -20,7 +20,8 @@ SCRIPT = (
     [
         (["show", "dog"], set()),
         (["check"], set()),
-        (["show", "black"], {"sympy", "flint", "scipy"}),  # its eigenvalues are irrational
+        # Its eigenvalues are irrational.
+        pytest.param(["show", "black"], {"sympy", "flint", "scipy"}, marks=pytest.mark.slow),
     ],
 )
 def test_heavy_libraries_wait_until_they_are_needed(arguments, needed, tmp_path):

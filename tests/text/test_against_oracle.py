@@ -22,6 +22,7 @@ def category(weights, containment, sites):
 
 @pytest.mark.parametrize("containment", EVERY)
 @given(data=st.data())
+@pytest.mark.slow
 def test_phrases_and_homs(containment, data):
     model = data.draw(models([containment]) | models([containment], weights=ODD_WEIGHTS))
     text, oracle = category(*model), Oracle(*model)

@@ -74,6 +74,7 @@ def test_operators_follow_the_definition(containment, opened, weighted):
 
 @pytest.mark.parametrize("containment", BUILT_IN)
 @pytest.mark.parametrize(("vectors", "verdict"), [(VECTORS, "proved"), (FLOATS, "tested")])
+@pytest.mark.slow
 def test_the_paper_holds(containment, vectors, verdict):
     reports = ec.check_paper(ec.TextCategory(SMALL.embed(vectors), containment))
     assert str(reports["Theorem 5.1"].verdict) == verdict

@@ -17,6 +17,7 @@ def verdicts(text):
 
 @pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere", gapped])
 @pytest.mark.parametrize("sites", [(-1,), (0, -1)])
+@pytest.mark.slow
 def test_every_statement_is_proved(containment, sites):
     names = STATEMENTS if containment in ("suffix", "prefix") else OVERLAPPING
     for corpus in (ec.Corpus.from_weights(ENTANGLED), ec.Corpus.from_sequences(EXAMPLE_2)):

@@ -62,6 +62,7 @@ def test_all_but_two_are_proved(containment, sites, verdicts, monkeypatch):
 
 
 @pytest.mark.parametrize("scale", [Fraction(1, 7), 10**30, 0.5])
+@pytest.mark.slow
 def test_only_exact_weights_are_proved(scale, verdicts):
     weights = {s: scale * weight for s, weight in large().state.weights().items()}
     found = verdicts(ec.TextCategory(ec.Corpus.from_weights(weights)), PROVED)

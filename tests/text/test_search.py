@@ -25,6 +25,7 @@ WEIGHTS = st.sampled_from([1, 2, Fraction(1, 3), 10**30, 10**30 + 1])
 
 
 @given(models((*CONTAINS, gapped)) | models(weights=WEIGHTS), st.data())
+@pytest.mark.slow
 def test_against_brute_force(model, data):
     text = ec.TextCategory(ec.Corpus.from_weights(model[0]), *model[1:])
     rho, s = ec.DensityFunctor(text), data.draw(st.sampled_from(text.objects()))
