@@ -36,6 +36,7 @@ GAIN = 0.001  # in nats for each site. A stage ends with the first round that ga
 DAMPING = 0.05  # added to a density's eigenvalues, as a share of their mean
 TRUST = 3.0  # the most that one sequence may change its own amplitude, as a share of it
 NOISE = 0.1  # in the matrices at the start
+RAREST = 1e-20  # added to each word's frequency, so that single precision can hold its matrix
 HELD_OUT = 10, 10_000  # the least and the most. Between the two, it is a tenth of the corpus
 
 
@@ -58,7 +59,7 @@ class Layer(NamedTuple):
 
 def learn(columns: Array, counts: Array, bond: int, random: np.random.Generator) -> Chain:
     """Left-orthonormal tensors of norm 1. Each row of the columns uses all its numbers from 0."""
-    frequencies = [np.bincount(column, counts) / counts.sum() for column in columns]
+    frequencies = [np.bincount(column, counts) / counts.sum() + RAREST for column in columns]
     widths = _widths(list(map(len, frequencies)), bond)
     size = int(np.clip(128 * max(widths), 4096, 16384))
     _admit(frequencies, widths, size)

@@ -413,6 +413,8 @@ class MatrixProductState(State):
             matrix, norms = contraction.stacked(core), np.bincount(each.of, each.roots**2)
             if (len(norms), width, len(words)) != (*core.shape[:2], len(each.of)):
                 return False
+            if not (each.shared or each == Classes.singletons(len(words))):
+                return False
             width = core.shape[2]
             if not (np.allclose(matrix.T @ matrix, np.eye(width)) and np.allclose(norms, 1)):
                 return False

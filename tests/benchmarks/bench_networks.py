@@ -1,4 +1,4 @@
-"""Networks learnt from the King James Bible, with every tenth verse held out."""
+"""Networks: learnt from the King James Bible less every tenth verse, and fitted to bits."""
 
 from functools import partial
 from itertools import pairwise
@@ -7,6 +7,7 @@ from math import log
 from .harness import Case
 from .texts import real
 
+SITES, SEQUENCES, BOND = 20, 10_000, 32
 BATCH, STEPS, RATE, NOISE = 4096, 1200, 0.02, 0.03  # of the peer
 
 
@@ -19,7 +20,7 @@ def _corpora(path, length, tokenize):
 
 
 def learn(path, length, tokenize, bond, least):
-    """From the text to the held-out likelihood, which must be at least so much."""
+    """From the corpus to the held-out likelihood, which must be at least so much."""
     import enrichcat as ec
 
     corpus, held_out = _corpora(path, length, tokenize)
@@ -92,6 +93,39 @@ def learn_torch(path, bond, goal):
     return work
 
 
+def _bits():
+    import numpy as np
+
+    return np.random.default_rng(0).integers(2, size=(SEQUENCES, SITES))
+
+
+def network():
+    import enrichcat as ec
+
+    sequences = _bits().astype(str).tolist()
+
+    def work():
+        fitted = ec.MatrixProductState.fit(ec.Corpus.from_sequences(sequences), bond=BOND)
+        assert max(fitted.bonds) == BOND and len(fitted.sample(200, seed=0)) == 200
+
+    return work
+
+
+def network_quimb():
+    import numpy as np
+    from quimb.tensor import MatrixProductState
+
+    bits = _bits()
+
+    def work():
+        counts = np.bincount(np.ravel_multi_index(bits.T, (2,) * SITES), minlength=2**SITES)
+        psi = np.sqrt(counts / SEQUENCES)
+        fitted = MatrixProductState.from_dense(psi, dims=2, max_bond=BOND, cutoff=0.0)
+        assert fitted.max_bond() == BOND and len(list(fitted.sample(200, seed=0))) == 200
+
+    return work
+
+
 def cases(folder):
     book = real(folder, "kjv.txt")
     letters = partial(learn, book, 12, "characters")
@@ -106,6 +140,8 @@ def cases(folder):
     yield Case(f"{name} 64", partial(letters, 64, -20), once=True)
     yield Case(
         "learn a network from kjv, 4 words, bond 32",
-        partial(learn, book, 4, "words", 32, -21),
+        partial(learn, book, 4, "words", 32, -19.5),
         once=True,
     )
+    name = f"fit a network to {SEQUENCES:,} strings of {SITES} bits, and draw 200"
+    yield Case(name, network, "quimb", network_quimb)

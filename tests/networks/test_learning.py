@@ -1,4 +1,6 @@
 import pickle
+import re
+import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -9,7 +11,7 @@ import numpy as np
 import pytest
 
 import enrichcat as ec
-from enrichcat import Corpus, InvalidInput, MatrixProductState, TooLarge
+from enrichcat import Corpus, InvalidInput, MatrixProductState, TooLarge, progress
 from enrichcat.networks import contraction, likelihood
 
 from . import oracle
@@ -130,6 +132,19 @@ def test_the_smallest_and_the_longest_corpora(sequences):
     corpus = Corpus.from_sequences(sequences)
     score = learn(corpus, bond=10**9).log_likelihood(corpus)
     assert score == pytest.approx(-log(len(sequences)), abs=0.01)
+
+
+def test_a_weight_too_small_for_single_precision_is_not_lost():
+    corpus = Corpus.from_weights({"a x": 1.0, "b y": 1e-99, "c x": 1.0})
+    assert learn(corpus).log_likelihood(corpus) == pytest.approx(-log(2), abs=0.01)
+
+
+def test_a_terminal_shows_the_stages(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", -1)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    learn(markov(300, seed=0), bond=2)
+    assert re.search("Learning the network.*100%", capsys.readouterr().err)
 
 
 def test_a_seed_fixes_the_network():
