@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import partial
 from math import isclose
 from random import Random
+from time import process_time
+from timeit import timeit
 
 import numpy as np
 
@@ -265,6 +267,87 @@ def gramag(length):
     return work
 
 
+def _copy(name):
+    """A built-in base, and a user's copy of it: of sets, or of so many fractions."""
+    import enrichcat as ec
+
+    class Shortfalls(ec.Quantale):
+        unit = 1
+
+        def values(self):
+            return [Fraction(n, name - 1) for n in range(name)]
+
+        def leq(self, a, b):
+            return a <= b
+
+        def tensor(self, a, b):
+            return max(a + b - 1, 0)
+
+    class Subsets(ec.Quantale):
+        unit = frozenset(range(8))
+
+        def values(self):
+            return list(ec.PowerSet(range(8)).values())
+
+        def leq(self, a, b):
+            return a <= b
+
+        def tensor(self, a, b):
+            return a & b
+
+    return (ec.PowerSet(range(8)), Subsets()) if name == "sets" else (ec.LUKASIEWICZ, Shortfalls())
+
+
+def over_a_base(name, is_own, size=300):
+    """Five jobs, each timed in the remark. So is the first use, which compiles the base."""
+    import enrichcat as ec
+
+    built_in, own = _copy(name)
+    V, values, random, start = own if is_own else built_in, own.values(), Random(0), process_time()
+    high = values[-len(values) // 5 :]
+    edges = {(a, random.randrange(size)): random.choice(high) for a in [*range(size)] * 4}
+    weights = [{a: random.choice(values) for a in random.sample(range(size), 9)} for _ in range(50)]
+    C = ec.FiniteCategory.free(edges, V)
+    ec.isbell(C).closure([0])
+    first, hom = process_time() - start, ec.Profunctor.identity(C)
+
+    def proves(thing):
+        assert ec.check(thing).verdict == "proved"
+
+    jobs = {
+        "free": lambda: ec.FiniteCategory.free(edges, V),
+        "check": lambda: proves(C),
+        "Yoneda": lambda: proves(ec.FullyFaithful(ec.yoneda(C))),
+        ">>": lambda: hom >> hom,
+        "50 closures": lambda: list(map(ec.isbell(C).closure, weights)),
+    }
+
+    def work():
+        times = [f"{job} {timeit(jobs[job], timer=process_time, number=1):.2f}" for job in jobs]
+        return f"{', '.join(times)} s; first use {first:.2f} s"
+
+    return work
+
+
+def quantale(size):
+    from enrichcat import check
+
+    def work():
+        assert check(_copy(size)[1]).verdict == "proved"
+
+    return work
+
+
+def divisibility(size):
+    from enrichcat import Preorder, check
+
+    def work():
+        order = Preorder.from_function(lambda a, b: b % a == 0, range(1, size + 1))
+        assert check(order).verdict == "proved"
+
+    return work
+
+
 def cases(folder):
     def beside(name, ours, peer, theirs, size):
         return Case(name, partial(ours, size), peer, partial(theirs, size))
@@ -284,3 +367,8 @@ def cases(folder):
     yield beside("magnitude of 4,000 points", magnitude, "numpy", solve, 4000)
     name = "magnitude homology of the dodecahedron to length 6"
     yield beside(name, homology, "gramag", gramag, 6)
+    for base, what in ((256, "Łukasiewicz on 256 values"), ("sets", "the subsets of 8 items")):
+        ours, theirs = (partial(over_a_base, base, is_own) for is_own in (True, False))
+        yield Case(f"a user's copy of {what}, 300 objects", ours, "the built-in base", theirs)
+    yield Case("check a user's quantale of 100 values", partial(quantale, 100))
+    yield Case("prove that divisibility on 1 to 2,000 is a preorder", partial(divisibility, 2000))

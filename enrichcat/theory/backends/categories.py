@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import product, repeat
 from random import Random
+from time import process_time
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,9 +17,11 @@ from ..matrices.arithmetic import Screen, screen_for
 from ..matrices.matrix import MAX_HOMS, Matrix, require_room
 from ..matrices.triangles import failing, triangles
 from ..objects import Roster, alike, as_key, listing
-from .protocol import Backend, Objects, backend_of, is_lawful, once, vouched
+from .protocol import CELLS, Backend, Objects, backend_of, is_lawful, once, unnoted, vouched
 
 ROW_COST = 10  # the homs that one row counts as
+MANY = 500  # objects, past which a table may be larger than the budget
+HOM_TIME = 2.5e-5  # the processor's seconds that it then has, for each case of the budget
 
 Pairs: TypeAlias = Iterable[tuple[Any, Any]]
 Row: TypeAlias = dict[Any, Any]
@@ -33,6 +37,15 @@ class CategoryBackend(Backend):
 
     def homs(self, pairs: Pairs) -> list[Any]:
         return [self.structure.hom(a, b) for a, b in pairs]
+
+    def _whole_rows(self, objects: Sequence[Any]) -> Iterator[Iterable[Any]]:
+        """Every hom, a row or several at a time. Whoever asks must note them."""
+        if getattr(self.homs, "__func__", None) is not CategoryBackend.homs:
+            height = max(1, MANY**2 // max(1, len(objects)))  # a batch may have its own savings
+            bands = (objects[top : top + height] for top in range(0, len(objects), height))
+            return (self.homs(list(product(band, objects))) for band in bands)
+        scalars.note(*objects)
+        return (map(unnoted(self.structure.hom), repeat(a), objects) for a in objects)
 
     def hom_at_least(self, a: Any, b: Any, value: Any) -> bool:
         with scalars.scope((C := self.structure).domain):
@@ -78,7 +91,10 @@ class CategoryBackend(Backend):
         return tuple(reversed(links))
 
     def matrix(self, chosen: Objects = None, budget: float = math.inf) -> Matrix | None:
-        """The homs between some objects, or all, unless over `budget` must be computed."""
+        """The homs between some objects, or all, unless over `budget` must be computed.
+
+        Many objects may have `CELLS` times as many, for as long as those come quickly.
+        """
         C = self.structure
         if not budget or (objects := listing(C.objects) if chosen is None else chosen) is None:
             return None
@@ -86,11 +102,15 @@ class CategoryBackend(Backend):
         by_rows = sparse and ROW_COST < size <= budget / ROW_COST
         if by_rows and (matrix := self._by_rows(tuple(objects), budget)):
             return matrix
-        if size**2 > budget:
+        if size**2 > budget and not (size > MANY and size**2 <= min(CELLS * budget, MAX_HOMS)):
             return None
         require_room(size**2)
-        objects = tuple(objects)
-        homs = self.homs([(a, b) for a in objects for b in objects])
+        objects, homs, start = tuple(objects), list[Any](), process_time()
+        for row in self._whole_rows(objects):
+            homs += row
+            allowed = HOM_TIME * budget * (0.1 + len(homs) / size**2)
+            if size**2 > budget and process_time() - start > allowed:
+                return None
         return Matrix.of_entries(C.base, objects, objects, homs)
 
     def _by_rows(self, objects: Sequence[Any], budget: float) -> Matrix | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
+from inspect import ismethod
 from random import Random
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast, overload
 
@@ -17,6 +18,8 @@ from ...errors import surely
 from ..laws import Case, Law, Proposal
 
 CELLS = 16  # entries of a table that count as one case against the budget
+
+_NOTED = scalars.noting(lambda: None).__code__  # which all such wrappers share
 
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -67,6 +70,12 @@ def backend_of(thing: Any, without: Collection[str] = ()) -> Any:
         if each.name not in without and each.stands(thing):
             setattr(backend, each.name, scalars.noting(each.method.__get__(thing)))
     return backend
+
+
+def unnoted(method: Any) -> Any:
+    """A bound method without its wrapper, for a caller that notes a whole batch at once."""
+    is_ours = ismethod(method) and getattr(method, "__code__", None) is _NOTED
+    return method.__func__.__wrapped__.__get__(method.__self__) if is_ours else method
 
 
 def is_lawful(thing: object) -> bool:
