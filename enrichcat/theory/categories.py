@@ -8,6 +8,7 @@ A V-category gives each two objects a value C(a, b) of the base V, with
 import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial, singledispatch
 from itertools import islice
 from typing import Any, ClassVar, Generic, cast
@@ -16,7 +17,7 @@ import numpy as np
 from attrs import frozen
 
 from .. import drawing, scalars
-from ..errors import InvalidInput, NoLimit, UnknownObject
+from ..errors import EnrichcatError, InvalidInput, NoLimit, UnknownObject
 from ..escape import plain
 from ..prover import by_value, symbolic
 from .backends.categories import CategoryBackend, StoredBackend, agreements
@@ -60,6 +61,8 @@ from .quantales import TRUTH, UNIT_INTERVAL
 from .reports import show
 from .sets import Listed, infinite, is_described, region, tuples
 from .structures import Checkable, require_members, title
+
+CORNER = 12  # the objects between which the homs are tried, if a base only claims to commute
 
 Tagged = tuple[int, Any]  # (0, a) for an object a of one category, and (1, b) for b of a second
 
@@ -616,12 +619,13 @@ category_of.register(Quantale, partial(_over_base, Values, ValuesPreorder))
 
 
 def reversed_base(C: EnrichedCategory[Any, V]) -> MonoidalPreorder[V]:
-    """The base of Cᵒᵖ. One that only claims to commute is held to that on a table's homs."""
+    """The base of Cᵒᵖ. One that only claims to commute is held to that on some of C's homs."""
     require_base(C.base)
-    if getattr(C.base, "_only_claims_to_commute_", False) and (
-        homs := backend_of(C).matrix(None, 0)
-    ):
-        require_commuting(C.base, homs.values.tolist())
+    if getattr(C.base, "_only_claims_to_commute_", False):
+        homs, fast = None, backend_of(C)
+        with suppress(EnrichcatError), scalars.aside():
+            homs = fast.matrix(None, 0) or fast.matrix([*islice(listing(C.objects) or (), CORNER)])
+        require_commuting(C.base, homs.values.tolist() if homs else ())
     return C.base.op()
 
 

@@ -17,7 +17,7 @@ from .backends.constructions import is_strong
 from .backends.profunctors import CopresheafBackend, arrows_from, disrespected
 from .backends.protocol import backend_of, once
 from .bases import membership
-from .categories import EnrichedCategory, member, quantale
+from .categories import EnrichedCategory, member, quantale, reversed_base
 from .changes import BaseChange
 from .checking.checker import check, run
 from .laws import Axiom, Law
@@ -141,6 +141,7 @@ class Copresheaf(Vector[A, V]):
         """
         parts, domain = [self, *others], self._domain_with(*others)
         if weights is not None:
+            reversed_base(self.category)  # which refuses a false claim to commute
             parts = [f._power(w, domain) for w, f in self._weighted(weights, parts, domain)]
         tables = [f.support for f in parts if f.is_tabulated()]
         common = None

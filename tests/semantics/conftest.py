@@ -2,6 +2,8 @@ import pytest
 
 import enrichcat as ec
 
+from ..theory.models import ONE_SIDED
+
 QUANTALES = [ec.UNIT_INTERVAL, ec.TRUTH, ec.COST, ec.GODEL, ec.LUKASIEWICZ, ec.PowerSet("xyz")]
 PETS = [
     "small black dog barks",
@@ -12,7 +14,7 @@ PETS = [
 ]
 
 
-@pytest.fixture(scope="session", params=QUANTALES, ids=repr)
+@pytest.fixture(scope="session", params=[*QUANTALES, *ONE_SIDED], ids=repr)
 def V(request):
     return request.param
 

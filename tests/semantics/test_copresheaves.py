@@ -56,15 +56,23 @@ def test_universal_properties(V, data):
     for a in C.objects():
         assert (f & g)(a) == V.meet([f(a), g(a)])
         assert (f | g)(a) == V.join([f(a), g(a)])
-    hom, implies = CopresheafCategory(C).hom, V.implies
-    assert hom(k, product) == V.meet([implies(u, hom(k, f)), implies(w, hom(k, g))])
+    hat = CopresheafCategory(C)
+    hom, implies = hat.hom, V.implies
+    assert hom(k, product) == V.meet([V.under(u, hom(k, f)), V.under(w, hom(k, g))])
     assert hom(coproduct, k) == V.meet([implies(u, hom(f, k)), implies(w, hom(g, k))])
     assert check(product).verdict == check(coproduct).verdict == "proved"
+    if f != g:
+        assert (hat.limit({f: u, g: w}), hat.colimit({f: u, g: w})) == (product, coproduct)
+    assert hom(k, hat.limit([])) == hom(hat.colimit([]), k) == V.top
 
 
 @given(data=st.data())
 def test_implication(V, data):
     C, f, g = draw(data, V, 2)
+    if V.unit != V.top:
+        with pytest.raises(ec.InvalidInput, match="unit is its top"):
+            f.implies(g)
+        return
     for c in C.objects():
         assert f.implies(g)(c) == plain_hom(C, lambda d, c=c: V.meet([C.hom(c, d), f(d)]), g)
     assert check(f.implies(g)).verdict == "proved"
@@ -74,7 +82,7 @@ def test_implication(V, data):
 def test_refuses_exactly_the_functions_that_break_the_law(V, data):
     (C,) = draw(data, V, 0)
     table = {a: data.draw(values(V)) for a in C.objects()}
-    lawful = all(V.leq(V.tensor(C.hom(a, b), table[a]), table[b]) for a in table for b in table)
+    lawful = all(V.leq(V.tensor(table[a], C.hom(a, b)), table[b]) for a in table for b in table)
     for given_as in (table, table.get):
         verdict = check(Copresheaf(C, given_as, validate=False)).verdict
         assert verdict == ("proved" if lawful else "refuted")

@@ -15,9 +15,9 @@ from enrichcat import CopresheafCategory, FiniteCategory, Preorder, Profunctor, 
 from enrichcat.strategies import finite_categories, values
 from enrichcat.theory import nuclei
 
-from ..theory.models import BASES, HALF_RUN, Divisors, Parities
+from ..theory.models import BASES, HALF_RUN, ONE_SIDED, Divisors, Parities
 
-FINITE = [ec.TRUTH, ec.PowerSet("xy"), Divisors(), Parities()]
+FINITE = [ec.TRUTH, ec.PowerSet("xy"), Divisors(), Parities(), *ONE_SIDED]
 
 
 def relation(rows, columns, related):
@@ -36,7 +36,7 @@ def sides(concept):
 
 def closed(P, f):
     V, A, B = P.base, P.source.objects(), P.target.objects()
-    g = tuple(V.meet([V.implies(u, P(a, b)) for a, u in zip(A, f, strict=True)]) for b in B)
+    g = tuple(V.meet([V.under(u, P(a, b)) for a, u in zip(A, f, strict=True)]) for b in B)
     return tuple(V.meet([V.implies(v, P(a, b)) for b, v in zip(B, g, strict=True)]) for a in A), g
 
 
@@ -74,10 +74,16 @@ def test_every_concept_is_listed_once_and_they_have_all_limits(V, data):
     assert check(N.restrict(concepts[:8])).verdict == "proved"
     weights = {c: data.draw(values(V)) for c in some}
     meet, join = N.limit(weights), N.colimit(weights)
+    for x in concepts[:: len(concepts) // 6 + 1]:
+        assert N.hom(x, meet) == V.meet([V.implies(w, N.hom(x, c)) for c, w in weights.items()])
+        assert N.hom(join, x) == V.meet([V.under(w, N.hom(c, x)) for c, w in weights.items()])
+    for c, d in combinations(some[:3], 2):
+        assert c & d == next(x for x in reversed(concepts) if x <= c and x <= d)
+        assert c | d == next(x for x in concepts if c <= x and d <= x)
     for a in P.source.objects():
         assert meet.extent(a) == V.meet([V.implies(w, c.extent(a)) for c, w in weights.items()])
     for b in P.target.objects():
-        assert join.intent(b) == V.meet([V.implies(w, c.intent(b)) for c, w in weights.items()])
+        assert join.intent(b) == V.meet([V.under(w, c.intent(b)) for c, w in weights.items()])
 
 
 @pytest.mark.parametrize(("height", "width"), [(9, 150), (150, 9), (70, 70), (64, 128)])
@@ -163,5 +169,5 @@ def test_every_copresheaf_is_listed_once(V, data):
     assert set(listed) == {
         f
         for f in product(V.values(), repeat=len(objects))
-        if all(V.leq(V.tensor(C.hom(a, b), f[a]), f[b]) for a, b in pairs)
+        if all(V.leq(V.tensor(f[a], C.hom(a, b)), f[b]) for a, b in pairs)
     }

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat import Profunctor, check
-from enrichcat.strategies import copresheaves, finite_categories, functors, values
+from enrichcat.strategies import finite_categories, functors, values
 from enrichcat.theory import profunctors
 
 from ..theory.models import Integers
@@ -20,8 +20,9 @@ def table(P):
 
 
 def draw(data, C, D):
-    f = data.draw(copresheaves(C.op() * D))
-    return Profunctor(C, D, data.draw(st.sampled_from([f.support, lambda a, b: f((a, b))])))
+    pairs = st.sampled_from(list(product(C.objects(), D.objects())))
+    P = Profunctor.free(C, D, data.draw(st.dictionaries(pairs, values(C.base), max_size=4)))
+    return Profunctor(C, D, data.draw(st.sampled_from([table(P), P])))
 
 
 @given(data=st.data(), small=st.sampled_from([0, profunctors.SMALL]))
@@ -90,10 +91,12 @@ def test_opposite_product_order_matrix_and_restriction(V, data):
     assert P.matrix.tolist() == [[P(a, b) for b in D.objects()] for a in C.objects()]
     assert P.op().matrix.tolist() == P.matrix.T.tolist()
     assert (P <= Q) == (Q >= P) == all(V.leq(v, Q(*pair)) for pair, v in table(P).items())
-    assert all(v == V.tensor(P(a, b), Q(x, y)) for ((a, x), (b, y)), v in table(P * Q).items())
+    products = [P * Q] if V.commutative else []
+    for ((a, x), (b, y)), v in (entry for each in products for entry in table(each).items()):
+        assert v == V.tensor(P(a, b), Q(x, y))
     first = C.objects()[0]
     assert table(P.restrict([first])) == {(first, b): P(first, b) for b in D.objects()}
-    for made in (P.op(), P * Q, P.restrict(targets=D.objects()[:1])):
+    for made in (P.op(), *products, P.restrict(targets=D.objects()[:1])):
         assert check(made).verdict == "proved"
         assert pickle.loads(pickle.dumps(Profunctor(made.source, made.target, made.matrix))) == made
 
@@ -146,3 +149,15 @@ def test_bad_algebra(text):
         Profunctor.free(text, text, {("dog", "cat"): 2})
     with pytest.raises(ec.UnknownObject, match="objects of a collage"):
         hom.collage().hom("dog", "cat")
+
+
+def test_a_data_frame_is_read_by_its_labels():
+    pandas = pytest.importorskip("pandas")
+    birds, traits = (ec.Preorder.from_pairs([], each) for each in (["emu", "tit"], "xyz"))
+    rows = [[True, False, False], [False, True, True]]
+    frame = pandas.DataFrame(rows, index=["tit", "emu"], columns=list("zxy"))
+    held = {("tit", "z"): True, ("emu", "x"): True, ("emu", "y"): True}
+    assert Profunctor(birds, traits, frame) == Profunctor(birds, traits, held)
+    assert Profunctor(birds, traits, pandas.DataFrame(rows)) == Profunctor(birds, traits, rows)
+    with pytest.raises(ec.InvalidInput, match="labels do not match at 'tit'"):
+        Profunctor(birds, traits, frame.rename({"tit": "owl"}))

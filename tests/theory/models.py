@@ -15,6 +15,7 @@ from enrichcat import (
     PowerSet,
     Preorder,
     Quantale,
+    Relations,
 )
 
 HALF = Fraction(1, 2)
@@ -58,9 +59,25 @@ class Parities(Quantale):
         return [frozenset(s) for s in ((), (0,), (1,), (0, 1))]
 
 
+class Lopsided(Quantale):
+    """The chain 0 < 1 < 2 < 3, whose unit is its top. 1 ⊗ 2 is 1, but 2 ⊗ 1 is 0."""
+
+    unit, commutative = 3, False
+
+    def leq(self, a, b):
+        return a <= b
+
+    def tensor(self, a, b):
+        return 0 if b == 1 and a < 3 else min(a, b)
+
+    def values(self):
+        return [2, 0, 3, 1]
+
+
+ONE_SIDED = [Relations([0, 1]), Lopsided()]  # they do not commute
 NUMERIC = [UNIT_INTERVAL, COST, GODEL, LUKASIEWICZ]
 SHIPPED = [*NUMERIC, TRUTH, PowerSet("xyz")]
-BASES = [*SHIPPED, Divisors(), Parities()]
+BASES = [*SHIPPED, Divisors(), Parities(), *ONE_SIDED]
 
 
 class Divides(EnrichedCategory):

@@ -51,7 +51,9 @@ def test_constructions_are_as_defined_and_lawful(base, data):
     some = data.draw(st.lists(st.sampled_from(list(C.objects())), min_size=1))
     assert agrees(C.op(), lambda a, b: C.hom(b, a))
     assert agrees(C.restrict(some), C.hom)
-    assert agrees(C * D, lambda a, b: base.tensor(C.hom(a[0], b[0]), D.hom(a[1], b[1])))
+    assert agrees(C + D, lambda a, b: (C, D)[a[0]].hom(a[1], b[1]) if a[0] == b[0] else base.bottom)
+    if base.commutative:
+        assert agrees(C * D, lambda a, b: base.tensor(C.hom(a[0], b[0]), D.hom(a[1], b[1])))
     assert agrees(C.underlying(), lambda a, b: base.leq(base.unit, C.hom(a, b)))
 
 

@@ -69,7 +69,9 @@ def test_a_limit_is_found_just_when_there_is_one(V, data, is_limit):
     hom = C.hom if is_limit else lambda a, b: C.hom(b, a)
 
     def cone(c):
-        return V.meet([V.implies(w, hom(c, d)) for d, w in weights.items()])
+        return V.meet(
+            [(V.implies if is_limit else V.under)(w, hom(c, d)) for d, w in weights.items()]
+        )
 
     every = [x for x in C.objects() if all(V.equivalent(hom(c, x), cone(c)) for c in C.objects())]
     if every:

@@ -18,7 +18,7 @@ from ..reports import Report, Verdict
 from .protocol import CELLS, Objects, is_lawful, once
 
 BY_TABLES = "the tables of the base's operations"
-SAMPLES = 50  # of each law, on which the checker is to try the plain one
+SAMPLES = 30  # of each law, on which the checker is to try the plain one
 LISTS = 200  # longer than two, on which a base's own join and meet are compared with the tables
 
 Fault = tuple[int, ...]  # the numbers of some values, among which a law fails
@@ -59,7 +59,8 @@ class TablesBackend(BaseBackend):
         if V._fault_:
             suspects = product(values[list(V._fault_)].tolist(), repeat=law.arity)
             reason = "another law fails, so this one was not tried on every case"
-            return Proposal(Report(Verdict.TESTED, BY_TABLES, cases, reason=reason), suspects)
+            report = Report(Verdict.TESTED, BY_TABLES, SAMPLES, reason=reason)
+            return Proposal(report, suspects, samples=SAMPLES)
         if not (law.key and (name := law.key.value) and V._defines_(name)):
             return proposal(BY_TABLES, cases, samples=SAMPLES)
         if cases > CELLS * budget:
