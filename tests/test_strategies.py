@@ -126,6 +126,7 @@ def smallest(strategy, condition=lambda _: True):
     return find(strategy, condition, settings=settings(max_examples=100))
 
 
+@pytest.mark.slow
 def test_shrinking_ends_at_readable_values():
     assert smallest(values(UNIT_INTERVAL)) == 0
     assert smallest(corpora()).weights() == {("a", "a"): 1}
@@ -152,6 +153,7 @@ def test_bad_arguments(make):
         make()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("strategy", "shown"),
     [

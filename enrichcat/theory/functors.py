@@ -3,6 +3,7 @@
 A V-functor F from C to D is a map of objects with C(a, b) ≤ D(Fa, Fb).
 """
 
+import math
 import reprlib
 from abc import abstractmethod
 from collections import defaultdict
@@ -28,14 +29,15 @@ from .backends.functors import (
     IdentityBackend,
     OppositeFunctorBackend,
 )
-from .backends.protocol import backend_of, is_lawful
+from .backends.protocol import CELLS, Objects, backend_of, is_lawful
 from .bases import admitted, require_same
 from .categories import EnrichedCategory, identity_of, quantale, require_category
 from .changes import BaseChange
 from .laws import Axiom, Case, Law
 from .limits import representing
 from .matrices.lattices import monotone_maps
-from .matrices.matrix import require_room
+from .matrices.matrix import DENSE, Matrix, require_room
+from .matrices.products import residual
 from .matrices.vectors import SHOWN
 from .objects import A, B, Computed, V, W, X, alike, as_key, listing
 from .profunctors import Profunctor
@@ -402,6 +404,24 @@ class _FunctorsBackend(CategoryBackend):
 
     def is_lawful(self) -> bool:
         return is_lawful(self.structure.base) and is_lawful(self.structure.target)
+
+    def matrix(self, chosen: Objects = None, budget: float = math.inf) -> Matrix | None:
+        """⋀ [1, D(d, Gc)], over the pairs (c, d) with Fc = d, is one residual of matrices."""
+        FC, C, D = self.structure, self.structure.source, self.structure.target
+        if not budget or (functors := FC.objects() if chosen is None else chosen) is None:
+            return None
+        size, objects, homs = len(functors), C.listed_objects(), backend_of(D).matrix(None, budget)
+        pairs = range(len(objects) * len(homs.objects) if homs else 0)
+        pays = size * len(pairs) in DENSE and size**2 <= min(CELLS * budget, DENSE.stop)
+        if not (pays and all(map(FC._is_between, functors))):
+            return super().matrix(chosen, budget)
+        scalars.note(*functors)
+        places = [[homs.find(D.canonical(F.image(c))) for c in objects] for F in functors]
+        rows = [{c * len(homs.objects) + d: D.base.unit for c, d in enumerate(F)} for F in places]
+        codes = homs.dense()[:, places].transpose(2, 0, 1)
+        columns = Matrix.of_codes(D.base, pairs, functors, codes, homs.values)
+        found = residual(Matrix.of_rows(D.base, functors, pairs, rows), columns)
+        return found or super().matrix(chosen, budget)
 
     def limit(self, weights: Mapping[Any, Any]) -> list[Any]:
         return self._pointwise(self.structure.target.limit, weights)

@@ -20,7 +20,6 @@ from .backends.bases import TablesBackend
 from .bases import Quantale
 from .laws import Law, despite_rounding
 from .matrices.arithmetic import (
-    CONJUNCTION,
     MINIMUM,
     PRODUCT,
     SHORTFALL,
@@ -49,14 +48,6 @@ class _Lawful(TablesBackend):
 
 def _computing(arithmetic: Arithmetic) -> type[TablesBackend]:
     return type("NumbersBackend", (_Lawful,), {"arithmetic": arithmetic})
-
-
-class _TruthBackend(_Lawful):
-    arithmetic = CONJUNCTION
-
-    def screen(self, values: Array) -> Screen:
-        contains = self.structure.contains
-        return bit_screen([int(v) if contains(v) else None for v in values.tolist()])
 
 
 class _SetsBackend(_Lawful):
@@ -303,7 +294,7 @@ class Truth(_Standard[bool]):
     """
 
     bottom, unit, top = False, True, True
-    _backend_ = _TruthBackend
+    _backend_ = _Lawful
 
     def leq(self, a: bool, b: bool) -> bool:
         return bool(b or not a)
@@ -345,9 +336,13 @@ class _Subsets(_Standard[Set[Any]]):
         return self.items
 
     @cached_property
+    def _whole(self) -> frozenset[Any]:
+        return frozenset(self._elements)
+
+    @property
     def top(self) -> frozenset[Any]:
         """The set of all the elements."""
-        return frozenset(self._elements)
+        return self._whole
 
     def leq(self, a: Set[Any], b: Set[Any]) -> bool:
         return frozenset(a) <= frozenset(b)

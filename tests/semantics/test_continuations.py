@@ -51,6 +51,7 @@ def test_tsallis_formula_against_a_direct_solve(C, t):
     assert magnitude(C, t) == direct == (t - 1) * entropy + len(texts) - len(inner)
 
 
+@pytest.mark.slow
 @given(models())
 def test_it_is_a_category_and_its_shortcuts_agree(C):
     assert check(C).verdict == "proved"

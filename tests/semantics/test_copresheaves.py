@@ -29,6 +29,7 @@ def plain_hom(C, f, g):
     return C.base.meet([C.base.implies(f(c), g(c)) for c in C.objects()])
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_yoneda_lemma(V, data):
     C, f, g = draw(data, V, 2)
@@ -48,6 +49,7 @@ def test_embedding_is_fully_faithful(V, data):
     assert check(ec.FullyFaithful(yoneda(C))).verdict == "proved"
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_universal_properties(V, data):
     C, f, g, k = draw(data, V, 3)
@@ -66,6 +68,7 @@ def test_universal_properties(V, data):
     assert hom(k, hat.limit([])) == hom(hat.colimit([]), k) == V.top
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_implication(V, data):
     C, f, g = draw(data, V, 2)
@@ -145,6 +148,7 @@ def test_a_category_that_lists_no_objects():
         h(2).hom(h(3))
 
 
+@pytest.mark.slow
 def test_verdicts_are_no_more_than_was_shown(text):
     assert check(Copresheaf(ARROW, {"a": 0.5, "b": 0.25})).verdict == "tested"
     assert check(yoneda(text)("dog"), budget=3).verdict == "tested"

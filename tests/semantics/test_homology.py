@@ -108,6 +108,7 @@ def test_the_alternating_sum_is_the_series_of_the_magnitude(C):
     assert sympy.rem(sympy.expand(top - bottom * euler), q**4, q) == 0
 
 
+@pytest.mark.slow
 @given(corpora(max_size=3), st.sampled_from(["suffix", "anywhere"]), st.integers(0, 2))
 def test_texts_by_the_definition(corpus, containment, k):
     text = ec.TextCategory(corpus, containment)

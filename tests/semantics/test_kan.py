@@ -9,6 +9,7 @@ from enrichcat import check, left_kan, right_kan
 from enrichcat.strategies import copresheaves, functors
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_formulas_and_adjunctions(V, data):
     F = data.draw(functors(V))

@@ -60,6 +60,7 @@ def test_the_centre_of_a_tripod():
     assert check(completion, budget=50).verdict == "tested"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("V", FINITE, ids=repr)
 @HALF_RUN
 @given(data=st.data())
@@ -100,6 +101,7 @@ def test_relations_of_several_words(height, width):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("V", BASES, ids=repr)
 @HALF_RUN
 @given(data=st.data())

@@ -25,6 +25,7 @@ def draw(data, C, D):
     return Profunctor(C, D, data.draw(st.sampled_from([table(P), P])))
 
 
+@pytest.mark.slow
 @given(data=st.data(), small=st.sampled_from([0, profunctors.SMALL]))
 def test_composition_is_associative_and_unital(V, data, small):
     categories = [data.draw(finite_categories(V, max_size=3)) for _ in range(4)]
@@ -69,6 +70,7 @@ def test_bad_input(text):
         hom("horse", "dog")
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_the_free_profunctor_is_the_least_above_its_bridges(V, data):
     C, D = (data.draw(finite_categories(V, max_size=3)) for _ in range(2))
@@ -82,6 +84,7 @@ def test_the_free_profunctor_is_the_least_above_its_bridges(V, data):
         assert P(x, y) == V.join(list(routes))
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_opposite_product_order_matrix_and_restriction(V, data):
     C, D = (data.draw(finite_categories(V, min_size=1, max_size=2)) for _ in range(2))
@@ -101,6 +104,7 @@ def test_opposite_product_order_matrix_and_restriction(V, data):
         assert pickle.loads(pickle.dumps(Profunctor(made.source, made.target, made.matrix))) == made
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_a_collage_is_a_category_just_when_it_glues_a_profunctor(V, data):
     C, D = (data.draw(finite_categories(V, min_size=1, max_size=2)) for _ in range(2))
@@ -112,6 +116,7 @@ def test_a_collage_is_a_category_just_when_it_glues_a_profunctor(V, data):
         assert (collage.hom((0, a), (1, b)), collage.hom((1, b), (0, a))) == (value, V.bottom)
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_companions_and_conjoints(V, data):
     F = data.draw(functors(V))

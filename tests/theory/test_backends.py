@@ -282,6 +282,7 @@ def things():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("copied", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
 def test_everything_is_a_value(copied):
     for thing, again in zip(things(), things(), strict=True):
@@ -297,3 +298,62 @@ def test_unequal_things_differ():
     assert [road.identity() == F for F in maps] == [False, True, False, False]
     assert ec.Profunctor(road, road, road.hom) == ec.Profunctor.identity(road)
     assert ec.Profunctor(road, road, {}) != ec.Profunctor.identity(road)
+
+
+# A user's own backend
+
+
+def ruler(prove):
+    """The distances between 0, …, 59, with a fault off that range, and with a user's backend."""
+
+    class Ruler(ec.EnrichedCategory):
+        base = ec.COST
+        _backend_ = type(
+            "Own", (ec.theory.CategoryBackend,), {"prove": lambda _, *ask: prove(*ask)}
+        )
+
+        def objects(self):
+            return range(60)
+
+        def hom(self, a, b):
+            return 500 if (a, b) == (0, 99) else abs(a - b)
+
+    return Ruler
+
+
+def suspecting(*cases):
+    def prove(law, objects, budget):
+        return ec.theory.proposal("mine", 1, suspects=cases if law.arity == 3 else ())
+
+    return prove
+
+
+def test_a_suspect_that_is_no_case_refutes_nothing():
+    Ruler = ruler(suspecting((0, 1, 99)))
+    assert check(Ruler(), budget=100).verdict == "tested"
+    assert check(Ruler(), objects=[0, 1, 2]).verdict == "tested"
+    assert check(Ruler(), objects=[*range(60), 99]).counterexamples[0].objects == (0, 1, 99)
+
+
+@pytest.mark.parametrize(
+    ("prove", "message"),
+    [(suspecting((0, 1)), "tuple of 3 objects"), (lambda *_: True, "Proposal or None")],
+)
+def test_a_malformed_answer_is_named(prove, message):
+    with pytest.raises(ec.InvalidInput, match=message):
+        check(ruler(prove)())
+
+
+def test_a_backend_without_definitions_stands_for_every_method():
+    class Bent(ruler(suspecting())):
+        def hom(self, a, b):
+            return 3 if (a, b) == (7, 9) else abs(a - b)
+
+    assert check(Bent()).verdict == "refuted"
+
+
+def test_a_decider_is_named_in_the_method():
+    law = ec.Law("symmetry", lambda a, b: (abs(a - b), abs(b - a)), decide=lambda a, b: True)
+    claim = ec.theory.Claim("symmetric", ruler(suspecting())(), law)
+    assert check(claim).method == "every case, by a decider"
+    assert check(claim, objects=range(5)).method == "every case"

@@ -133,6 +133,7 @@ def test_one_wrong_hom_among_many_ties_is_found(digits):
     assert {(a, c) for a, _, c in places(check(FiniteCategory.from_numpy(matrix)))} == {(30, 3)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", NUMERIC, ids=repr)
 def test_ties_that_follow_from_others_hide_no_failure(base):
     random, size, speck = Random(0), 14, Fraction(1, 10**60)

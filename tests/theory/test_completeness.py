@@ -66,6 +66,7 @@ def test_a_subclass_with_fewer_objects_loses_the_formula():
         Whole(COST).limit({2: HALF})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("V", BASES, ids=repr)
 @HALF_RUN
 @given(data=st.data())
@@ -98,6 +99,16 @@ def test_functors_into_the_base_are_the_copresheaves(V):
     functors, sheaves = FunctorCategory(C, V.category()), ec.CopresheafCategory(C)
     assert len(functors.objects()) == len(sheaves.objects()) < len(V.values()) ** 2
     assert {(F(0), F(1)) for F in functors.objects()} == {(f(0), f(1)) for f in sheaves.objects()}
+
+
+@pytest.mark.parametrize("V", [COST, ec.TRUTH, *ONE_SIDED], ids=repr)
+def test_the_homs_between_many_functors(V):
+    weights = [1, 2, 3] if V == COST else V.values()[1:]
+    D = FiniteCategory.free({(a, a + 1): weights[a % len(weights)] for a in range(4)}, V)
+    maps = FunctorCategory(FiniteCategory("ab", {}, V), D)
+    table, functors = FiniteCategory.of(maps).matrix.tolist(), maps.objects()
+    assert table == [[maps.hom(F, G) for G in functors] for F in functors]
+    assert check(maps).verdict == "proved"
 
 
 def test_functor_categories_that_are_not_listed():

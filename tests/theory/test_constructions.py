@@ -43,6 +43,7 @@ def agrees(C, hom):
     return assert_laws(C).verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", BASES, ids=repr)
 @HALF_RUN
 @given(data=st.data())

@@ -14,6 +14,7 @@ CONSTRUCTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", CONSTRUCTIONS.values(), ids=CONSTRUCTIONS)
 def test_a_construction_keeps_the_verdict(make):
     swap, uneven = Channel([[[0, 1], [1, 0]]]), Channel([[[1, 0], [0, 2]]])

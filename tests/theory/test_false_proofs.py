@@ -210,6 +210,7 @@ def test_a_change_of_base_that_has_no_value_at_bottom():
 # Copresheaves
 
 
+@pytest.mark.slow
 def test_a_function_is_asked_afresh():
     values = dict.fromkeys(range(2500), HALF)
     C = FiniteCategory(range(2500), {(3, 4): 1})

@@ -94,6 +94,7 @@ def test_free_keeps_symbols_and_roots():
         FiniteCategory.free({(0, 1): p})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", NUMERIC, ids=repr)
 def test_joins_that_symbols_leave_open(base):
     p, q = sympy.symbols("p q")

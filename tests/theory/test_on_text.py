@@ -87,6 +87,7 @@ def test_a_gapped_containment_is_checked_across_its_gaps():
     assert (short, gapped) in places(check(Functor(text, rho.target, runs)))
 
 
+@pytest.mark.slow
 def test_thousands_of_phrases_are_proved_by_their_sparse_homs():
     text = TextCategory(Corpus.from_text(prose(200)))
     assert len(text.objects()) > 3000
@@ -105,6 +106,7 @@ def test_text_categories_pass_their_laws(corpus, containment):
         assert assert_laws(thing).verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("category", [LoewnerOrder(), OperatorCategory(), GradedOperatorCategory()])
 def test_operator_categories_pass_their_laws(category):
     few = settings(max_examples=15)

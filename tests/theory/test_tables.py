@@ -93,7 +93,7 @@ class Search:
 
 
 LISTED = [
-    *(Shortfalls(20), Divisors(), Parities(), Sizes(), ec.PowerSet("xyz")),
+    *(Shortfalls(20), Divisors(), Parities(), Sizes(), ec.PowerSet("xyz"), Shortfalls(1), ec.TRUTH),
     *(Lopsided(), Lopsided().op(), Endomaps(), ec.Relations("xy")),
 ]
 every_base = pytest.mark.parametrize("V", LISTED, ids=repr)
@@ -191,6 +191,18 @@ def test_equal_bases_may_list_their_values_in_other_orders():
     assert Profunctor.identity(C) >> Profunctor.identity(D) == Profunctor.identity(C)
 
 
+@pytest.mark.parametrize("V", [Shortfalls(1), ec.TRUTH], ids=repr)
+def test_over_two_values_a_free_category_is_reachability(V):
+    edges = {(a, a + 2): V.unit for a in range(38)} | {(0, 1): V.bottom}
+    expected = [[a <= b and (b - a) % 2 == 0 for b in range(40)] for a in range(40)]
+    assert FiniteCategory.free(edges, V).matrix.tolist() == expected
+
+
+@pytest.mark.parametrize("V", [ec.PowerSet(range(99)), ec.Relations(range(9))], ids=repr)
+def test_a_large_built_in_base_is_lawful_without_tables(V):
+    assert V.leq(V.unit, V.top) and is_lawful(V) and is_lawful(V.op())
+
+
 def test_a_lattice_with_many_irreducibles():
     class Grid(Shortfalls):
         def values(self):
@@ -228,6 +240,7 @@ def changed_at(name, place, value):
     return type("Changed", (Shortfalls,), {name: method})(99)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "place", "value"),
     [
@@ -238,7 +251,7 @@ def changed_at(name, place, value):
         ("join", ([12, 40],), 41),
         ("meet", ([12, 40],), 11),
         ("implies", (60, 20), 58),
-        pytest.param("join", ([12, 77, 40],), 40, marks=pytest.mark.slow),
+        ("join", ([12, 77, 40],), 40),
     ],
 )
 def test_one_wrong_result_among_thousands_is_found(name, place, value):

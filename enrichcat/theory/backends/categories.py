@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from itertools import product, repeat
 from random import Random
 from time import process_time
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -34,6 +34,8 @@ Branches: TypeAlias = tuple[int, Iterable[tuple[Array, Array]]]
 
 class CategoryBackend(Backend):
     """As they stand here, the methods ask `hom` alone, and so are their own definitions."""
+
+    definitions: ClassVar[tuple[str, ...]] = ()
 
     def homs(self, pairs: Pairs) -> list[Any]:
         return [self.structure.hom(a, b) for a, b in pairs]

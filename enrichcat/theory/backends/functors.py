@@ -1,7 +1,7 @@
 """The backends of functors, of what is made from them, and of full faithfulness."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from attrs import evolve
@@ -34,6 +34,8 @@ VISITS = 2_400  # allowed to its sample, where each hom may visit every object
 
 class FunctorBackend(Backend):
     """C(a, b) ≤ D(Fa, Fb), along generating arrows or on the source's matrix."""
+
+    definitions: ClassVar[tuple[str, ...]] = ()
 
     def decider(self, law: Law) -> Callable[..., bool] | None:
         F, at_least = self.structure, backend_of(self.structure.target).hom_at_least

@@ -1,14 +1,15 @@
 """The backend protocol: how a structure offers faster ways to what its definitions say.
 
 A class names its backend as `_backend_`. The backend lists the `definitions` that it stands for,
-and a subclass that redefines one of those does not inherit it. A backend only proposes:
-`_Trial.accept` in the checker is the one place that takes its word.
+and a subclass that redefines one of those does not inherit it. One that lists none of its own
+stands for all the methods of the class. A backend only proposes: `_Trial.accept` in the checker is
+the one place that takes its word.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
 from inspect import ismethod
 from random import Random
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast, overload
@@ -64,12 +65,19 @@ def backend_of(thing: Any, without: Collection[str] = ()) -> Any:
     """The nearest backend that still stands for the thing, with the thing's own shortcuts."""
     scalars.note(thing)
     named = ((owner, vars(owner).get("_backend_")) for owner in type(thing).__mro__)
-    kind = next(k for owner, k in named if k and not redefines(thing, owner, k.definitions))
+    kind = next(k for owner, k in named if k and not redefines(thing, owner, _stands_for(k, owner)))
     backend = kind(thing)
     for each in reversed(thing._shortcuts_):
         if each.name not in without and each.stands(thing):
             setattr(backend, each.name, scalars.noting(each.method.__get__(thing)))
     return backend
+
+
+@lru_cache(maxsize=1024)
+def _stands_for(kind: type[Backend], owner: type) -> Collection[str]:
+    return (
+        kind.definitions if "definitions" in vars(kind) else {*kind.definitions, *_methods(owner)}
+    )
 
 
 def unnoted(method: Any) -> Any:
@@ -126,7 +134,7 @@ class Shortcut:
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._owner, self.name = owner, name
-        self._names = self._names or set(filter(partial(_bears_on_values, owner), dir(owner)))
+        self._names = self._names or _methods(owner)
 
     def stands(self, thing: object) -> bool:
         return not redefines(thing, self._owner, self._names)
@@ -136,6 +144,10 @@ class Shortcut:
         if thing is None or self.stands(thing):
             return own
         return getattr(super(cast(Any, self._owner), thing), self.name, own)
+
+
+def _methods(owner: type) -> set[str]:
+    return set(filter(partial(_bears_on_values, owner), dir(owner)))
 
 
 def _bears_on_values(owner: type, name: str) -> bool:

@@ -1,6 +1,7 @@
 """The cases of a law: all of them, or a seeded sample."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, groupby, product
 from math import prod
 from random import Random
@@ -8,7 +9,7 @@ from typing import Any
 
 from ...errors import InvalidInput, Undecided
 from ..laws import Case, Law
-from ..objects import listing
+from ..objects import alike, listing
 from ..sets import Listed, Region, infinite
 from ..structures import Checkable, title
 
@@ -44,6 +45,9 @@ class Cases:
             return None
         return [space.region or Listed(space.objects or ()) for space in self._spaces]
 
+    def has(self, case: Case) -> bool:
+        return all(space.has(a) for space, a in zip(self._spaces, case, strict=True))
+
     def every(self) -> Iterator[Case]:
         return product(*self._pools) if all(map(len, self._pools)) else iter(())
 
@@ -69,6 +73,15 @@ class _Space:
                 "be tried: give it a set such as sympy.Reals, pass some as objects=, or "
                 "pass a strategy to enrichcat.testing.assert_laws"
             )
+
+    def has(self, a: Any) -> bool:
+        with suppress(ValueError):  # `in` cannot search a list of arrays
+            if self.whole and isinstance(self.owner, Container) and a in self.owner:
+                return True
+        if self.objects is None:
+            return a in self.region if self.region else not isinstance(self.owner, Container)
+        tidy = getattr(self.owner, "canonical", lambda x: x)
+        return any(alike(a, b) or alike(tidy(a), tidy(b)) for b in self.objects)
 
     def chain(self, random: Random, length: int) -> Case:
         if self.whole and (known := self.owner._chain_(random, length)):

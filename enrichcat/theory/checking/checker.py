@@ -236,9 +236,15 @@ class _Trial:
         backend, owner = backend_for(law), self.carrier if law.of is None else law.of._carrier_()
         decide = backend.decider(law)
         answer = backend.prove(law, self.chosen.get(id(owner)), self.budget)
+        if not isinstance(answer, Proposal | None):
+            raise InvalidInput(
+                f"the backend or the route for {law.name} gave a {type(answer).__name__}: "
+                "`prove` returns a Proposal or None, and a route may return a Report too"
+            )
         report = None if answer is None else self.accept(law, answer, decide is not None)
         if report is None and decide and not self._cases(law).regions():
             cases, best = self._affordable(law)
+            best = evolve(best, method=f"{best.method}, by a decider")
             return self.accept(law, Proposal(best, doubted(law, decide, cases)), True)
         return report
 
@@ -246,9 +252,13 @@ class _Trial:
         """A backend's answer, as far as the plain law bears it out. None if it shows nothing."""
         claim = answer.report
         try:
-            suspects = run(law, _at_most(self.budget, answer.suspects), claim.method)
+            suspects = run(law, _suspects(law, answer, self.budget), claim.method)
         except GaveUp:
             return None
+        if failures := suspects.counterexamples:  # one that is no case of the law shows nothing
+            has = self._cases(law).has
+            real = tuple(each for each in failures if has(each.objects))
+            return evolve(suspects, cases=claim.cases, counterexamples=real) if real else None
         if suspects.verdict is not Verdict.PROVED:
             return evolve(suspects, cases=claim.cases)
         if not _holds(claim):  # it has no counterexample to show
@@ -288,8 +298,13 @@ def _disputed(law: Law, found: Report) -> Report:
     return Report(Verdict.UNDECIDED, found.method, found.cases, reason=f"{law.name}: {why}")
 
 
-def _at_most(budget: int, cases: Iterable[Case]) -> Iterator[Case]:
-    yield from islice(rest := iter(cases), budget)
+def _suspects(law: Law, answer: Proposal, budget: int) -> Iterator[Case]:
+    for case in islice(rest := iter(answer.suspects), budget):
+        if not (isinstance(case, tuple | list) and len(case) == law.arity):
+            raise InvalidInput(
+                f"a suspect for {law.name} is a tuple of {law.arity} objects, not {case!r:.80}"
+            )
+        yield case
     if next(rest, None) is not None:
         raise GaveUp
 

@@ -66,7 +66,6 @@ class Arithmetic:
 PRODUCT = Arithmetic(
     np.multiply, lambda p, q, r, s, t, u: (p * u) * r - (q * t) * s, lambda x: -np.log(x)
 )
-CONJUNCTION = Arithmetic(np.multiply, PRODUCT.excess, np.zeros_like)
 MINIMUM = Arithmetic(
     np.minimum, lambda p, q, r, s, t, u: np.minimum(p * u - t * q, r * u - t * s), None
 )

@@ -34,7 +34,7 @@ def closure(V: Quantale, graph: Matrix) -> Matrix:
     guide, labels = None, (graph.objects, graph.objects)
     is_dense = size**2 <= MAX_HOMS and 300 * reach > size
     if is_dense and graph.numbers is not None and graph.base._tables_.is_worth(size**3):
-        return Matrix.of_numbers(graph.base, *labels, graph.base._tables_.closure(graph.numbers))
+        return Matrix.of_numbers(graph.base, *labels, _listed_closure(graph))
     if is_dense and A and not A.is_signed:
         if graph.values.dtype != object:
             best = _float_closure(A, graph, A.sign * graph.values)
@@ -115,6 +115,17 @@ def _typical_reach(graph: Matrix) -> float:
     matrix = _sparse(graph, np.ones(len(graph.rows)))
     starts: Iterable[int] = np.linspace(0, size - 1, 15).astype(int).tolist()
     return float(np.median([len(breadth_first_order(matrix, a, True, False)) for a in starts]))
+
+
+def _listed_closure(graph: Matrix) -> Array:
+    """Over two values it is a matter of which objects can be reached."""
+    tables = graph.base._tables_
+    if len(tables.values) > 2 or 10 * len(graph.rows) > len(graph.objects) ** 2:
+        return np.asarray(tables.closure(graph.numbers))
+    from scipy.sparse.csgraph import dijkstra
+
+    steps = dijkstra(_sparse(graph, np.zeros(len(graph.rows))))
+    return np.asarray(np.where(np.isinf(steps), tables.joins.empty, tables.meets.empty))
 
 
 def _float_closure(A: Arithmetic, graph: Matrix, floats: Array) -> Array:

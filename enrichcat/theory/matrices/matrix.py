@@ -19,7 +19,7 @@ from ..backends.bases import numbers_of, tables_of
 from ..backends.protocol import is_lawful
 from ..bases import MonoidalPreorder, Quantale, admitted, require_base
 from ..objects import Roster, alike, as_key, object_array
-from .arithmetic import CONJUNCTION, MARGIN, Arithmetic, Fractions, arithmetic_of, screen_for
+from .arithmetic import MARGIN, Arithmetic, Fractions, arithmetic_of, screen_for
 
 MAX_HOMS = 25_000_000  # that one matrix stores, and the entries of a dense one
 DENSE = range(256, 4_000_001)  # the numbers of entries for which a whole matrix is worth having
@@ -384,7 +384,7 @@ class LazyMatrix(NamedTuple):
 
 def encode(base: MonoidalPreorder, entries: Sequence[Any] | Array) -> tuple[Array, Array]:
     """(codes, values) with values[codes] = entries. Floats stay in an array of doubles."""
-    floats = arithmetic_of(base) not in (None, CONJUNCTION)
+    floats = arithmetic_of(base) is not None
     if isinstance(entries, np.ndarray):
         scalars.note(scalars.precision_of(entries))
         entries = (

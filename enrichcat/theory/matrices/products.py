@@ -21,7 +21,7 @@ from ...scalars.arrays import Array
 from ..backends.protocol import is_lawful
 from ..bases import Quantale, matmul_over
 from ..objects import factors, object_array
-from .arithmetic import BLOCK, CONJUNCTION, MARGIN, MINIMUM, Arithmetic
+from .arithmetic import BLOCK, MARGIN, MINIMUM, Arithmetic
 from .matrix import Matrix, require_room
 
 WHOLE = 2**49  # integers below this survive a few roundings, and their sums are exact
@@ -143,7 +143,7 @@ def _on_integers(kernel: Kernel, A: Arithmetic, M: Matrix, N: Matrix) -> Matrix 
         return None
     assert M.floats is not None and N.floats is not None
     back: Callable[[float], Any]
-    if A in (MINIMUM, CONJUNCTION):
+    if A is MINIMUM:
         values = {M.base.bottom, M.base.top, *M.values.tolist(), *N.values.tolist()}
         ranked = sorted(values, key=lambda value: (float(value), value))
         rank = {value: float(i) for i, value in enumerate(ranked)}

@@ -100,10 +100,10 @@ class Semilattice:
 
 
 def _outer(table: Array, rows: Array, cols: Array) -> Array:
-    """table[rows[i], cols[j]], with the slow gather along a row done on the fewer rows."""
-    if len(rows) < len(table):
-        return table.take(rows, axis=0).take(cols, axis=1)
-    return table.take(cols, axis=1).take(rows, axis=0)
+    """table[rows[i], cols[j]]. A gather along a row is slow, so each distinct row has one."""
+    used = np.bincount(rows, minlength=len(table)) > 0
+    distinct: Array = table[used].take(cols, axis=1)
+    return distinct.take((used.cumsum() - 1)[rows], axis=0)
 
 
 def _least(leq: Array, sets: Array) -> Array:
