@@ -21,7 +21,7 @@ from ..scalars.arrays import Array
 from .backends.bases import BaseAxiom, Fault, TablesBackend, first_fault
 from .backends.protocol import is_lawful, redefines
 from .laws import Law, same
-from .matrices.tables import MAX_VALUES, Tables, tables_for
+from .matrices.tables import MAX_VALUES, Tables, entry, gathered, is_listed, is_stray, tables_for
 from .objects import V, listing
 from .sets import Region, infinite
 from .structures import Checkable, title
@@ -63,7 +63,7 @@ class MonoidalPreorder(Checkable, Generic[V]):
 
     def contains(self, value: object) -> bool:
         """Is this one of the values?"""
-        if _is_compiled(self, value):
+        if is_listed(self, value):
             return True
         if (values := listing(self.values)) is None:
             return (whole := _infinite(self.values)) is None or value in whole
@@ -208,7 +208,7 @@ class Quantale(MonoidalPreorder[V]):
     def join(self, values: Iterable[V]) -> V:
         """The least value above all of these."""
         values = list(values)
-        least = _gathered(self, "joins", values) or self._least(self._above(values))
+        least = gathered(self, "joins", values) or self._least(self._above(values))
         if not least:
             raise InvalidInput(f"{title(self)} is no quantale: {reprlib.repr(values)} has no join")
         return least[0]
@@ -216,13 +216,13 @@ class Quantale(MonoidalPreorder[V]):
     def meet(self, values: Iterable[V]) -> V:
         """The greatest value below all of these."""
         values = list(values)
-        if found := _gathered(self, "meets", values):
+        if found := gathered(self, "meets", values):
             return cast(V, found[0])
         return self.join([x for x in self._all("meet") if all(self.leq(x, v) for v in values)])
 
     def implies(self, a: V, b: V) -> V:
         """[a, b]: the greatest x with x ⊗ a ≤ b."""
-        if found := _entry(self, "implies", a, b):
+        if found := entry(self, "implies", a, b):
             return cast(V, found[0])
         return self.join([x for x in self._all("implies") if self.leq(self.tensor(x, a), b)])
 
@@ -236,7 +236,7 @@ class Quantale(MonoidalPreorder[V]):
         if self.commutative:
             require_commuting(self, [a, b, x := self.implies(a, b)])
             return x
-        if found := _entry(self, "under", a, b):
+        if found := entry(self, "under", a, b):
             return cast(V, found[0])
         return self.join([x for x in self._all("under") if self.leq(self.tensor(a, x), b)])
 
@@ -263,7 +263,7 @@ class Quantale(MonoidalPreorder[V]):
 
     def is_bottom(self, value: V) -> bool:
         with suppress(InvalidInput, Undecided):  # there may be no bottom, or symbols
-            return not _is_unlisted(self, value) and self.leq(value, self.bottom)
+            return not is_stray(self, value) and self.leq(value, self.bottom)
         return False
 
     def matmul(self, left: Any, right: Any) -> Array:
@@ -468,7 +468,7 @@ def matmul_over(base: object, left: Any, right: Any) -> Array:
     raise InvalidInput(f"only a quantale multiplies matrices, not {type(base).__name__}")
 
 
-# What a base has compiled or kept. A proof on symbolic values takes the definitions instead.
+# What a base keeps, for code that a proof translates
 
 
 @by_value
@@ -479,36 +479,6 @@ def _reversed(base: MonoidalPreorder) -> MonoidalPreorder:
 @by_value
 def _is_own(base: Quantale, method: str) -> bool:
     return redefines(base, Quantale, [method])
-
-
-@by_value
-@modelled(lambda *_: False)
-def _is_compiled(base: MonoidalPreorder, value: object) -> bool:
-    return base._tables_ is not None and base._tables_.number(value) is not None
-
-
-@by_value
-@modelled(lambda *_: False)
-def _is_unlisted(base: MonoidalPreorder, value: object) -> bool:
-    return base._tables_ is not None and not base.contains(value)
-
-
-@by_value
-@modelled(lambda *_: [])
-def _gathered(base: Quantale, kind: str, values: Sequence[Any]) -> list[Any]:
-    """Their join or their meet, in a list that is empty if the tables do not have it."""
-    if (tables := base._tables_) is None or (numbers := tables.numbers(values)) is None:
-        return []
-    return [tables.values[lattice.of(numbers)]] if (lattice := getattr(tables, kind)) else []
-
-
-@by_value
-@modelled(lambda *_: [])
-def _entry(base: Quantale, kind: str, a: object, b: object) -> list[Any]:
-    """An implication, likewise."""
-    if (tables := base._tables_) is None or (numbers := tables.numbers([a, b])) is None:
-        return []
-    return [] if (table := getattr(tables, kind)) is None else [tables.values[table.item(*numbers)]]
 
 
 # Guards

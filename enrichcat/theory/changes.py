@@ -13,6 +13,7 @@ from .. import scalars
 from ..errors import InvalidInput
 from ..prover import symbolic
 from ..scalars import Scalar
+from ..scalars.compare import is_float
 from .backends.protocol import is_lawful, shortcut
 from .bases import MonoidalPreorder, Quantale, membership, require_base
 from .laws import Law, despite_rounding
@@ -108,7 +109,18 @@ class NegLog(_Isomorphism):
 
 @symbolic
 def _neg_exp(cost: Scalar) -> Scalar:
-    return UNIT_INTERVAL.tensor(scalars.exp(-cost), 1)  # which drops what has begun to underflow
+    p = UNIT_INTERVAL.tensor(scalars.exp(-cost), 1)  # which drops what has begun to underflow
+    if is_float(p) and p:
+        _require_digits(cost)
+    return p
+
+
+def _require_digits(cost: Scalar) -> None:
+    """A cost's absolute error is its probability's relative error."""
+    if cost * (precision := scalars.trusted(cost)).epsilon > precision.tolerance:
+        raise InvalidInput(
+            f"the cost {cost} has too few digits in {precision.dtype} for exp: give it as a double"
+        )
 
 
 class NegExp(_Isomorphism):

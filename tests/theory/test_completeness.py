@@ -164,6 +164,17 @@ def test_neg_exp_undoes_neg_log():
     assert check(NEG_EXP, objects=[0, HALF, 3, 0.1, 700.0, math.inf]).verdict == "tested"
 
 
+@pytest.mark.parametrize(("dtype", "fine"), [(np.float32, 80), (np.float16, 5)])
+def test_rounding_in_large_costs_refutes_no_probabilities(dtype, fine):
+    def line(length):
+        points = np.random.default_rng(0).random(30) * length
+        return FiniteCategory(range(30), abs(points[:, None] - points).astype(dtype), COST)
+
+    assert check(line(fine).change_base(NEG_EXP)).verdict == "tested"
+    with pytest.raises(InvalidInput, match="too few digits"):
+        check(line(4 * fine).change_base(NEG_EXP))
+
+
 # The extended reals
 
 

@@ -388,4 +388,7 @@ def test_a_float_among_many_homs_is_noticed():
 
 def test_slow_homs_past_the_budget_are_sampled(monkeypatch):
     monkeypatch.setattr("enrichcat.theory.backends.categories.HOM_TIME", -1)
-    assert check(ec.Preorder.from_function(int.__le__, range(510))).verdict == "tested"
+    asked = []
+    order = ec.Preorder.from_function(lambda a, b: asked.append(a) or a <= b, range(510))
+    assert check(order.op()).verdict == check(order.support()).verdict == "tested"
+    assert len(asked) < 510**2

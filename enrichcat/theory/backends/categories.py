@@ -41,10 +41,9 @@ class CategoryBackend(Backend):
         return [self.structure.hom(a, b) for a, b in pairs]
 
     def _whole_rows(self, objects: Sequence[Any]) -> Iterator[Iterable[Any]]:
-        """Every hom, a row or several at a time. Whoever asks must note them."""
+        """Every hom, all at once or a row at a time. Whoever asks must note them."""
         if getattr(self.homs, "__func__", None) is not CategoryBackend.homs:
-            height = max(1, MANY**2 // max(1, len(objects)))  # a batch may have its own savings
-            bands = (objects[top : top + height] for top in range(0, len(objects), height))
+            bands = [objects] if len(objects) <= MANY else ([a] for a in objects)
             return (self.homs(list(product(band, objects))) for band in bands)
         scalars.note(*objects)
         return (map(unnoted(self.structure.hom), repeat(a), objects) for a in objects)

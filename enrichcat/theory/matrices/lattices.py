@@ -12,7 +12,7 @@ import numpy as np
 from ... import scalars
 from ...errors import InvalidInput, TooLarge
 from ...scalars.arrays import Array, spans
-from ..backends.bases import tables_of
+from ..backends.bases import numbers_of, tables_of
 from ..bases import Quantale
 from ..structures import title
 from .matrix import Matrix, require_room
@@ -42,7 +42,11 @@ class Lattice:
         tests = parts if tests is None else tests
         height, width = len(M.objects) * len(parts), len(M.columns) * len(tests)
         require_room(height * width)
-        values = np.array(tables.numbers(map(M.base.require, M.values.tolist())))
+        M.require_values()
+        if (values := numbers_of(M.base, M.values)) is None:
+            raise InvalidInput(
+                f"{title(M.base)} contains a value here that its values() leaves out"
+            )
         cells = related(parts[:, None], values[:, None, None], tests)[M.dense()]
         relation = cells.transpose(0, 2, 1, 3).reshape(height, width)
         self._flipped = width > height  # the shorter side is the one that is held in bits

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ... import scalars
+from ...prover import by_value, modelled
 from ...scalars.arrays import Array
 from ..objects import Roster, listing, object_array
 
@@ -102,8 +103,7 @@ class Semilattice:
 def _outer(table: Array, rows: Array, cols: Array) -> Array:
     """table[rows[i], cols[j]]. A gather along a row is slow, so each distinct row has one."""
     used = np.bincount(rows, minlength=len(table)) > 0
-    distinct: Array = table[used].take(cols, axis=1)
-    return distinct.take((used.cumsum() - 1)[rows], axis=0)
+    return np.asarray(table[used].take(cols, axis=1).take((used.cumsum() - 1)[rows], axis=0))
 
 
 def _least(leq: Array, sets: Array) -> Array:
@@ -208,3 +208,36 @@ def disorders(leq: Array) -> Iterator[tuple[int, ...]]:
     yield from where_not(leq.diagonal())
     for a, above in enumerate(leq):
         yield from where_not(~above[:, None] | ~leq | above, a)
+
+
+# Single values. A proof on symbolic ones finds nothing here, and takes the definitions instead.
+
+
+@by_value
+@modelled(lambda *_: False)
+def is_listed(base: Any, value: object) -> bool:
+    return base._tables_ is not None and base._tables_.number(value) is not None
+
+
+@by_value
+@modelled(lambda *_: False)
+def is_stray(base: Any, value: object) -> bool:
+    return base._tables_ is not None and not base.contains(value)
+
+
+@by_value
+@modelled(lambda *_: [])
+def gathered(base: Any, kind: str, values: Sequence[Any]) -> list[Any]:
+    """Their join or their meet, in a list that is empty if the tables do not have it."""
+    if (tables := base._tables_) is None or (numbers := tables.numbers(values)) is None:
+        return []
+    return [tables.values[lattice.of(numbers)]] if (lattice := getattr(tables, kind)) else []
+
+
+@by_value
+@modelled(lambda *_: [])
+def entry(base: Any, kind: str, a: object, b: object) -> list[Any]:
+    """An implication, likewise."""
+    if (tables := base._tables_) is None or (numbers := tables.numbers([a, b])) is None:
+        return []
+    return [] if (table := getattr(tables, kind)) is None else [tables.values[table.item(*numbers)]]
