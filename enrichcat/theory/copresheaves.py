@@ -280,7 +280,7 @@ def representable(category: EnrichedCategory[A, V], a: A) -> Copresheaf[A, V]:
     def table() -> dict[A, V]:
         fast = backend_of(category)
         homs = fast.homs_from(a)
-        h._is_inside = fast.is_lawful()
+        h._is_inside = fast.is_inside()
         return homs if fast.is_sparse() else h._sparse(homs.items())  # a user's may be untidy
 
     return h._hold(table)._vouched_by()

@@ -255,7 +255,7 @@ class Profunctor(Checkable, Generic[A, B, V]):
     def _stored_row(self, a: A) -> Copresheaf[B, V]:
         whole = cast(Matrix, self._matrix)
         row = Copresheaf._of(self.target, whole.support(whole.find(a)), self)
-        row._is_inside = not whole._strays
+        row._is_inside = not whole.strays
         return row
 
     def _sources(self) -> Sequence[A]:

@@ -68,6 +68,10 @@ class CategoryBackend(Backend):
         """Do `homs_from` and `homs_to` cost only as much as they return?"""
         return all(vouched(self.structure, name) for name in ("homs_from", "homs_to"))
 
+    def is_inside(self) -> bool:
+        """Is every hom known to lie in the base?"""
+        return self.is_lawful()
+
     def generators(self) -> Collection[tuple[Any, Any]] | None:
         """Arrows, if known, such that each hom but bottom is the product along a path of them."""
         return None
@@ -154,6 +158,9 @@ class StoredBackend(CategoryBackend):
 
     def is_sparse(self) -> bool:
         return bool(self.structure.objects().is_hashable())
+
+    def is_inside(self) -> bool:
+        return not self.matrix().strays
 
     def homs_from(self, a: Any) -> Row:
         return self.matrix().support(self.structure.objects().position(a))

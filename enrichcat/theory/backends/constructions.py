@@ -56,6 +56,9 @@ class _ReversedArrows(Collection[tuple[Any, Any]]):
 
 
 class OppositeBackend(_Carried):
+    def is_inside(self) -> bool:
+        return self.inner.is_inside()
+
     def homs(self, pairs: Pairs) -> list[Any]:
         return self.inner.homs([(b, a) for a, b in pairs])
 
@@ -95,6 +98,9 @@ class OppositeBackend(_Carried):
 
 class RestrictionBackend(_Carried):
     """It loses the generating arrows, whose paths may leave it."""
+
+    def is_inside(self) -> bool:
+        return self.inner.is_inside()
 
     def homs(self, pairs: Pairs) -> list[Any]:
         member = self.structure.member

@@ -304,11 +304,12 @@ class Matrix:
 
     def require_values(self) -> None:
         """Refuse an entry that the base surely lacks."""
-        for value in self._strays:
+        for value in self.strays:
             admitted(self.base, value)
 
     @cached_property
-    def _strays(self) -> list[Any]:
+    def strays(self) -> list[Any]:
+        """The values that are not known to lie in the base."""
         with scalars.aside():
             doubtful = self.values[~screen_for(self.base, self.values).inside].tolist()
             return [value for value in doubtful if not surely(self.base.contains, value)]
