@@ -3,6 +3,7 @@
 from ..drawing.dot import Diagram
 from .diagrams import draw_category, draw_functor, to_tikz
 from .plots import plot_magnitude, plot_operator, plot_senses, plot_spectrum
+from .regions import plot_region
 from .tensors import draw_density, draw_phrase, draw_state
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "draw_state",
     "plot_magnitude",
     "plot_operator",
+    "plot_region",
     "plot_senses",
     "plot_spectrum",
     "to_tikz",

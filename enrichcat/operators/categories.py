@@ -1,13 +1,15 @@
 """Comparing two operators: the Loewner order, the categories 𝓓 and 𝓖, fidelity and similarity."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from math import sqrt
 
 import numpy as np
 
 from .. import scalars
-from ..errors import InvalidInput, TooLarge
-from ..prover import symbolic
+from ..errors import InvalidInput, TooLarge, Undecided
+from ..prover import modelled, symbolic
 from ..scalars import TOLERANCE, Scalar
 from ..scalars.compare import is_float
 from ..theory import EnrichedCategory, Preorder, shortcut
@@ -64,10 +66,54 @@ class LoewnerOrder(_OfOperators[bool], Preorder[PositiveOperator]):
         return True
 
 
+@symbolic
+def _trace_ratio(a: PositiveOperator, b: PositiveOperator) -> Scalar:
+    one = Fraction(1) if a.exact and b.exact else 1.0
+    if not loewner(b, a):
+        return 0 * one
+    if (trace := a.trace()) == 0:
+        return one
+    ratio = scalars.divide(b.trace(), trace)
+    if scalars.is_symbolic(trace) and ratio != 1:
+        with scalars.scope(a.domain & b.domain):
+            if may_vanish(a._sum) and scalars.is_zero(trace):
+                return one
+    return min(ratio, one) if is_float(ratio) else ratio
+
+
+def _grade(a: PositiveOperator, b: PositiveOperator) -> Scalar:
+    require_comparable(a.basis, b.basis)
+    with scope_of(a, b):
+        return spectra.grade(a._sum, b._sum)
+
+
+@modelled(lambda hom, a, b: hom(a, b))
+def _piecewise(hom: Callable[..., Scalar], a: PositiveOperator, b: PositiveOperator) -> Scalar:
+    """The hom, as a `Piecewise` if it goes by cases of the symbols. A proof takes each in turn."""
+    try:
+        return hom(a, b)
+    except Undecided:
+        if scalars.current_path() or not (a._sum.symbolic or b._sum.symbolic):
+            raise
+    return _in_pieces(scalars.ambient() & a.domain & b.domain, (id(a), id(b)), hom, a, b)
+
+
+@lru_cache(maxsize=256)
+def _in_pieces(
+    domain: scalars.Domain, _: object, hom: Callable[..., Scalar], *pair: PositiveOperator
+) -> Scalar:
+    """A check asks for each hom many times. The ids keep equal operators apart, as 1 from 1.0."""
+    from ..prover.pieces import in_pieces
+
+    with scalars.scope(domain):
+        return in_pieces(lambda: [hom(*pair)])[0]
+
+
 class OperatorCategory(_OfOperators[Scalar]):
     """The [0,1]-category 𝓓 of all positive operators, from Proposition 5.2.
 
-    𝓓(A, B) = tr B / tr A if B ≤ A, and 0 otherwise. 𝓓(0, 0) = 1.
+    𝓓(A, B) = tr B / tr A if B ≤ A, and 0 otherwise. 𝓓(0, 0) = 1. With symbols it may be a
+    `Piecewise`.
 
     >>> A, B = PositiveOperator.diagonal([2, 1]), PositiveOperator.diagonal([1, 1])
     >>> OperatorCategory().hom(A, B), OperatorCategory().hom(B, A)
@@ -78,17 +124,7 @@ class OperatorCategory(_OfOperators[Scalar]):
     def hom(self, a: PositiveOperator, b: PositiveOperator) -> Scalar:
         """tr B / tr A if B ≤ A, and 0 otherwise."""
         require_operators(a, b)
-        one = Fraction(1) if a.exact and b.exact else 1.0
-        if not loewner(b, a):
-            return 0 * one
-        if (trace := a.trace()) == 0:
-            return one
-        ratio = scalars.divide(b.trace(), trace)
-        if scalars.is_symbolic(trace) and ratio != 1:
-            with scalars.scope(a.domain & b.domain):
-                if may_vanish(a._sum) and scalars.is_zero(trace):
-                    return one
-        return min(ratio, one) if is_float(ratio) else ratio
+        return _piecewise(_trace_ratio, a, b)
 
     @shortcut("hom", "base")
     def is_lawful(self) -> bool:
@@ -99,7 +135,8 @@ class OperatorCategory(_OfOperators[Scalar]):
 class GradedOperatorCategory(_OfOperators[Scalar]):
     """The [0,1]-category 𝓖 of all positive operators: 𝓖(A, B) is the largest k ≤ 1 with k·B ≤ A.
 
-    It is exact for small exact operators, and a float otherwise, unless it is 0 or 1.
+    It is exact for small exact operators, and a float otherwise, unless it is 0 or 1. With symbols
+    it may be a `Min` or a `Piecewise`.
 
     >>> A, B = PositiveOperator([[2, 1], [1, 2]]) / 4, PositiveOperator([[1, 1], [1, 1]]) / 2
     >>> GradedOperatorCategory().hom(A, B)
@@ -109,9 +146,7 @@ class GradedOperatorCategory(_OfOperators[Scalar]):
     def hom(self, a: PositiveOperator, b: PositiveOperator) -> Scalar:
         """The largest k in [0, 1] with k·B ≤ A."""
         require_operators(a, b)
-        require_comparable(a.basis, b.basis)
-        with scope_of(a, b):
-            return spectra.grade(a._sum, b._sum)
+        return _piecewise(_grade, a, b)
 
     @shortcut("hom", "base")
     def hom_at_least(self, a: PositiveOperator, b: PositiveOperator, value: Scalar) -> bool:

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from .. import scalars
 from ..errors import Undecided
-from ..scalars import EVERYWHERE, Domain, Scalar
+from ..scalars import EVERYWHERE, Domain, DomainLike, Scalar
 from ..scalars.precision import precision_of
 from ..theory import EnrichedFunctor, Law, Proposal, Report, Verdict, is_lawful, proposal, shortcut
 from ..theory.backends.functors import FunctorBackend
@@ -81,9 +81,9 @@ class Channel(EnrichedFunctor[PositiveOperator, PositiveOperator, Scalar]):
         outputs: Iterable[Label] | None = None,
         graded: bool = False,
         *,
-        domain: Domain = EVERYWHERE,
+        domain: DomainLike = EVERYWHERE,
     ) -> None:
-        with scalars.scope(domain) as here:
+        with scalars.scope(domain := Domain.of(domain)) as here:
             rows, ends, precision = reading.kraus(kraus, inputs, outputs)
         if rows.symbolic:
             domain = here.domain.without_poles(filter(scalars.is_symbolic, rows.array.flat))

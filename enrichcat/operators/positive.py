@@ -12,7 +12,7 @@ import numpy as np
 from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided
 from ..prover import by_value
-from ..scalars import EVERYWHERE, Domain, Scalar
+from ..scalars import EVERYWHERE, Domain, DomainLike, Scalar
 from ..scalars.compare import spelled
 from ..scalars.precision import DOUBLE, Precision, coarsest, precision_of
 from . import spectra
@@ -42,7 +42,7 @@ class PositiveOperator(Hermitian):
     basis
         The labels. By default, a DataFrame's own, or else 0, 1, ….
     domain
-        The values that its symbols may take. The matrix must be positive for all of them.
+        Where its symbols range, as in `(p >= 0) & (p <= 1)`. It must be positive throughout.
 
     Examples
     --------
@@ -56,7 +56,7 @@ class PositiveOperator(Hermitian):
     __array_ufunc__ = None  # so that numpy's numbers leave `*` and `<=` to this class
 
     def __init__(
-        self, matrix: Any, basis: Iterable[Label] | None = None, *, domain: Domain = EVERYWHERE
+        self, matrix: Any, basis: Iterable[Label] | None = None, *, domain: DomainLike = EVERYWHERE
     ) -> None:
         with scalars.scope(domain):
             part, precision = inputs.hermitian(matrix, basis)
@@ -178,7 +178,8 @@ class PositiveOperator(Hermitian):
     def spectrum(self, k: int | None = None) -> list[tuple[Scalar, Vector]]:
         """The non-zero eigenvalues, largest first, each with a unit eigenvector {label: number}.
 
-        They are exact for a small exact operator, and floats otherwise.
+        They are exact for a small exact operator, and floats otherwise. With symbols, those are
+        listed that are not always 0, and they are in order as far as one order holds throughout.
 
         Parameters
         ----------
@@ -194,6 +195,33 @@ class PositiveOperator(Hermitian):
             raise InvalidInput(f"k must be a whole number ≥ 0, not {k!r}")
         with scope_of(self):
             return spectra.spectrum(self._sum, k)
+
+    def characteristic_polynomial(self, variable: Any = None) -> Any:
+        """det(λ − A) on the support of A, as an expression of sympy's. Its roots are eigenvalues.
+
+        It can be written down where they cannot, as for a cubic with symbols. Floats are read as
+        the decimals that they print as.
+
+        Parameters
+        ----------
+        variable
+            The symbol to use. By default it is `Symbol("lambda")`.
+
+        Examples
+        --------
+        >>> PositiveOperator([[2, 1], [1, 2]]).characteristic_polynomial()
+        lambda**2 - 4*lambda + 3
+        """
+        import sympy
+
+        from .order import algebra
+
+        if not isinstance(
+            x := sympy.Symbol("lambda") if variable is None else variable, sympy.Symbol
+        ):
+            raise InvalidInput(f"the variable must be a symbol of sympy's, not {variable!r:.60}")
+        with scope_of(self):
+            return algebra.characteristic_polynomial(self._sum, x, self.support)
 
     def entropy(self) -> Scalar:
         """The von Neumann entropy −tr ρ ln ρ of ρ = A / tr A: a float, or a formula in the symbols.

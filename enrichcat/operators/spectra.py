@@ -86,7 +86,7 @@ def entropy(density: Combination) -> Scalar:
     if density.symbolic:
         from .order import algebra
 
-        return scalars.total(-x * scalars.log(x) for x in algebra.eigenvalues(density))
+        return algebra.entropy(density)
     if pairs := _diagonal_spectrum(density):
         largest, *others = (float(scalars.rounded(x)) for x, _ in pairs)
         return _entropy(others, largest)
@@ -124,8 +124,9 @@ def grade(A: Combination, B: Combination) -> Scalar:
         return Fraction(1) if A.exact and B.exact else 1.0
     if not _is_exact(A, B):
         return _float_grade(A, B, allowance(B))
-    if not deciding.spans(A, B):
-        return Fraction(0)
+    with suppress(*[Undecided] * (A.symbolic or B.symbolic)):  # the ranges may vary
+        if not deciding.spans(A, B):
+            return Fraction(0)
     if _is_small(A, B):
         from .order import algebra
 

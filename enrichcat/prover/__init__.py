@@ -14,6 +14,7 @@ replaced by an exact model or by a view, so what is not modelled is out of its r
 | `views` | what the copy gets in place of objects and collections from outside |
 | `models` | the exact models of builtins and of libraries' functions |
 | `formulas` | joining a function's paths into one formula |
+| `pieces` | joining a calculation's paths into a `Piecewise` |
 | `translator` | the table through which every value passes |
 
 Only `marks` is imported here, as the rest needs sympy.

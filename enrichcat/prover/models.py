@@ -279,6 +279,7 @@ _SCALARS: dict[Any, Model] = {
     scalars.equal: _on_numbers(operator.eq),
     scalars.is_zero: lambda x: _number(x) == 0,
     scalars.is_exact: _is_exact,
+    scalars.is_condition: lambda _: False,  # a comparison in a copy is true or false
     scalars.sign: _sign,
     scalars.truth: _truth,
     scalars.divide: lambda a, b: _real(a) / _real(b),

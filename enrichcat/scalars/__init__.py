@@ -29,7 +29,7 @@ from .arithmetic import (
     total,
 )
 from .compare import TOLERANCE, equal, identical, is_real, is_zero, leq, sign, truth
-from .domain import EVERYWHERE, Domain
+from .domain import EVERYWHERE, Domain, DomainLike, is_condition
 from .kinds import Holder, Scalar, fits_float, is_exact, is_number, is_symbolic, scalar, to_sympy
 from .precision import DOUBLE, Precision, coarsest, precision_of
 from .scope import (
@@ -56,6 +56,7 @@ __all__ = [
     "TOLERANCE",
     "Assumed",
     "Domain",
+    "DomainLike",
     "Holder",
     "Memo",
     "Origin",
@@ -75,6 +76,7 @@ __all__ = [
     "fingerprint",
     "fits_float",
     "identical",
+    "is_condition",
     "is_exact",
     "is_number",
     "is_real",

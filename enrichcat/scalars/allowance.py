@@ -15,6 +15,7 @@ from attrs import define, field
 from ..errors import TooLarge
 
 STEPS, SECONDS = 30_000_000, 10.0
+SIMPLIFYING = 0.2  # the share of that which it may take to shorten a condition
 
 
 class OutOfWork(TooLarge):

@@ -1,26 +1,36 @@
 """Where symbols range."""
 
+import reprlib
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import attrs
 
 from ..errors import InvalidInput
-from .kinds import Conditions, Expr, Point, Scalar, is_exact, is_expression, is_symbolic, scalar
+from .kinds import (
+    Conditions,
+    Expr,
+    Point,
+    Scalar,
+    is_a,
+    is_exact,
+    is_expression,
+    is_symbolic,
+    scalar,
+)
 
 
 @attrs.frozen(cache_hash=True, repr=False)
 class Domain:
-    """The real values of the symbols that meet their assumptions and make `conditions` positive.
+    """The real values of the symbols that meet their assumptions and the `conditions`.
 
-    Make one with `where_positive`, and pass it as the `domain=` of a table, an operator or a claim.
-    `a & b` is the intersection of two. A domain is never empty: none is made until one of its
-    points has been found.
+    Whatever has a `domain=` makes one, by `of`, from a condition of sympy's. `a & b` is the
+    intersection of two. A domain is never empty: none is made until one of its points is found.
 
     >>> from sympy.abc import p
-    >>> Domain.where_positive([p]) & Domain.where_positive([1 - p])
-    <Domain: p > 0, 1 - p > 0>
+    >>> Domain.of(p > 0) & (p <= 1)
+    <Domain: p > 0, 1 - p >= 0>
     """
 
     conditions: Conditions = attrs.field(default=(), eq=frozenset)
@@ -33,6 +43,31 @@ class Domain:
         from .exact.solving import inhabitant
 
         return inhabitant(self.conditions)
+
+    @staticmethod
+    def of(given: "DomainLike") -> "Domain":
+        """The values that meet a condition. It raises `InvalidInput` if there are none.
+
+        Parameters
+        ----------
+        given
+            Comparisons of sympy's, joined by `&`, `|` and `~`; or {symbol: set}, where a set is an
+            `Interval`, a `FiniteSet` or a union of those; or a list of conditions that all hold.
+
+        Examples
+        --------
+        >>> from sympy import Interval
+        >>> from sympy.abc import p
+        >>> print(Domain.of({p: Interval(0, 1)}))
+        p >= 0, 1 - p >= 0
+        """
+        if isinstance(given, Domain):
+            return given
+        from .exact.solving import as_conditions
+
+        if (conditions := as_conditions(_formula(given), {})) is None:
+            raise InvalidInput(f"no values of the symbols give {given}")
+        return _domain(conditions)
 
     @staticmethod
     def where_positive(expressions: Iterable[Scalar]) -> "Domain":
@@ -52,10 +87,15 @@ class Domain:
                 raise InvalidInput(f"{x} is not positive")
         return _domain(tuple(conditions))
 
-    def __and__(self, other: "Domain") -> "Domain":
-        if not other or other is self:
+    def __and__(self, other: "DomainLike") -> "Domain":
+        if not (other := Domain.of(other)) or other is self:
             return self
         return _domain(tuple(dict.fromkeys(self.conditions + other.conditions))) if self else other
+
+    @property
+    def exact(self) -> bool:
+        """Whether it holds no float."""
+        return _is_exact(self)
 
     def __bool__(self) -> bool:
         return bool(self.conditions)
@@ -76,7 +116,7 @@ class Domain:
         return self & Domain.where_positive(pole_conditions(expressions, self.conditions))
 
     def point(self) -> dict[Expr, Scalar]:
-        """Rational values of the symbols, inside the domain.
+        """Values of the symbols inside the domain: rational ones, if they can be found.
 
         >>> from sympy.abc import p
         >>> Domain.where_positive([p, 1 - p]).point()
@@ -100,34 +140,76 @@ class Domain:
         """
         if not self.conditions:
             return self
-        from .exact.constants import has_real_roots, lowest_terms, replaced
-        from .exact.solving import admitted, assignment
+        from .exact.rules import as_formula
+        from .exact.solving import admitted, as_conditions, assignment
 
-        points = [assignment(c, values) for c in self.conditions]
-        left = list(map(replaced, self.conditions, points))
-        left = [scalar(lowest_terms(x) if is_exact(x) else x) for x in left]
-        for condition, point, value in zip(self.conditions, points, left, strict=True):
-            is_met = is_symbolic(value) or _is_positive(value)
-            if not (is_met and has_real_roots(condition, point)):
-                raise InvalidInput(f"these values are outside the domain: {condition} > 0 fails")
-        domain = Domain.where_positive(filter(is_symbolic, left))
+        kept: list[Expr] = []
+        for formula in map(as_formula, self.conditions):
+            if (left := as_conditions(formula, assignment(formula, values))) is None:
+                raise InvalidInput(f"these values are outside the domain: {formula} fails")
+            kept += left
+        domain = _domain(tuple(dict.fromkeys(kept)))
         for symbol in self._point:
             admitted(symbol, values, domain.conditions)
         return domain
 
     def __str__(self) -> str:
-        return ", ".join(f"{condition} > 0" for condition in self.conditions) or "everywhere"
+        return (
+            ", ".join(f"{c} > 0" if is_expression(c) else str(c) for c in self.conditions)
+            or "everywhere"
+        )
 
     def __repr__(self) -> str:
         return f"<Domain: {self}>"
 
 
 EVERYWHERE = Domain()
+DomainLike: TypeAlias = Any  # what `Domain.of` takes, and sympy has no types
+
+
+def is_condition(x: object) -> bool:
+    """Whether x is a condition of sympy's, or {symbol: set}."""
+    if isinstance(x, Mapping):
+        return bool(x) and all(is_a(values, "sympy", "Set") for values in x.values())
+    return is_a(x, "sympy.logic.boolalg", "Boolean") and not is_expression(x)
+
+
+def _formula(given: DomainLike) -> Expr:
+    import sympy
+
+    if isinstance(given, Mapping):
+        return sympy.And(*(_membership(*item) for item in given.items()))
+    if isinstance(given, list | tuple):
+        return sympy.And(*map(_formula, given))
+    if not (isinstance(given, bool) or is_condition(given)):
+        raise InvalidInput(
+            f"a domain is a condition such as p <= 1, or {{symbol: set}}, not {reprlib.repr(given)}"
+        )
+    return sympy.to_nnf(sympy.S(given), simplify=False)
+
+
+def _membership(symbol: Expr, values: Expr) -> Expr:
+    import sympy
+
+    parts = values.args if isinstance(values, sympy.Union) else [values]
+    if not isinstance(symbol, sympy.Symbol):
+        raise InvalidInput(f"the keys of a domain are sympy's symbols, not {reprlib.repr(symbol)}")
+    if not all(isinstance(part, sympy.Interval | sympy.FiniteSet) for part in parts):
+        raise InvalidInput(
+            f"{symbol} may range over an Interval, a FiniteSet or a union, not {values!s:.60}: "
+            "for whole numbers, declare the symbol with integer=True"
+        )
+    return values.as_relational(symbol)
 
 
 @lru_cache(maxsize=256)
 def _domain(conditions: Conditions) -> Domain:
     return Domain(conditions)
+
+
+@lru_cache(maxsize=256)
+def _is_exact(domain: Domain) -> bool:
+    return is_exact(domain.conditions)
 
 
 def _is_positive(constant: Scalar) -> bool:

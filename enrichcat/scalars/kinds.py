@@ -27,7 +27,9 @@ from .precision import DOUBLE, precision_of
 
 Scalar: TypeAlias = Any  # Fraction | float | complex | sympy.Expr, and sympy has no types
 Expr: TypeAlias = Any  # sympy.Expr
-Conditions: TypeAlias = tuple[Expr, ...]  # each is positive on a domain
+Conditions: TypeAlias = tuple[
+    Expr, ...
+]  # on a domain, each is positive or, if it is a formula, true
 Point: TypeAlias = dict[Expr, Expr]  # a value for each of some symbols
 
 OPEN_SCOPE: ContextVar[Any] = ContextVar("scope", default=None)  # the innermost `scope.Scope`
@@ -46,7 +48,7 @@ def is_expression(x: object) -> bool:
 
 @lru_cache(maxsize=256)
 def _is_expression_type(kind: Any) -> bool:
-    expression = getattr(sys.modules.get("sympy.core.expr"), "Expr", ())
+    expression = getattr(sys.modules.get("sympy"), "Expr", ())
     return issubclass(kind, expression) and not kind.is_Matrix
 
 

@@ -14,7 +14,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 from attrs import define, field, frozen
 
 from ..errors import Undecided
-from .domain import EVERYWHERE, Domain
+from .domain import EVERYWHERE, Domain, DomainLike
 from .kinds import OPEN_SCOPE, PLAIN, Holder, is_exact, is_symbolic
 from .precision import DOUBLE, Precision, coarsest, precision_of
 
@@ -110,6 +110,7 @@ class Scope:
     def _meet(self, domain: object) -> None:
         if isinstance(domain, Domain) and domain.conditions:
             self.domains[domain] = None
+            self.exact &= domain.exact
 
 
 def _is_worth_keeping(value: object) -> bool:
@@ -176,7 +177,7 @@ def _opened(
             outer.record(inner)
 
 
-def scope(domain: Domain = EVERYWHERE) -> AbstractContextManager[Scope]:
+def scope(domain: DomainLike = EVERYWHERE) -> AbstractContextManager[Scope]:
     """Compare on this domain, within the ambient one. This is for decisions that are not kept.
 
     >>> with scope() as seen:
@@ -187,9 +188,9 @@ def scope(domain: Domain = EVERYWHERE) -> AbstractContextManager[Scope]:
     return _opened(ambient() & domain, _SCOPE.get(), current_path(), inherits=True)
 
 
-def only(domain: Domain) -> AbstractContextManager[Scope]:
+def only(domain: DomainLike) -> AbstractContextManager[Scope]:
     """Compare on just this domain, whoever is asking. This is for values that are kept."""
-    return _opened(domain, _SCOPE.get())
+    return _opened(Domain.of(domain), _SCOPE.get())
 
 
 def aside() -> AbstractContextManager[Scope]:

@@ -41,8 +41,8 @@ def magnitude(category: EnrichedCategory, t: Scalar = 1) -> Scalar:
     A cost d counts as the hom exp(−d), and a truth value as 0 or 1. `NoMagnitude` is raised unless
     both a weighting and a coweighting exist.
 
-    The answer is exact, symbolic or a float, as the homs and t are. A symbolic answer is the
-    generic one: at isolated values of the symbols the magnitude may differ, or not exist. A float
+    The answer is exact, symbolic or a float, as the homs and t are. A formula is right wherever it
+    has a value: where it might not be, it has a pole or is a `Piecewise` without that case. A float
     answer is within the tolerance of the true one, or else `TooLarge` is raised.
 
     Parameters

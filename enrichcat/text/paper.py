@@ -224,7 +224,7 @@ class _Operators(EnrichedCategory[Phrase, Scalar]):
         self._text, self.domain = text, text.domain
 
     def hom(self, a: Phrase, b: Phrase) -> Scalar:
-        if self.domain:  # the hom may vary with the symbols, and so cannot be kept
+        if self.domain:  # a proof follows the cases of the symbols, which a kept hom would hide
             return OperatorCategory().hom(self._operator(a), self._operator(b))
         return self._homs(a, b)
 

@@ -170,7 +170,7 @@ class ForAll(Checkable):
         self,
         function: Callable[..., object],
         *sets: Iterable[Any],
-        domain: scalars.Domain = scalars.EVERYWHERE,
+        domain: scalars.DomainLike = scalars.EVERYWHERE,
     ) -> None:
         if not callable(function):
             raise InvalidInput(f"ForAll needs a function first, not {type(function).__name__}")
@@ -179,7 +179,8 @@ class ForAll(Checkable):
                 signature(function).bind(*sets)
         except TypeError as error:
             raise InvalidInput(f"ForAll needs one set for each argument: {error}") from None
-        self.function, self.sets, self.domain = function, tuple(map(_Elements, sets)), domain
+        self.function, self.sets = function, tuple(map(_Elements, sets))
+        self.domain = scalars.Domain.of(domain)
 
     @symbolic
     def laws(self) -> Sequence[Law]:

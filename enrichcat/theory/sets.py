@@ -167,7 +167,7 @@ class Tuples(Region):
 
 def is_described(given: object) -> bool:
     """Is it a set of sympy's, or a region?"""
-    return isinstance(given, Region) or is_a(given, "sympy.sets.sets", "Set")
+    return isinstance(given, Region) or is_a(given, "sympy", "Set")
 
 
 def region(given: Any) -> Region:

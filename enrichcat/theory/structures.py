@@ -27,6 +27,8 @@ class Value:
     def __setattr__(self, name: str, value: object) -> None:
         if name in self._fixed_ and name in vars(self):
             raise AttributeError(f"{type(self).__name__}.{name} cannot change: make another")
+        if name == "domain" and scalars.is_condition(value):
+            value = scalars.Domain.of(value)
         super().__setattr__(name, value)
 
     def __getstate__(self) -> Any:
@@ -77,6 +79,8 @@ class Checkable(Value, scalars.Holder, ABC):
                 setattr(cls, name, scalars.noting(method))
         members = (member for kind in cls.__mro__ for member in vars(kind).values())
         cls._shortcuts_ = tuple(member for member in members if isinstance(member, Shortcut))
+        if scalars.is_condition(own := vars(cls).get("domain")):
+            cls.domain = scalars.Domain.of(own)
 
     @abstractmethod
     def laws(self) -> Sequence[Law]:

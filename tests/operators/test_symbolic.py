@@ -122,8 +122,6 @@ def test_an_expression_must_keep_the_sign_of_the_symbol_it_replaces():
 def test_what_varies_is_undecided():
     A, B = PositiveOperator(diag(p, 1)), PositiveOperator(ones(2) / 2)
     for question in (
-        lambda: ec.OperatorCategory().hom(A, B),
-        lambda: ec.GradedOperatorCategory().hom(A, B),
         lambda: A.spectrum(1),
         PositiveOperator([[(p - 1) ** 2]]).rank,
         PositiveOperator.from_vectors([[1, p], [1, q]]).rank,
@@ -165,5 +163,4 @@ def test_vectors_are_real_on_their_own_domain():
 def test_a_hom_varies_where_its_source_vanishes():
     D, A = ec.OperatorCategory(), PositiveOperator([[t**2]])
     assert D.hom(A, A) == 1 and D.hom(A + PositiveOperator([[1]]), A) == t**2 / (t**2 + 1)
-    with pytest.raises(Undecided, match="= 0 depends on the symbols"):
-        D.hom(A, A / 2)
+    assert [D.hom(A, A / 2).subs(t, k) for k in (0, 3)] == [1, sympy.S.Half]

@@ -184,8 +184,10 @@ def test_a_domain_is_never_empty():
     n = sympy.Symbol("n", integer=True)
     with pytest.raises(InvalidInput):
         Domain.where_positive([n, 1 - n])
-    with pytest.raises(Undecided):
+    with pytest.raises(InvalidInput):
         Domain.where_positive([sympy.sin(x) - 2])
+    with pytest.raises(Undecided):
+        Domain.where_positive([x, sympy.sin(x) - x])
     far = Domain.where_positive([x - 12345, 12346 - x, y - x, log(y) - 1, x + 1 - y])
     assert not far.subs(far.point())
     narrow = Domain.where_positive([x - 1000 * y, y - 5, 1001 * y - x])

@@ -20,7 +20,7 @@ p = sympy.Symbol("p", positive=True)
 n = sympy.Symbol("n", integer=True)
 HIDDEN_ZERO = sin(1) ** 2 + cos(1) ** 2 - 1
 
-UNARY = sorted(KNOWN - {Min, Max}, key=str)
+UNARY = sorted(KNOWN - {Min, Max, sympy.Piecewise}, key=str)
 ARGUMENTS = [x, x**2, -(x**2), 1 + x**2, -1 - x**2, sqrt(x), I * x]
 GRID = [Rational(k, 2) for k in (-7, -3, -2, -1, 0, 1, 2, 4, 9)]
 

@@ -6,8 +6,7 @@ is too large to be written down.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext, suppress
-from functools import cmp_to_key, reduce
+from functools import reduce
 from itertools import combinations
 from typing import TypeAlias
 
@@ -15,12 +14,15 @@ import numpy as np
 import sympy
 
 from ... import scalars
-from ...errors import Undecided
+from ...errors import InvalidInput, Undecided, surely
 from ...numerics.sorting import connected, groups
+from ...prover.pieces import in_pieces
 from ...scalars import Scalar, tidy, to_sympy
+from ...scalars.compare import least
+from ...scalars.exact.conditions import Sign, simplified
 from ...scalars.exact.constants import as_rational
 from ...scalars.exact.polynomials import Poly, content, eliminated
-from ...scalars.exact.rules import Signs
+from ...scalars.exact.rules import ZERO, Signs
 from ...scalars.exact.signs import forms_on, possible
 from ...scalars.exact.solving import roots
 from ...scalars.kinds import Expr, rationalized
@@ -212,17 +214,44 @@ class _Characteristic:
         while scalars.identical(sums[-1], 0):
             sums.pop()
         coefficients = [(-1) ** k * e for k, e in enumerate(sums)]
-        return roots(coefficients[::-1], scalars.ambient().conditions, MAX_DEGREE)
+        try:
+            return roots(coefficients[::-1], scalars.ambient().conditions, MAX_DEGREE)
+        except Undecided as doubt:
+            raise Undecided(
+                f"{doubt}: an operator's characteristic_polynomial() has them"
+            ) from None
 
     def eigenvalues(self) -> list[Scalar]:
         return [scalars.divide(x, self.scale) for x, count in self.roots() for _ in range(count)]
 
-    def eigenvectors(self, x: Scalar, count: int) -> Iterator[list[Scalar]]:
+    def eigenpairs(self) -> list[tuple[Scalar, list[Scalar]]]:
+        """A vector is piecewise where one formula would not have length 1 on the whole domain."""
+        found, n = [x for x, count in self.roots() for _ in range(count)], len(self.steps)
+
+        def entries() -> list[Scalar]:
+            spaces: dict[Scalar, Iterator[list[Scalar]]] = {}
+            every = [*found, *[sympy.S.Zero] * (n - len(found))]
+            names = [next(y for y in every if y == x or scalars.equal(x, y)) for x in every]
+            for x in dict.fromkeys(names[: len(found)]):
+                spaces[x] = self._eigenvectors(x, names.count(x))
+            return [entry for x in names[: len(found)] for entry in next(spaces[x])]
+
+        flat = (
+            in_pieces(entries)
+            if any(map(scalars.is_symbolic, self.algebra.forms.generators))
+            else entries()
+        )
+        return [
+            (scalars.divide(x, self.scale), flat[n * i : n * i + n]) for i, x in enumerate(found)
+        ]
+
+    def _eigenvectors(self, x: Scalar, count: int) -> Iterator[list[Scalar]]:
         """An orthonormal basis of an eigenspace: the columns that eliminate its projector."""
         rows, span = self._projector(x, count), range(len(self.steps))
         trace = _neat(sympy.Add(*(rows[i][i] for i in span)) / count)
         for turn in range(count):
-            k = next(i for i in span if not scalars.identical(rows[i][i], 0))
+            order = sorted(span, key=lambda i: 0 in possible(rows[i][i], self.algebra.conditions))
+            k = next((i for i in order if not scalars.is_zero(rows[i][i])), 0)
             pivot = rows[k][k]
             own = scalars.sqrt(scalars.divide(pivot, trace))
             yield [
@@ -251,21 +280,41 @@ def _neat(x: Scalar) -> Scalar:
 
 
 def spectrum(operator: Combination, k: int | None) -> list[tuple[Scalar, Vector]]:
-    pairs = []
-    for labels, (table,) in _small_blocks(operator):
+    """Symbols may leave the order open, which matters only if some are to be left out."""
+    pairs = [
+        (x, {y: c for y, c in zip(labels, vector, strict=True) if c != 0})
+        for labels, (table,) in _small_blocks(operator)
+        for x, vector in _Characteristic(table).eigenpairs()
+    ]
+    found: list[tuple[Scalar, Vector]] = []
+    is_cut = k is not None and k < len(pairs)
+    while pairs and len(found) != k:
+        tops = (p for p in pairs if all(surely(scalars.leq, x, p[0]) for x, _ in pairs))
+        if (top := next(tops, None)) is None and is_cut:
+            raise Undecided("which eigenvalue is the largest varies with the symbols: ask for all")
+        found.append(pairs.pop(pairs.index(top) if top else 0))
+    return found
+
+
+def characteristic_polynomial(operator: Combination, x: Expr, support: Sequence[Label]) -> Expr:
+    factors = []
+    for table in (table for labels, (table,) in blocks(operator) if labels[0] in support):
         block = _Characteristic(table)
-        for x, count in block.roots():
-            for vector in block.eigenvectors(x, count):
-                named = {y: c for y, c in zip(labels, vector, strict=True) if c != 0}
-                pairs.append((scalars.divide(x, block.scale), named))
-    # Symbols may leave the order open, which matters only if some are to be left out.
-    with suppress(Undecided) if k is None or k >= len(pairs) else nullcontext():
-        pairs = sorted(pairs, key=cmp_to_key(_larger_first))
-    return pairs[:k]
+        coefficients = [_neat(e / (-block.scale) ** k) for k, e in enumerate(block.sums)]
+        if any(c.has(x) for c in coefficients):
+            raise InvalidInput(f"the operator holds {x} already: pass another variable")
+        factors.append(sympy.Add(*(c * x**k for k, c in enumerate(reversed(coefficients)))))
+    return sympy.Mul(*factors)
 
 
-def _larger_first(a: tuple[Scalar, Vector], b: tuple[Scalar, Vector]) -> int:
-    return scalars.leq(a[0], b[0]) - scalars.leq(b[0], a[0])
+def entropy(density: Combination) -> Scalar:
+    """−Σ λ ln λ, where 0 ln 0 is 0."""
+    terms = []
+    for x in map(to_sympy, eigenvalues(density)):
+        term = to_sympy(-x * scalars.log(x))
+        zero = simplified(Sign(x, ZERO), scalars.ambient().conditions, by_solver=False)
+        terms.append(term if zero is sympy.false else sympy.Piecewise((0, zero), (term, True)))
+    return scalars.total(terms)
 
 
 def eigenvalues(operator: Combination) -> list[Scalar]:
@@ -275,24 +324,21 @@ def eigenvalues(operator: Combination) -> list[Scalar]:
 
 
 def grade(A: Combination, B: Combination) -> Scalar:
-    """The least k ≤ 1 at which A − k·B loses rank, given that the range of B lies in that of A."""
-    k, least = sympy.Dummy(real=True), scalars.scalar(1)
+    """The least k ≤ 1 at which A − k·B loses rank, or 0 if the range of B is not in that of A."""
+    k, found = sympy.Dummy(real=True), [scalars.scalar(1)]
     for _, (a, b) in _small_blocks(A, B):
-        pencil = _Characteristic((sympy.Matrix(a) - k * sympy.Matrix(b)).tolist())
-        # The determinant on the range of A.
-        determinant = next(e for e in pencil.sums[::-1] if not scalars.identical(e.subs(k, 0), 0))
-        coefficients = [determinant.coeff(k, power) for power in range(len(a) + 1)]
-        while scalars.identical(coefficients[-1], 0):
+        sums = _Characteristic((sympy.Matrix(a) - k * sympy.Matrix(b)).tolist()).sums
+        rank = next(
+            r for r in reversed(range(len(sums))) if not scalars.is_zero(sums[r].subs(k, 0))
+        )
+        if rank < len(a) and not scalars.is_zero(sums[rank + 1].subs(k, -1)):
+            return scalars.scalar(0)
+        coefficients = [sums[rank].coeff(k, power) for power in range(rank + 1)]  # on that range
+        while len(coefficients) > 1 and scalars.is_zero(coefficients[-1]):
             coefficients.pop()
-        for root, _ in roots(coefficients, scalars.ambient().conditions, MAX_GRADE_DEGREE):
-            least = least if scalars.leq(least, root) else _below(root, least)
-    return least
-
-
-def _below(root: Scalar, least: Scalar) -> Scalar:
-    if not scalars.leq(root, least):
-        raise Undecided("the graded hom varies with the symbols")
-    return tidy(root)
+        found += (x for x, _ in roots(coefficients, scalars.ambient().conditions, MAX_GRADE_DEGREE))
+    with scalars.along(None):  # a minimum needs no cases
+        return tidy(least(found))
 
 
 def fidelity(A: Combination, B: Combination) -> Scalar:

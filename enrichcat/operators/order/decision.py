@@ -14,11 +14,9 @@ from ...errors import Undecided
 from ...escape import plain
 from ...prover import by_value
 from ...scalars import Domain, Scalar
-from ...scalars.allowance import allowing
+from ...scalars.allowance import SIMPLIFYING, allowing
 from ..terms.amplitudes import Rows
 from ..terms.parts import Label, Vector
-
-SIMPLIFYING = 0.2  # the share of the solver's allowance that a condition may take
 
 
 class Square(NamedTuple):

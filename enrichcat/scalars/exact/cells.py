@@ -6,7 +6,7 @@ higher degrees.
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cmp_to_key, lru_cache
+from functools import cache, cmp_to_key, lru_cache, partial
 from itertools import groupby, islice, pairwise, product
 
 import sympy
@@ -18,6 +18,7 @@ from .constants import (
     ball,
     constant_sign,
     evident,
+    finite_ball,
     floor,
     is_real_constant,
     is_real_valued,
@@ -26,7 +27,7 @@ from .constants import (
     vanishes,
 )
 from .polynomials import MAX_DEGREE, MAX_POWER, Ball, Forms, Poly, factored, real_zeros
-from .rules import ANY, Signs, declared, divisors
+from .rules import ANY, Signs, compared, declared, divisors, meets
 
 MAX_MOVES = 40  # points that differ from a centre in one symbol
 
@@ -75,8 +76,8 @@ def clear_sign(z: Ball) -> int | None:
 
 def is_plainly_inside(point: Point, conditions: Conditions) -> bool:
     """By balls alone. Assumptions such as `prime` are not looked at."""
-    signs = (clear_sign(ball_at(condition, point)) for condition in conditions)
-    return all(_fits(*item) for item in point.items()) and all(sign == 1 for sign in signs)
+    answers = (meets(c, lambda x: clear_sign(ball_at(x, point))) for c in conditions)
+    return all(_fits(*item) for item in point.items()) and all(answers)
 
 
 def sign_at(x: Expr, point: Point) -> int | None:
@@ -112,13 +113,14 @@ def cells(expressions: Iterable[Expr], symbol: Expr) -> list[Expr] | None:
     """The line, cut so that each expression keeps one sign on each piece.
 
     The odd places hold the cuts, and the even places a rational from each interval. None unless
-    the expressions are made of the symbol, rationals, arithmetic and square roots.
+    each is made by arithmetic and square roots from the symbol, or from an exponential or the
+    logarithm of it.
 
     >>> from sympy.abc import p
     >>> cells([p**2 - 2], p)
     [-2, -sqrt(2), 0, sqrt(2), 2]
     """
-    return _cells(tuple(expressions), symbol)
+    return _cells(tuple(compared(expressions)), symbol)
 
 
 @lru_cache(maxsize=64)
@@ -137,11 +139,34 @@ def _cells(expressions: tuple[Expr, ...], symbol: Expr) -> list[Expr] | None:
 @lru_cache(maxsize=1024)
 def _cuts(x: Expr, symbol: Expr) -> list[Expr]:
     """Constants between which x keeps its sign."""
+    if not x.free_symbols:
+        return []
     constant, varying = x.as_independent(symbol, as_Add=True)
     slope, varying = varying.as_independent(symbol, as_Add=False)
     if varying == symbol and all(map(is_real_valued, (constant, slope))) and not vanishes(slope):
         return [lowest_terms(-constant / slope)]
-    return [root for poly in _critical(x, symbol) for root in real_zeros(poly)]
+    with suppress(Undecided):
+        return [root for poly in _critical(x, symbol) for root in real_zeros(poly)]
+    parts = [part for part in x.args if part.free_symbols] if x.is_Mul else _divisors(x)
+    own = [] if x.is_Mul else _cuts_by_inverse(x, symbol)
+    return own + [cut for part in parts for cut in _cuts(part, symbol)]
+
+
+def _cuts_by_inverse(x: Expr, symbol: Expr) -> list[Expr]:
+    """Where x is a quotient of polynomials in t = bᶜˢ, or in t = log s, its cuts in t give them."""
+    forms, t = Forms([x], evident), sympy.Dummy(real=True)
+    varying = [g for g in forms.generators if g.free_symbols]
+    names = [t if g.free_symbols else g for g in forms.generators]
+    base, exponent = varying[0].as_base_exp() if len(varying) == 1 else (symbol, symbol)
+    rate, rest = (exponent * sympy.log(base)).as_independent(symbol, as_Add=False)
+    is_logarithm = varying == [sympy.log(symbol)]
+    if (is_logarithm or (rest == symbol and is_real_constant(rate))) and not x.has(sympy.I):
+        found = [c for poly in forms.quotient(x) for c in _cuts(forms.expression(poly, names), t)]
+        if not is_logarithm:
+            return [lowest_terms(sympy.log(cut) / rate) for cut in found if constant_sign(cut) > 0]
+        if all(abs(finite_ball(cut)) < MAX_DEGREE for cut in found):
+            return [sympy.S.Zero, *map(sympy.exp, found)]
+    raise Undecided(f"the line cannot be cut for {x}")
 
 
 def _critical(x: Expr, symbol: Expr) -> list[Poly]:
@@ -230,8 +255,9 @@ class Line:
         return sign_at(x, point)
 
     def has_real_roots(self, x: Expr, i: int) -> bool:
-        """The root of a negative number may cancel at one value of a cell and not at the others."""
-        return all(self.sign(p.base, i) != -1 for p in x.atoms(sympy.Pow) if not p.exp.is_Integer)
+        """The root or logarithm of a negative number may cancel at just one value of a cell."""
+        bases = [p.base for p in x.atoms(sympy.Pow) if not p.exp.is_Integer]
+        return all(self.sign(b, i) != -1 for b in bases + [f.args[0] for f in x.atoms(sympy.log)])
 
     def within(self, conditions: Conditions) -> list[int]:
         """The places of the cells of a domain. Being an integer is not asked of them."""
@@ -239,7 +265,7 @@ class Line:
             i
             for i, value in enumerate(self.values)
             if constant_sign(value) in declared(self.symbol)
-            and all(self.sign(condition, i) == 1 for condition in conditions)
+            and all(meets(condition, partial(self.sign, i=i)) for condition in conditions)
         ]
 
 

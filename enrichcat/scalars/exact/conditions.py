@@ -19,7 +19,7 @@ from . import terms
 from .cells import Line, cells, line_for, symbols_of
 from .constants import replaced
 from .polynomials import factored, size
-from .rules import ANY, POSITIVE, ZERO, Signs, has_sign
+from .rules import ANY, POSITIVE, ZERO, Signs, as_formula, has_sign
 from .signs import forms_on, possible, related, small
 from .terms import Term
 
@@ -103,7 +103,7 @@ def readable(conditions: Conditions) -> Term:
     found = []
     for condition in conditions:
         with suppress(Undecided):
-            x = terms.from_sympy(has_sign(rationalized(condition), POSITIVE))
+            x = terms.from_sympy(as_formula(rationalized(condition)))
             found += [terms.defined(x), x]
     return terms.every(found)
 
@@ -125,7 +125,7 @@ def simplified(f: Formula, conditions: Conditions, *, by_solver: bool = True) ->
 
 def _plain(f: Sign, conditions: Conditions) -> Formula:
     kinds = (sympy.Max, sympy.Min, sympy.Abs, sympy.Piecewise)
-    with suppress(Undecided):
+    with suppress(Undecided, OutOfWork):
         if 0 < len(pieces := f.x.atoms(*kinds)) <= MAX_PIECES:
             outermost = max(terms.ordered(pieces), key=size)
             return _mapped(lambda sign: _plain(sign, conditions), _by_cases(f, outermost))

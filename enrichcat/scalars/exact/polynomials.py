@@ -4,11 +4,15 @@ As quotients of polynomials, equal expressions tend to look alike. The variables
 are the symbols, square roots, i, and whatever else is not arithmetic. Roots and logarithms are
 first split over the factors of their arguments, wherever the signs of the factors are known. A
 root then occurs at most to the first power.
+
+Exponentials with symbols are monomials in a few of them. Sines and cosines are polynomials in those
+of a few angles, and such a sine is treated as a root of 1 − cos².
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
 from operator import mul
 from typing import Any
 
@@ -25,6 +29,7 @@ MAX_WRITTEN = 1100  # terms of a polynomial that is written out, besides two for
 MAX_WORK = 30_000_000  # terms in all the products of one ring
 MAX_POWER = 10_000  # a higher power is a generator of its own
 MAX_DEGREE = 200  # of a polynomial that is factored, or whose roots are isolated
+MAX_MULTIPLE = 24  # of an exponent or an angle, that is related to it
 MAX_FACTORED = 4000  # its terms times its degree, in several generators
 
 Poly = Any  # flint.fmpq_mpoly
@@ -54,8 +59,12 @@ class Forms:
         self._atoms: dict[Expr, None] = {}
         self._seen: set[Expr] = set()
         self._quotients: dict[Expr, tuple[Poly, Poly]] = {}
+        self._exponents: dict[Expr, tuple[Expr, Expr]] = {}  # an angle has the base i
         for x in expressions:
             self._visit(x)
+        self._monomials = monomials(self._exponents, MAX_MULTIPLE)
+        units = dict.fromkeys(unit for each in self._monomials.values() for unit in each)
+        self._atoms |= dict.fromkeys(atom for unit in units for atom in _generators(*unit))
         # The rationals under roots, and those under logarithms, are split over coprime integers.
         rationals = [(key[0], c) for key, (c, _) in self._splits.items()]
         self._base = {
@@ -78,6 +87,9 @@ class Forms:
         self.squares: dict[int, Poly] = {}
         if sympy.I in self._atom:
             self.squares[self.generators.index(sympy.I)] = -self.one
+        for sine, cosine in (_generators(*unit) for unit in units if unit[0] is sympy.I):
+            if sine in self.generators:  # and not only its root
+                self.squares[self.generators.index(sine)] = 1 - self._atom[cosine] ** 2
         for i, radicand in reversed(list(enumerate(radicands))):
             if radicand not in self._atoms:
                 self.squares[i], denominator = self.quotient(radicand)
@@ -100,8 +112,12 @@ class Forms:
                 self._visit(factor)
                 if power % 2:
                     self._radicands[factor] = None
-        elif (expanded := sympy.expand_power_exp(x, deep=False)) != x:
+        elif (expanded := _expanded(x)) != x:
             self._visit(expanded)
+        elif isinstance(x, sympy.sin | sympy.cos) and x.free_symbols:
+            self._exponents[x] = sympy.I, x.args[0]
+        elif (pair := x.as_base_exp())[1].free_symbols and self._signs(pair[0]) == {1}:
+            self._exponents[x] = pair
         else:
             self._atoms[x] = None
 
@@ -160,8 +176,10 @@ class Forms:
             return self._product((self.quotient(part), 1) for part in x.args)
         if x.is_Pow and x.exp.is_Integer:
             return self._product([(self.quotient(x.base), int(x.exp))])
+        if x in self._monomials:
+            return self._of_monomial(x)
         if (key := _splittable(x)) is None or key not in self._splits:
-            return self.quotient(sympy.expand_power_exp(x, deep=False))
+            return self.quotient(_expanded(x))
         constant, factors = self._splits[key]
         for n in self._base[key[0]]:
             if power := multiplicity(n, constant.p) - multiplicity(n, constant.q):
@@ -172,6 +190,23 @@ class Forms:
         parts = [(self.quotient(f), power // 2) for f, power in factors]
         parts += [((self._root[f], self.one), 1) for f, power in factors if power % 2]
         return self._product([(self._product(parts), x.exp.p)])
+
+    def _of_monomial(self, x: Expr) -> tuple[Poly, Poly]:
+        """A product of powers or, by de Moivre's formula, of rotations."""
+        factors = [
+            ([self._atom[g] for g in _generators(*u)], k) for u, k in self._monomials[x].items()
+        ]
+        if not isinstance(x, sympy.sin | sympy.cos):
+            return self._product(((g, self.one), k) for (g,), k in factors)
+        sine, cosine = 0 * self.one, self.one
+        for (s, c), k in factors:
+            for turn in [s if k > 0 else -s] * abs(k):
+                times = self.times
+                sine, cosine = (
+                    times(sine, c) + times(cosine, turn),
+                    times(cosine, c) - times(sine, turn),
+                )
+        return self.reduce(sine if isinstance(x, sympy.sin) else cosine), self.one
 
     def _product(self, powers: Iterable[tuple[tuple[Poly, Poly], int]]) -> tuple[Poly, Poly]:
         a = b = self.one
@@ -230,6 +265,55 @@ class Forms:
     def term(self, powers: Iterable[int], c: flint.fmpq, names: Sequence[Expr] = ()) -> Expr:
         factors = (g ** int(k) for g, k in zip(names or self.generators, powers, strict=False) if k)
         return sympy.Mul(sympy.Rational(int(c.p), int(c.q)), *factors)
+
+
+def _expanded(x: Expr) -> Expr:
+    """With a sum in an exponent, a phase, or the constant part of an angle taken apart."""
+    if isinstance(x, sympy.sin | sympy.cos) and x.free_symbols:
+        a, b = x.args[0].expand().as_independent(*x.free_symbols, as_Add=True)
+        turned = sympy.cos(b) if isinstance(x, sympy.sin) else -sympy.sin(b)
+        return sympy.cos(a) * x.func(b) + sympy.sin(a) * turned if a else x
+    if isinstance(x, sympy.exp) and x.free_symbols and (angle := x.exp.as_coefficient(sympy.I)):
+        return sympy.cos(angle) + sympy.I * sympy.sin(angle)
+    return sympy.expand_power_exp(x, deep=False)
+
+
+def _generators(base: Expr, exponent: Expr) -> list[Expr]:
+    if base is sympy.I:
+        return [f(exponent, evaluate=False) for f in (sympy.sin, sympy.cos)]
+    return [base**exponent]
+
+
+def monomials(
+    powers: Mapping[Expr, tuple[Expr, Expr]], most: int
+) -> dict[Expr, dict[tuple[Expr, Expr], int]]:
+    """Each power, given by its base and exponent, as a monomial in a few others, given likewise.
+
+    So 2⁻ᵗ, 6⁻ᵗ and 9⁻ᵗ are x, xy and y². Those that would need a degree above `most` stay apart.
+    """
+    rationals = [base for base, _ in powers.values() if base.is_Rational]
+    primes = coprime_base(n for base in rationals for n in (base.p, base.q))
+    uses: dict[tuple[Expr, Expr], dict[Expr, Expr]] = defaultdict(dict)
+    for power, (base, exponent) in powers.items():
+        factors = {base: 1}
+        if base.is_Rational:
+            factors = {n: multiplicity(n, base.p) - multiplicity(n, base.q) for n in primes}
+        for c, unit in (
+            t.as_coeff_Mul(rational=True) for t in sympy.Add.make_args(exponent.expand())
+        ):
+            for factor, k in factors.items():
+                if k * c:
+                    uses[sympy.S(factor), unit][power] = k * c
+    found: dict[Expr, dict[tuple[Expr, Expr], int]] = {power: {} for power in powers}
+    for (factor, unit), amounts in uses.items():
+        step = abs(reduce(sympy.gcd, amounts.values()))
+        is_shared = max(map(abs, amounts.values())) <= most * step
+        step = -step if min(amounts.values()) < 0 and factor is not sympy.I else step
+        for power, k in amounts.items():
+            found[power][factor, unit * (step if is_shared else k)] = (
+                int(k / step) if is_shared else 1
+            )
+    return found
 
 
 def factored(poly: Poly) -> tuple[flint.fmpq, list[tuple[Poly, int]]]:

@@ -4,12 +4,12 @@ sympy is believed about what a symbol was declared to be, and not about the sign
 it says that atan(n²) is never 0. A function is known by its class, whatever its name.
 """
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import product
 
 import sympy
 
-from ..kinds import Expr
+from ..kinds import Expr, is_expression
 
 Signs = frozenset[int]
 ANY: Signs = frozenset({-1, 0, 1})
@@ -36,7 +36,7 @@ ELEMENTARY: dict[type, Callable[[Signs], Signs]] = {
     sympy.tan: lambda _: ANY,
     sympy.gamma: lambda signs: ANY if -1 in signs else POSITIVE,
 }
-KNOWN = frozenset({*ELEMENTARY, sympy.log, sympy.Abs, sympy.Min, sympy.Max})
+KNOWN = frozenset({*ELEMENTARY, sympy.log, sympy.Abs, sympy.Min, sympy.Max, sympy.Piecewise})
 
 # What is 0 just where f(u) has a pole.
 _POLES: dict[type, Callable[[Expr], Expr]] = {
@@ -59,6 +59,45 @@ def has_sign(x: Expr, signs: Set[int]) -> Expr:
     return _RELATIONS[tuple(sorted(signs))](x, 0, evaluate=bool(x.is_Rational))
 
 
+def as_formula(condition: Expr) -> Expr:
+    """A condition of a domain, where an expression says that it is positive."""
+    return has_sign(condition, POSITIVE) if is_expression(condition) else condition
+
+
+def as_claim(condition: Expr) -> tuple[Expr, Signs]:
+    """An expression and its signs, from a condition that is no `And` or `Or`."""
+    if is_expression(condition):
+        return condition, POSITIVE
+    signs = next(signs for signs, kind in _RELATIONS.items() if kind is type(condition))
+    x = condition.lhs - condition.rhs
+    return (
+        (-x, frozenset(-s for s in signs))
+        if min(signs) < 0 >= max(signs)
+        else (x, frozenset(signs))
+    )
+
+
+def is_junction(condition: Expr) -> bool:
+    return isinstance(condition, sympy.And | sympy.Or)
+
+
+def compared(conditions: Iterable[Expr]) -> list[Expr]:
+    """The expressions on whose signs these conditions rest."""
+    return [
+        x for c in conditions for x in (compared(c.args) if is_junction(c) else as_claim(c)[:1])
+    ]
+
+
+def meets(condition: Expr, sign: Callable[[Expr], int | None]) -> bool:
+    """At a point where expressions have these signs. It fails where one of them has none."""
+    if not is_junction(condition):
+        x, signs = as_claim(condition)
+        return sign(x) in signs
+    answers = (meets(part, sign) for part in condition.args)
+    is_met = all(answers) if isinstance(condition, sympy.And) else any(answers)
+    return is_met and None not in map(sign, compared([condition]))
+
+
 def of_product(a: Signs, b: Signs) -> Signs:
     return frozenset(s * t for s, t in product(a, b))
 
@@ -72,9 +111,12 @@ def of_function(x: Expr, of_part: Callable[[Expr], Signs | None]) -> Signs | Non
     kind = type(x)
     if kind is not sympy.Pow and kind not in KNOWN:
         return None
-    parts = [signs for signs in map(of_part, x.args) if signs is not None]
+    arguments = [piece.expr for piece in x.args] if kind is sympy.Piecewise else x.args
+    parts = [signs for signs in map(of_part, arguments) if signs is not None]
     if len(parts) < len(x.args):
         return None
+    if kind is sympy.Piecewise:
+        return frozenset().union(*parts)
     if kind is sympy.Pow:
         return _of_power(x.exp, *parts)
     if kind is sympy.log:
@@ -101,6 +143,13 @@ def _of_power(exponent: Expr, of_base: Signs, of_exponent: Signs) -> Signs | Non
 def divisors(x: Expr, signs: Callable[[Expr], Signs]) -> Iterator[Expr]:
     """Expressions of which one is 0 at each pole of x, the innermost first."""
     if not x.free_symbols:
+        return
+    if isinstance(x, sympy.Piecewise):  # a piece has no pole where it does not apply
+        for i, (value, test) in enumerate(x.args):
+            before = [(1, earlier) for _, earlier in x.args[:i]]
+            for part, applies in ((test, True), (value, test)):
+                for d in divisors(part, signs):
+                    yield sympy.Piecewise(*before, (d, applies), (1, True))
         return
     for part in x.args:
         yield from divisors(part, signs)

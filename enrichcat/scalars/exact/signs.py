@@ -26,10 +26,13 @@ from .rules import (
     POSITIVE,
     ZERO,
     Signs,
+    as_claim,
+    compared,
     declared,
     divisors,
     functions,
     has_sign,
+    is_junction,
     of_function,
     of_product,
     of_sum,
@@ -152,10 +155,12 @@ def _narrowed(x: Expr, conditions: Conditions, signs: Signs) -> Signs:
 
 def never(claims: Sequence[tuple[Expr, Signs]], conditions: Conditions) -> bool:
     """Whether the solver shows that no point of the domain gives each x one of its signs."""
-    claims = [*claims, *((rationalized(c), POSITIVE) for c in conditions)]
+    conditions = tuple(map(rationalized, conditions))
+    choices = [c for c in conditions if is_junction(c) and all(map(is_algebraic, compared([c])))]
+    claims = [*claims, *(as_claim(c) for c in conditions if not is_junction(c))]
     with suppress(Undecided):
-        finder = _Signs([x for x, _ in claims], tuple(map(rationalized, conditions)))
-        question = small(finder.relaxed(claims))
+        finder = _Signs([x for x, _ in claims], conditions)
+        question = small([*finder.relaxed(claims), *choices])
         from .solver import is_impossible
 
         return is_impossible(question)
@@ -165,7 +170,7 @@ def never(claims: Sequence[tuple[Expr, Signs]], conditions: Conditions) -> bool:
 def pole_conditions(expressions: list[Expr], conditions: Conditions) -> list[Expr]:
     """What must be positive, besides the conditions, for the expressions to have no pole."""
     for part in (part for x in expressions for part in functions(x)):
-        if type(part) not in KNOWN:
+        if type(part) not in KNOWN or (part.is_Piecewise and part.args[-1].cond is not sympy.true):
             raise Undecided(f"it is not known where {part} is defined")
     signs = partial(possible, conditions=conditions)
     found = {d for x in expressions for d in divisors(x, signs) if 0 in signs(d)}
@@ -182,8 +187,10 @@ class _Signs:
     def __init__(self, expressions: list[Expr], conditions: Conditions) -> None:
         self.conditions = conditions
         # A part is judged by conditions without roots, so that no condition waits on itself.
-        self.plain = tuple(c for c in conditions if c.is_rational_function())
-        self.forms = Forms([*expressions, *conditions], self.of_part)
+        self.plain = tuple(
+            c for c in conditions if all(x.is_rational_function() for x in compared([c]))
+        )
+        self.forms = Forms([*expressions, *compared(conditions)], self.of_part)
         self.known: dict[int, Signs | None] = {}
 
     def of_part(self, x: Expr) -> Signs:
@@ -270,7 +277,8 @@ class _Signs:
     def relaxed(self, claims: Sequence[tuple[Expr, Signs]]) -> list[Expr]:
         """Conditions that follow from the claims, in terms that the solver can read.
 
-        A claim that may not be real is left out. Of a function such as log, only its sign is kept.
+        A claim that may not be real is left out. A function becomes a variable, which is equal to
+        it if the solver has facts about it, and otherwise only has its sign.
         """
         names, found = list(self.forms.generators), []
         for i, generator in enumerate(names):
@@ -278,12 +286,24 @@ class _Signs:
                 names[i] = sympy.Dummy(real=True)
                 if (own := self._of_generator(i) or ANY) != ANY:
                     found.append(has_sign(names[i], own))
+                found += self._definition(names[i], i)
         for x, signs in dict.fromkeys(claims):
             if self._is_real(x):
                 a, b = (self.forms.expression(poly, names) for poly in self.forms.quotient(x))
                 is_positive = self._of_terms(self.forms.quotient(x)[1]) == POSITIVE
                 found += [has_sign(a, signs)] if is_positive else [has_sign(a / b, signs)]
         return found
+
+    def _definition(self, name: Expr, i: int) -> list[Expr]:
+        from .terms import from_sympy
+
+        x = self.forms.generators[i]
+        if x.is_Pow and x.exp.free_symbols and self.of_part(x.base) == POSITIVE:
+            x = sympy.exp(x.exp * sympy.log(x.base), evaluate=False)
+        with suppress(Undecided):
+            if self._of_generator(i) and from_sympy(x) is not None:
+                return [sympy.Eq(name, x, evaluate=False)]
+        return []
 
 
 def _used(poly: Poly) -> list[int]:

@@ -2,19 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, takewhile
 from typing import Any
 
 import sympy
 
 from ...errors import InvalidInput, Undecided, surely
-from ..kinds import Conditions, Expr, Point, rationalized, to_sympy
+from ..kinds import Conditions, Expr, Point, is_exact, is_expression, rationalized, to_sympy
 from .bits import working_precision
 from .cells import cells, sign_at, simple_points, symbols_of, value_at
-from .constants import ball, is_real_valued, lowest_terms, power, vanishes
+from .constants import ball, has_real_roots, is_real_valued, lowest_terms, power, replaced, vanishes
 from .polynomials import MAX_HEIGHT, Forms, Poly, factored, on_balls, real_zeros
-from .rules import ANY, POSITIVE, declared, functions, has_sign
+from .rules import (
+    ANY,
+    POSITIVE,
+    as_claim,
+    as_formula,
+    compared,
+    declared,
+    functions,
+    has_sign,
+    is_junction,
+    meets,
+)
 from .signs import forms_on, is_algebraic, never, possible, related, small, unreal_part
 
 MAX_BLAMED = 100  # conditions of an empty domain that are each tried against the rest
@@ -22,6 +33,34 @@ MAX_BLAMED = 100  # conditions of an empty domain that are each tried against th
 # Assumptions that a value must be shown to meet. Of the others, it must not be shown to fail one.
 _NUMBER_SETS = {"integer", "rational", "irrational", "algebraic", "transcendental"}
 _ARITHMETIC = {*_NUMBER_SETS, "even", "odd", "prime", "composite"}
+
+
+def as_conditions(formula: Expr, point: Point) -> Conditions | None:
+    """A formula's conjuncts once some symbols have values, each against 0. None if it is false."""
+    if (left := _left(formula, point)) is sympy.false:
+        return None
+    parts = [] if left is sympy.true else sympy.And.make_args(left)
+    claims = (part if is_junction(part) else as_claim(part) for part in sympy.ordered(parts))
+    return tuple(
+        c if is_junction(c) else c[0] if c[1] == POSITIVE else has_sign(*c) for c in claims
+    )
+
+
+def _left(formula: Expr, point: Point) -> Expr:
+    if formula is sympy.true or formula is sympy.false:
+        return formula
+    if is_junction(formula):
+        return formula.func(*(_left(part, point) for part in formula.args))
+    if not (formula.is_Relational and all(map(is_expression, formula.args))):
+        raise InvalidInput(f"a domain is made of comparisons, not of {formula}")
+    if any(side.is_infinite for side in formula.args):  # symbols are finite
+        return formula.func(*(side if side.is_infinite else 0 for side in formula.args))
+    x, signs = as_claim(formula)
+    value = replaced(x, point)
+    if value.has(sympy.nan, sympy.zoo) or not has_real_roots(x, point):
+        return sympy.false
+    value = lowest_terms(value) if point and is_exact(value) else value
+    return has_sign(value, signs) if value.free_symbols else sympy.S(possible(value, ()) <= signs)
 
 
 # Points, to show that a domain has one and to refute a claim. Simple ones are tried first, and
@@ -62,13 +101,13 @@ def admitted(x: Expr, values: Mapping[Any, Any], conditions: Conditions) -> Poin
 
 def inside(point: Point, conditions: Conditions) -> bool:
     return all(admits(*item) for item in point.items()) and all(
-        sign_at(condition, point) == 1 for condition in conditions
+        meets(condition, partial(sign_at, point=point)) for condition in conditions
     )
 
 
 @lru_cache(maxsize=64)
 def inhabitant(conditions: Conditions) -> Point:
-    """A point at which every condition is positive."""
+    """A point that meets every condition."""
     point: Point = {}
     for symbol in symbols_of(conditions):
         if symbol not in point:
@@ -80,10 +119,11 @@ def _inhabitant(conditions: Conditions) -> Point:
     for point in chain(_candidates(conditions, {}), _proposed(conditions)):
         if surely(inside, point, conditions):
             return point
-    said = ", ".join(f"{c} > 0" for c in conditions[:6]) + ", …" * (len(conditions) > 6)
+    said = ", ".join(str(as_formula(c)) for c in conditions[:6]) + ", …" * (len(conditions) > 6)
     blamed = (
-        1 not in possible(condition, conditions[:i] + conditions[i + 1 :])
+        not signs & possible(x, conditions[:i] + conditions[i + 1 :])
         for i, condition in enumerate(conditions[:MAX_BLAMED])
+        for x, signs in ([] if is_junction(condition) else [as_claim(condition)])
     )
     if any(blamed) or never([], conditions):
         raise InvalidInput(f"no values of the symbols give {said}")
@@ -92,9 +132,9 @@ def _inhabitant(conditions: Conditions) -> Point:
 
 def _proposed(conditions: Conditions, *more: Expr) -> Iterator[Point]:
     """The solver's point for the conditions that it can read, and some near it."""
-    readable = filter(is_algebraic, map(rationalized, conditions))
+    readable = (c for c in map(rationalized, conditions) if all(map(is_algebraic, compared([c]))))
     with suppress(Undecided):
-        question = small([*(has_sign(c, POSITIVE) for c in readable), *more])
+        question = small([*map(as_formula, readable), *more])
         from .solver import find
 
         if point := find(question):

@@ -16,14 +16,16 @@ from ... import scalars
 from ...errors import TooLarge, Undecided, surely
 from ...scalars import Scalar
 from ...scalars.exact.bits import working_precision
+from ...scalars.exact.conditions import NONZERO, Sign, joined, simplified
 from ...scalars.exact.constants import ball, evident, replaced
 from ...scalars.exact.polynomials import (
     Ball,
     Forms,
     Poly,
     content,
-    coprime_base,
     eliminated,
+    factored,
+    monomials,
     on_balls,
 )
 from ...scalars.exact.solving import samples
@@ -47,10 +49,10 @@ def in_formulas(system: System, entries: list[Scalar]) -> Answer | None:
 
 
 def _substituted(system: System, entries: list[Scalar]) -> Answer:
-    monomials, meaning = _in_variables(entries)
-    sums = any(x.has(sympy.Add) for x in monomials)
+    written, meaning = _in_variables(entries)
+    sums = any(x.has(sympy.Add) for x in written)
     tidy = np.frompyfunc(scalars.tidy if sums else sympy.expand, 1, 1)
-    answer = system.substituted(object_array(monomials), tidy)
+    answer = system.substituted(object_array(written), tidy)
 
     @cache
     def meant(x: Scalar) -> Scalar:
@@ -64,28 +66,15 @@ def _substituted(system: System, entries: list[Scalar]) -> Answer:
 def _in_variables(entries: list[Scalar]) -> tuple[list[Expr], dict[Expr, Expr]]:
     """The entries with their powers written in new variables, and what each of those means.
 
-    So 2⁻ᵗ, 6⁻ᵗ and 9⁻ᵗ are x, xy and y², and exp(−1/2) and exp(−2) are x and x⁴.
+    So exp(−1/2) and exp(−2) are x and x⁴.
     """
     given = [scalars.to_sympy(x) for x in entries]
-    parts = {power: _split(power) for x in given for power in _powers(x)}
-    bases = {base for base, _ in parts.values() if base.is_Rational}
-    primes = coprime_base(n for base in bases for n in (base.p, base.q))
-    exponents: dict[Expr, dict[Expr, Expr]] = defaultdict(dict)  # of factor^unit, in each power
-    for power, (base, exponent) in parts.items():
-        factors = _factors(base, primes) if base in bases else {base: 1}
-        for term in sympy.Add.make_args(exponent.expand()):
-            coefficient, unit = term.as_coeff_Mul(rational=True)
-            for factor, k in factors.items():
-                exponents[factor, unit][power] = k * coefficient
-    written = dict.fromkeys(parts, sympy.S.One)
+    found = monomials({power: _split(power) for x in given for power in _powers(x)}, MAX_DEGREE)
     variables: dict[Expr, Expr] = defaultdict(lambda: sympy.Dummy(positive=True))
-    for (factor, unit), uses in exponents.items():
-        step = reduce(sympy.gcd, uses.values())
-        step = -abs(step) if min(uses.values()) < 0 else step
-        shared = max(map(abs, uses.values())) <= MAX_DEGREE * abs(step)
-        for power, k in uses.items():
-            root = factor ** (unit * (step if shared else k))
-            written[power] *= variables[root] ** (k / step if shared else 1)
+    written = {
+        power: sympy.Mul(*(variables[base**exponent] ** k for (base, exponent), k in each.items()))
+        for power, each in found.items()
+    }
     return [x.xreplace(written) for x in given], {x: root for root, x in variables.items()}
 
 
@@ -108,11 +97,6 @@ def _split(power: Expr) -> tuple[Expr, Expr]:
     return base, exponent
 
 
-def _factors(x: Expr, primes: list[int]) -> dict[Expr, int]:
-    powers = {p: sympy.multiplicity(p, x.p) - sympy.multiplicity(p, x.q) for p in primes}
-    return {sympy.Integer(p): k for p, k in powers.items() if k}
-
-
 class _Elimination:
     """Bareiss's, on Z with B to its right and U below it. The corner ends as −det Z · U Z⁻¹ B.
 
@@ -120,10 +104,10 @@ class _Elimination:
     """
 
     def __init__(self, entries: list[Scalar]) -> None:
-        monomials, self.meaning = _in_variables(entries)
-        self.forms = Forms(monomials, evident)
+        written, self.meaning = _in_variables(entries)
+        self.forms = Forms(written, evident)
         _require_within(len(self.forms.variables), MAX_VARIABLES, "variables")
-        self.quotients = [self.forms.quotient(x) for x in monomials]
+        self.quotients = [self.forms.quotient(x) for x in written]
         self.points: list[list[Ball]] = []  # the variables' values, at some values of the symbols
         variables = [x.xreplace(self.meaning) for x in self.forms.generators] or [sympy.S.One]
         with suppress(Undecided), working_precision(BITS):
@@ -165,6 +149,31 @@ class _Elimination:
         return rest
 
     def run(self, system: System) -> Answer | None:
+        if (solved := self._solved(system)) is None:
+            return None
+        corner, determinant = solved
+        distinct = {str(x): x for x in corner}  # polynomials have no hash
+        values = {text: self._quotient(-x, determinant) for text, x in distinct.items()}
+        if system.question is Question.TOTAL:
+            return {0: self._guarded(values[str(corner[0])], system, corner[0], determinant)}
+        return {i: values[str(x)] for i, x in enumerate(corner)}
+
+    def _guarded(self, total: Scalar, system: System, top: Poly, determinant: Poly) -> Scalar:
+        """The sum is right where a weighting and a coweighting have no pole, which it may hide."""
+        shown = _denominator([top], determinant)
+        hidden = [f for f, _ in factored(determinant)[1] if len(f) > 1 and shown.gcd(f).is_one()]
+        if not (hidden := [f for f in hidden if self._value(f).free_symbols]):
+            return total
+        tables = (system.table, system.table.transposed)
+        solved = (self._solved(System(Question.WEIGHTS, table, system.t)) for table in tables)
+        poles = [_denominator(*each) for each in solved if each]
+        zeros = (self._value(f) for f in hidden if not all(g.gcd(f).is_one() for g in poles))
+        formula = joined(True, (Sign(x, NONZERO) for x in zeros))
+        condition = simplified(formula, scalars.ambient().conditions, by_solver=False)
+        return total if condition is sympy.true else sympy.Piecewise((total, condition))
+
+    def _solved(self, system: System) -> tuple[list[Poly], Poly] | None:
+        """The corner, and the last pivot."""
         size, one, total = system.size, self.forms.one, system.question is Question.TOTAL
         B = system.right_side().tolist()
         U = [[1] * size] if total else np.eye(size, dtype=int).tolist()
@@ -177,10 +186,7 @@ class _Elimination:
         left = [x for row in rows[:size] for x in row[size:]] + (rows[-1][:size] if total else [])
         if not all(map(self._vanishes, left)):
             return None
-        corner = [x for row in rows[size:] for x in row[size:]]
-        distinct = {str(x): x for x in corner}  # polynomials have no hash
-        values = {text: self._quotient(-x, previous) for text, x in distinct.items()}
-        return {i: values[str(x)] for i, x in enumerate(corner)}
+        return [x for row in rows[size:] for x in row[size:]], previous
 
     def _quotient(self, a: Poly, b: Poly) -> Scalar:
         if surely(self._vanishes, a):
@@ -190,6 +196,10 @@ class _Elimination:
         common *= (b / common).coeffs()[-1]
         a, b = _whole([a / common, b / common])
         return scalars.scalar(self._value(a) / self._value(b))
+
+
+def _denominator(numerators: list[Poly], divisor: Poly) -> Poly:
+    return divisor / reduce(lambda a, b: a.gcd(b), numerators, divisor)
 
 
 def _whole(polys: list[Poly]) -> list[Poly]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ... import scalars
 from ...errors import InvalidInput, Undecided
 from ...progress import track
-from ...scalars.allowance import OutOfWork, allowing, timed
+from ...scalars.allowance import SIMPLIFYING, OutOfWork, allowing, timed
 from ..backends.protocol import sharing
 from ..laws import Law
 from ..objects import listed
@@ -24,7 +24,7 @@ from .checker import BUDGET, FEW, LEAST_WORK, by_owner, check, prover, require_c
 if TYPE_CHECKING:
     from .universal import Failure
 
-SEARCH, REST = 0.7, 0.1  # shares of the allowance: to find the region, and for each later step
+SEARCH, REST = 0.7, 0.1  # shares of the allowance: to find the region, and to settle doubts
 
 
 class Unsettled(Undecided):
@@ -75,7 +75,7 @@ def where(thing: Checkable, objects: Iterable[Any] | None = None, *, budget: int
             bounds = Bounds(failures, seen.footing().conditions)
         with allowing(REST * scale):
             reason = bounds.settle() or prover().disagreement()
-        with allowing(2 * REST * scale):
+        with allowing(SIMPLIFYING * scale):
             if not reason:
                 return bounds.holds()
             if prover().disagreement():

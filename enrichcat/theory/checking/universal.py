@@ -36,7 +36,7 @@ from ..sets import Region
 BY_FORMULAS = "all values, by formulas"
 MAX_SHOWN = 32  # symbols of a domain to which a counterexample gives values, needed or not
 MAX_VIEWS = 50_000  # that the lenient translator remembers from one case to the next
-GUESSES, GUESS = (None, -1, 0, 1, None), 1 / 200  # the ends of intervals; the allowance for each
+GUESSES, GUESS = (None, -1, 0, 1, None), 1 / 40  # the ends of intervals; the allowance for each
 CRASHES = (ArithmeticError, ValueError, LookupError, TypeError, AssertionError, RuntimeError)
 _UNCONFIRMED = "the solver's counterexample could not be confirmed"
 
