@@ -116,6 +116,53 @@ def slowest(*names):
     return lambda: max(Part(_seconds(name, thing), name) for name, thing in things.items())
 
 
+def regions():
+    """{name: (a question, its answer)}."""
+    p, q = sympy.symbols("p q", real=True)
+    s, t = sympy.symbols("s t", positive=True)
+    corpus = ec.Corpus.from_weights({"a u x": s, "b u y": 1, "a v x": 1, "a v y": t})
+    rho = ec.DensityFunctor(ec.TextCategory(corpus))
+    things = {
+        "three points": (
+            ec.FiniteCategory("abc", [[0, 1, s], [1, 0, 1], [s, 1, 0]], ec.COST),
+            s <= 2,
+        ),
+        "a slope": (space(Reals, lambda a, b: max(b - a, p * (a - b))), p >= 0),
+        "two slopes": (space(Reals, lambda a, b: max(q * (b - a), p * (a - b))), p * q >= 0),
+        "a bent line": (
+            space(Interval(0, 1), lambda a, b: abs(a - b) + p * (a - b) ** 2),
+            (p >= -1) & (p <= 0),
+        ),
+        "a t-norm": (norm(lambda a, b: max(0, (1 + p) * (a + b - 1) - p * a * b)), p >= -1),
+        "two phrases": (ec.ForAll(lambda: rho("v") <= rho("u")), s * t + 1 <= s),
+    }
+    return {name: (partial(ec.where, thing), answer) for name, (thing, answer) in things.items()}
+
+
+def formulas():
+    p, (x, z) = sympy.Symbol("p", positive=True), sympy.symbols("x z", real=True)
+    pair = ec.PositiveOperator.diagonal([p, 1]), ec.PositiveOperator.diagonal([1, 1])
+    qubit = ec.PositiveOperator(sympy.Matrix([[1 + z, x], [x, 1 - z]]) / 2, domain=x**2 + z**2 <= 1)
+    plain = sympy.Piecewise((2 / (1 + p), p >= 1), (0, True))
+    values = [(1 + side * sympy.sqrt(x**2 + z**2)) / 2 for side in (1, -1)]
+    return {
+        "𝓖": (partial(ec.GradedOperatorCategory().hom, *pair), sympy.Min(1, p)),
+        "𝓓": (partial(ec.OperatorCategory().hom, *pair), plain),
+        "a qubit's spectrum": (lambda: [value for value, _ in qubit.spectrum()], values),
+    }
+
+
+def slowest_answer(questions):
+    def timed(name, ask, answer):
+        start = perf_counter()
+        assert ask() == answer, name
+        return Part(perf_counter() - start, name)
+
+    _ready(())
+    asked = questions()
+    return lambda: max(timed(name, *each) for name, each in asked.items())
+
+
 def triangle(name):
     d = DISTANCES[name]
 
@@ -175,6 +222,11 @@ def cases(folder):
     twenty = partial(total, *NORMS, *DISTANCES, *ON_THE_PLANE, *OTHERS, *BASES)
     yield Case("twenty proofs and refutations for all values, in total", twenty, once=True)
     yield Case("the slowest of six everyday distances", partial(slowest, *EVERYDAY), once=True)
+    for title, questions in (
+        ("the slowest of six regions found by `where`", regions),
+        ("the slowest of two homs and a spectrum with parameters", formulas),
+    ):
+        yield Case(title, partial(slowest_answer, questions), once=True)
     for verb, name, peer, theirs in (
         ("prove", "abs(a − b)", "Hypothesis", by_hypothesis),
         ("refute", "(a − b)² (false)", "CrossHair", by_crosshair),

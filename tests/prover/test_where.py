@@ -2,6 +2,8 @@
 
 import math
 import pickle
+import signal
+import threading
 from fractions import Fraction
 from itertools import product
 
@@ -117,6 +119,28 @@ def test_what_is_not_exact_gives_no_condition(thing, why):
     with pytest.raises(ec.Undecided, match=why) as doubt:
         ec.where(thing)
     assert doubt.value.holds is doubt.value.fails is sympy.false
+
+
+def hard():
+    return space(
+        Reals**3, lambda a, b: sum(abs(x - y) ** 3 for x, y in zip(a, b, strict=True)) ** s
+    )
+
+
+@pytest.mark.slow
+def test_a_hard_search_ends():
+    with pytest.raises(ec.Undecided):
+        ec.where(hard(), budget=1)
+
+
+def test_a_search_answers_ctrl_c():
+    (timer := threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ec.where(hard())
+    finally:
+        timer.cancel()
+    assert ec.where(triangle(1, 1, s)) == (s <= 2)
 
 
 def test_mistakes_are_raised():

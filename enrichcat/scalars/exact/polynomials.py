@@ -453,9 +453,10 @@ class RealRoot(sympy.CRootOf):  # type: ignore[misc]
         root.poly, root.index = sympy.PurePoly(poly), int(index)
         return root
 
-    def _eval_evalf(self, bits: int) -> Expr:  # sympy's documented hook for subclasses
-        value = midpoint(root_ball(self, bits + _safe_bits(_coefficients(self))))
-        return sympy.Float(sympy.Rational(value), precision=bits)
+    def eval_rational(self, dx: Any = None, dy: Any = None, n: int = 15) -> Expr:
+        """To n digits, or within dx. sympy's `evalf` asks this."""
+        bits = max(4 * n, int(1 / dx).bit_length() if dx else 0)
+        return sympy.Rational(midpoint(root_ball(self, bits + _safe_bits(_coefficients(self)))))
 
 
 def _coefficients(root: Expr) -> Coefficients:
