@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
 from math import sqrt
 
 import numpy as np
@@ -11,6 +10,7 @@ from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided
 from ..prover import modelled, symbolic
 from ..scalars import TOLERANCE, Scalar
+from ..scalars.allowance import is_checking
 from ..scalars.compare import is_float
 from ..theory import EnrichedCategory, Preorder, shortcut
 from ..theory.objects import V
@@ -89,24 +89,16 @@ def _grade(a: PositiveOperator, b: PositiveOperator) -> Scalar:
 
 @modelled(lambda hom, a, b: hom(a, b))
 def _piecewise(hom: Callable[..., Scalar], a: PositiveOperator, b: PositiveOperator) -> Scalar:
-    """The hom, as a `Piecewise` if it goes by cases of the symbols. A proof takes each in turn."""
+    """The hom, as a `Piecewise` if it goes by cases of the symbols. A check takes each in turn."""
     try:
         return hom(a, b)
     except Undecided:
-        if scalars.current_path() or not (a._sum.symbolic or b._sum.symbolic):
+        if is_checking() or not (a._sum.symbolic or b._sum.symbolic):
             raise
-    return _in_pieces(scalars.ambient() & a.domain & b.domain, (id(a), id(b)), hom, a, b)
-
-
-@lru_cache(maxsize=256)
-def _in_pieces(
-    domain: scalars.Domain, _: object, hom: Callable[..., Scalar], *pair: PositiveOperator
-) -> Scalar:
-    """A check asks for each hom many times. The ids keep equal operators apart, as 1 from 1.0."""
     from ..prover.pieces import in_pieces
 
-    with scalars.scope(domain):
-        return in_pieces(lambda: [hom(*pair)])[0]
+    with scope_of(a, b):
+        return in_pieces(lambda: [hom(a, b)])[0]
 
 
 class OperatorCategory(_OfOperators[Scalar]):

@@ -124,7 +124,8 @@ def grade(A: Combination, B: Combination) -> Scalar:
         return Fraction(1) if A.exact and B.exact else 1.0
     if not _is_exact(A, B):
         return _float_grade(A, B, allowance(B))
-    with suppress(*[Undecided] * (A.symbolic or B.symbolic)):  # the ranges may vary
+    is_by_cases = scalars.current_path() and (A.symbolic or B.symbolic)
+    with suppress(*[Undecided] if is_by_cases else []):  # the algebra follows ranges that vary
         if not deciding.spans(A, B):
             return Fraction(0)
     if _is_small(A, B):

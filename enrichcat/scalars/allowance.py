@@ -47,6 +47,11 @@ def allowing(scale: float | None = None) -> Iterator[Allowance]:
         _ALLOWANCE.reset(token)
 
 
+def is_checking() -> bool:
+    """Whether a check, or other work that has an allowance, is under way."""
+    return _ALLOWANCE.get() is not None
+
+
 @contextmanager
 def timed() -> Iterator[None]:
     """Charge the allowance for other work than the solver's. None starts once it is spent."""

@@ -52,6 +52,11 @@ def test_a_table_of_piecewise_homs_is_checked_and_substituted():
     assert table.subs({p: 3}).matrix.tolist() == [[1, HALF], [0, 1]]
 
 
+def test_a_false_case_is_not_evaluated():
+    table = ec.FiniteCategory.of(G.restrict([ONE / 2, coin()]))
+    assert table.subs({x: 0}).matrix.tolist() == [[1, HALF], [0, 1]]
+
+
 def test_a_piece_has_no_pole_where_it_does_not_apply():
     def table(hom):
         return ec.FiniteCategory("ab", [[0, hom], [0, 0]], ec.COST)

@@ -365,11 +365,23 @@ def power(a: Expr, t: Expr) -> Expr:
 
 
 def replaced(x: Expr, values: Point) -> Expr:
-    """`xreplace`, but not of the bound variable of a polynomial's root."""
+    """`xreplace`, but not of the bound variable of a polynomial's root, nor in a false case."""
     values = {**values, **{root: root for root in x.atoms(sympy.CRootOf)}}
     for argument in _judged(x):
+        if argument.is_Piecewise and argument not in values:
+            values[argument] = _replaced_cases(argument, values)
         believed(argument.xreplace(values))
     return x.xreplace(values)
+
+
+def _replaced_cases(x: Expr, values: Point) -> Expr:
+    pieces = []
+    for value, test in x.args:
+        if (test := replaced(test, values)) is not sympy.false:
+            pieces.append((replaced(value, values), test))
+        if test is sympy.true:
+            break
+    return sympy.Piecewise(*pieces) if pieces else sympy.nan
 
 
 def has_real_roots(x: Expr, values: Point) -> bool:
@@ -382,8 +394,8 @@ def has_real_roots(x: Expr, values: Point) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _judged(x: Expr) -> tuple[Expr, ...]:
     """What sympy may ask the sign of as it builds x again, the innermost first."""
-    if not x.free_symbols:
-        return ()
+    if not x.free_symbols or x.is_Piecewise:
+        return (x,) if x.is_Piecewise else ()
     inner = [each for part in x.args for each in _judged(part)]
     if x.is_Add or x.is_Mul or (x.is_Pow and x.exp.is_Integer):
         return tuple(inner)
