@@ -1,6 +1,7 @@
 """Comparing two operators: the Loewner order, the categories 𝓓 and 𝓖, fidelity and similarity."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from math import sqrt
 
@@ -90,13 +91,12 @@ def _grade(a: PositiveOperator, b: PositiveOperator) -> Scalar:
 @modelled(lambda hom, a, b: hom(a, b))
 def _piecewise(hom: Callable[..., Scalar], a: PositiveOperator, b: PositiveOperator) -> Scalar:
     """The hom, as a `Piecewise` if it goes by cases of the symbols. A check takes each in turn."""
-    try:
+    if not (a._sum.symbolic or b._sum.symbolic):
         return hom(a, b)
-    except Undecided:
-        if is_checking() or not (a._sum.symbolic or b._sum.symbolic):
-            raise
-    from ..prover.pieces import in_pieces
+    from ..prover.pieces import in_pieces, on_this_path
 
+    with suppress(*[] if is_checking() else [Undecided]):
+        return on_this_path(hom(a, b))
     with scope_of(a, b):
         return in_pieces(lambda: [hom(a, b)])[0]
 

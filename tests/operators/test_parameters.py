@@ -46,6 +46,15 @@ def test_a_hom_is_right_where_a_rank_drops(category):
             assert at(hom, point) == category.hom(A.subs(point), B.subs(point))
 
 
+def test_a_pole_of_one_case_is_no_hole_in_the_domain():
+    A = coin()
+    graded = ec.ForAll(lambda: G.hom(ONE / 2, A) > HALF)
+    assert ec.where(graded) == (x > 0) & (x < 1)
+    assert ec.check(graded).verdict == "refuted"
+    big, small = PositiveOperator([[x**2 + z**2]]), PositiveOperator([[x**2 / 2]])
+    assert ec.check(ec.ForAll(lambda: D.hom(big, small) < 1)).verdict == "refuted"  # at 0
+
+
 def test_a_table_of_piecewise_homs_is_checked_and_substituted():
     table = ec.FiniteCategory.of(D.restrict([PositiveOperator.diagonal([p, 1]), ONE]))
     assert ec.check(table).verdict == "proved"

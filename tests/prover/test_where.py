@@ -78,6 +78,17 @@ def test_a_functor_and_given_objects():
     assert ec.where(triangle(1, 1, s), objects="xy") is sympy.true
 
 
+def test_a_pole_counts_only_on_its_own_path():
+    V, unit = ec.UNIT_INTERVAL, {p: UNIT}
+    law = Law("implication", lambda: (V.implies(p, Fraction(1, 4)), Fraction(1, 2)), V.leq)
+    assert ec.where(made(Checkable, laws=lambda: [law], domain=unit)) == (p >= sympy.S.Half)
+    law = Law("equation", lambda: (V.implies(p, p**2 / (1 + p)), 0))
+    assert ec.where(made(Checkable, laws=lambda: [law], domain=unit)) is sympy.false
+    law = Law("quotient", lambda: (0 if ec.scalars.is_zero(p) else 1 / p, 1), V.leq)
+    assert ec.where(made(Checkable, laws=lambda: [law], domain=unit)) == Eq(p, 0) | Eq(p, 1)
+    assert ec.where(space("ab", lambda a, b: 0 if a == b else 1 / p**2)) == sympy.Ne(p, 0)
+
+
 def test_equations_come_once_each():
     a, b, c, d = sympy.symbols("a:d")
     sides = {0: ((a * b, c), (c * d, c)), 1: ((2 * c * d, a + d), (2 * a * b, 1))}

@@ -337,8 +337,12 @@ def grade(A: Combination, B: Combination) -> Scalar:
         while len(coefficients) > 1 and scalars.is_zero(coefficients[-1]):
             coefficients.pop()
         found += (x for x, _ in roots(coefficients, scalars.ambient().conditions, MAX_GRADE_DEGREE))
-    with scalars.along(None):  # a minimum needs no cases
+    with scalars.along(_leave_open):
         return tidy(least(found))
+
+
+def _leave_open(condition: Expr) -> bool:
+    raise Undecided("a minimum needs no cases")
 
 
 def fidelity(A: Combination, B: Combination) -> Scalar:

@@ -139,6 +139,8 @@ def decide_symbolic(difference: Combination) -> Decision:
         return Decision(True, reason, certificate=lambda: squares(difference))
     if condition is sympy.false or _exclude_each_other(doubtful, domain.conditions):
         return Decision(False, "A − B has a negative principal minor for all values")
+    if scalars.current_path():  # which will take each case, and needs no example
+        return Decision(None, "it holds only where its .condition does", condition=condition)
     said = condition if size(condition) < 100 else "its .condition does"
     if (point := witness(doubtful, domain.conditions, {-1})) is None:
         reason = f"it holds only where {said}, which was neither proved nor refuted"

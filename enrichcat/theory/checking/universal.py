@@ -25,7 +25,7 @@ from ...scalars.allowance import OutOfWork
 from ...scalars.exact import solver, terms
 from ...scalars.exact.conditions import of_term, readable, simplified
 from ...scalars.exact.projection import cells
-from ...scalars.exact.signs import related
+from ...scalars.exact.signs import pole_conditions, related
 from ...scalars.exact.solving import inhabitant, inside
 from ...scalars.exact.terms import Term
 from ...scalars.kinds import Conditions, Point, to_sympy
@@ -240,10 +240,10 @@ class Prover:
         """In terms of the parameters. The case is read as `check` would read it."""
         translator = self._lenient
         if not isinstance(law, Conjecture):
-            outcomes = translator.run(partial(_run, law, case))
+            outcomes = _off_poles(translator, partial(_run, law, case))
             if not any(isinstance(each.value, TypeError) for each in outcomes):
                 return _failures(law, outcomes)
-        outcomes = translator.run(lambda: _run_copy(translator, law, translator.lift(case)))
+        outcomes = _off_poles(translator, lambda: _run_copy(translator, law, translator.lift(case)))
         if len(outcomes) > 1:
             scalars.note(0.5 if translator.has_rounded else None, *case)
             doubt = translator.improvised
@@ -255,6 +255,24 @@ class Prover:
         if found and any(each.values for each in getattr(found.left, "counterexamples", ())):
             return [Failure(True, "a report is about all values of the symbols at once")]
         return [Failure(True)] if found else []
+
+
+def _off_poles(translator: Translator, run: Callable[[], _Run]) -> list[Outcome]:
+    """A law fails at a pole that its path meets. One on another path is no hole in the domain."""
+    poles: list[Any] = []
+
+    def attempt() -> _Run:
+        with scalars.aside() as seen:
+            found = run()
+        scalars.note(evolve(seen, expressions=set()))
+        for x in pole_conditions(list(seen.expressions), seen.domain.conditions):
+            poles.append(x)
+            current().assume(terms.less(0, terms.from_sympy(x)))
+        return found
+
+    outcomes = translator.run(attempt)
+    rest = terms.negation(terms.some(each.guard for each in outcomes)) if poles else False
+    return outcomes if rest is False else [*outcomes, Outcome(rest, _Run(holds=False))]
 
 
 def _failures(law: Law, outcomes: Sequence[Outcome], *, is_one_case: bool = True) -> list[Failure]:
