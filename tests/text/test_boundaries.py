@@ -100,6 +100,28 @@ def test_an_unclear_text_is_refused_until_it_is_told(text):
     assert ends == len(list(filter(None, text.splitlines())))
 
 
+BOOK, LIST = wrapped(72) + "\n", "".join(f"Sack {n} is full.\n" for n in range(1000))
+
+
+def long(text, size):
+    return text * (size // len(text) + 1)
+
+
+@pytest.mark.parametrize(("first", "rest"), [(LIST, BOOK), (BOOK, LIST)], ids=["list", "book"])
+@pytest.mark.parametrize("size", [150_000, 700_000])
+def test_a_text_that_does_not_go_on_as_it_begins_is_refused(tmp_path, first, rest, size):
+    (path := tmp_path / "text").write_text(text := long(first, size) + "\n" + long(rest, size))
+    for read, given in ((ec.Corpus.read, path), (ec.Corpus.from_text, text)):
+        with pytest.raises(ec.InvalidInput, match=r"does not go on as it begins.*boundary="):
+            read(given)
+    assert ec.Corpus.read(path, boundary="line") == by_line(text)
+
+
+def test_a_long_book_may_end_in_an_index():
+    text = long(BOOK, 2_500_000) + long(LIST, 300_000)
+    assert ec.Corpus.from_text(text, length=2).boundary == "paragraph"
+
+
 def test_each_file_is_decided_for_itself(tmp_path):
     (tmp_path / "book").write_text(wrapped(72))
     (tmp_path / "verse").write_text("\n".join(STANDING["verse"]))
@@ -111,6 +133,7 @@ def test_sentences():
     expected = ["Mr. Darcy came in.", "Was it 3.5 miles?", "It was", "他去了。", "她来了。"]
     text = "Mr. Darcy came\nin. Was it 3.5 miles? It was\n\n他去了。她来了。"
     assert ec.Corpus.from_text(text, boundary="sentence") == by_line(expected)
+    assert ec.Corpus.from_text(text.replace(" ", "\t "), boundary="sentence") == by_line(expected)
     one, other = (ec.Corpus.from_text(wrapped(n), boundary="sentence") for n in (60, 1000))
     assert one == other != by_line(PARAGRAPHS)
 

@@ -2,9 +2,12 @@
 
 import io
 import json
+import os
 import tarfile
+import tracemalloc
 import zipfile
 from fractions import Fraction
+from threading import Thread
 
 import numpy as np
 import pandas as pd
@@ -12,6 +15,7 @@ import pytest
 from xopen import xopen
 
 import enrichcat as ec
+from enrichcat.text.reading import formats
 
 TEXTS = ["The café, it's open", '"No" was all; she left']
 EXPECTED = ec.Corpus.from_text(TEXTS)
@@ -48,6 +52,7 @@ FILES = {
     "strings.json": json.dumps([*TEXTS, None]),
     "strings.jsonl": "\n".join(map(json.dumps, TEXTS)),
     "columns.json": json.dumps({"id": [1, 2], "text": TEXTS}),
+    "pandas.json": pd.DataFrame({"id": [1, 2], "text": TEXTS}).to_json(),
     "object.json": json.dumps({"id": 1, "text": "\n\n".join(TEXTS)}, indent=2),
     "a.conllu": CONLLU,
 }
@@ -133,7 +138,7 @@ def test_records_of_words():
         ("a.json", '{\n"text": "a",\n}', "not JSON: .* line [23]"),
         ("a.csv", 'id,text\n1,a\n2,"b\n3,c\n', "line 3: a quoted cell"),
         ("a.csv", "Text,TEXT\na,b\n", "more than one field"),
-        ("a.csv", "id,body\n1,text\n2,b\n", "no field called 'text'"),
+        ("a.csv", "id,body\n1,text\n2,b\n", "no field called 'text'.* column's number"),
         ("a.csv", "text\n" + "word\n" * 20, "single words"),
         ("a.jsonl", JSONL + '{"text": "cut', "line 3 is not JSON"),
         ("a.jsonl", JSONL + "7", "line 3: 7 is not a record"),
@@ -154,6 +159,7 @@ COUNTS = {
     "a.csv": "\ufeffthe,king,900\r\nthe,cat,.25\r\n",
     "named.csv": "Count;id;Text\n900.0;1;the king\n0.250;2;the cat\n",
     "pandas.csv": ",word1,word2,freq\n0,the,king,900\n1,the,cat,0.25\n",
+    "series.csv": ",count\nthe king,900\nthe cat,0.25\n",
     "columns.json": '{"text": ["the king", "the cat"], "count": [900, 25e-2]}',
     "a.jsonl": '{"text": "the king", "count": 900}\n{"text": ["the", "cat"], "weight": 0.25}',
 }
@@ -173,6 +179,7 @@ def test_counts(saved, name):
         ("a,b,900\nc d,2", "line 2 has 2 of 3 cells"),
         ("a b;0,25", "splits at ',' and at ';'"),
         ("a b;1.900", "thousands or decimals"),
+        ("0,1,2\nold,oak,5", "add a header"),
         ("a b,-1", "negative"),
         ("a b,1/0", "not a number"),
         ("a b,1e999999999", "not a number"),
@@ -215,6 +222,46 @@ def test_other_columns_and_thousands_are_never_words(saved, name, content):
 def test_counts_without_a_header(saved, content, field, expected):
     corpus = ec.Corpus.read_counts(saved("a.tsv", content), field=field)
     assert corpus == ec.Corpus.from_weights(expected)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (['"oak, elm"', "old ash"], ["oak, elm", "old ash"]),
+        (['"oak, elm"', "ash, yew"], None),  # Excel would have quoted both
+        (['"oak, elm"', '"old ash"', "old yew"], None),  # or only the first
+    ],
+)
+def test_excel_quotes_just_the_cells_with_commas(saved, cells, expected):
+    path = saved("a.tsv", "text\tcount\r\n" + "".join(f"{cell}\t1\r\n" for cell in cells))
+    expected = ec.Corpus.from_sequences(expected or cells)
+    assert ec.Corpus.read_counts(path) == ec.Corpus.read_sequences(path) == expected
+
+
+def test_a_quoted_cell_may_cross_blocks(saved, small_shards):
+    texts = ["old oak", 'the "tall"\nelm\n\n' * 2000, "old ash"]
+    content = pd.DataFrame({"text": texts}).to_csv(sep="\t")
+    assert [text for _, text in formats.items(str(saved("a.tsv", content)), "utf-8", None)] == texts
+    with pytest.raises(ec.InvalidInput, match="line 4 has 1 of 2 cells"):
+        ec.Corpus.read(saved("a.tsv", content.replace('\n"\n', "\n")))
+
+
+def test_a_table_with_tabs_is_not_held(saved, small_shards):
+    path = saved("a.tsv", "id\ttext\n" + f'1\t"{"old oak, " * 200}"\n' * 3000)
+    assert next(formats.items(str(path), "utf-8", None))[1] == "old oak, " * 200
+    tracemalloc.start()
+    rows = sum(1 for _ in formats.items(str(path), "utf-8", None))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert rows == 3000
+    assert peak < path.stat().st_size / 4
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_table_from_a_named_pipe(tmp_path):
+    os.mkfifo(path := tmp_path / "a.tsv")
+    Thread(target=path.write_text, args=(FILES["quoted.tsv"], "utf-8"), daemon=True).start()
+    assert ec.Corpus.read(path) == EXPECTED
 
 
 def test_a_weight_in_json_keeps_every_digit(saved):
@@ -266,12 +313,16 @@ def test_a_tag_is_one_word(saved):
     [
         ("HTML", "a.HTM", "<!DOCTYPE html>\n<p>old oak</p>"),
         ("XML", "a.xml", '<?xml version="1.0"?><s>old oak</s>'),
+        ("HTML", "a.html", "<!-- saved -->\n<html>old oak"),
+        ("HTML", "a.html", "<div>" + "<p>old oak</p>" * 20_000),
+        ("XML", "a.xml", '<doc id="1">\nold oak\n</doc>'),
         ("LaTeX", "a.tex", r"\documentclass{book} old oak"),
         ("subtitles", "a.srt", "\ufeff1\r\n00:01:02,000 --> 00:01:03,500\r\nold oak"),
         ("subtitles", "a.vtt", "WEBVTT\n\n01:02.000 --> 01:03.500\nold oak"),
         ("CoNLL", "a.conll", CONLLU),
         ("JSON", "a.ipynb", '{\n "cells": []\n}'),
     ],
+    ids=lambda value: value[:12],
 )
 def test_markup_is_refused_until_it_has_a_boundary(saved, kind, name, content):
     for path in (saved("unnamed", content), saved(name, "old oak"), saved(name + ".txt", content)):
@@ -306,6 +357,27 @@ def test_markdown_is_its_prose(saved):
     assert ec.Corpus.read(path) == ec.Corpus.from_text([f"{first} {second}", *rest])
     assert ec.Corpus.read(path, boundary="sentence") == ec.Corpus.from_text([first, second, *rest])
     assert ec.Corpus.read(path, boundary="line") == ec.Corpus.from_text(MARKDOWN, boundary="line")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("---\ntitle: Trees\ndate: 2020-01-01\n---\nold oak", ["old oak"]),
+        ("---\nold oak\n\n---\nelm", ["old oak", "elm"]),
+        ("old<br>oak, t*al*l `<elm>`", ["old oak tall elm"]),
+        ("old <https://example.org/a>\nhttps://example.org/b?c=d&e\noak", ["old oak"]),
+        ("<div>old&nbsp;oak<!-- a > b --></div>\n<style>p {}</style>", ["old oak"]),
+        ("".join("  " * n + "- old oak\n" for n in range(20)), ["old oak"] * 20),
+    ],
+    ids=["front matter", "rules", "inline", "addresses", "html", "deep"],
+)
+def test_markdown_loses_no_word_and_adds_none(saved, content, expected):
+    assert ec.Corpus.read(saved("a.md", content)) == ec.Corpus.from_text(expected, boundary="line")
+
+
+def test_markers_in_angle_brackets_are_not_markup(saved):
+    path = saved("a.txt", text := "<s> the <unk> oak </s>")
+    assert ec.Corpus.read(path) == ec.Corpus.from_text(text, boundary="line")
 
 
 @pytest.mark.parametrize("read", [ec.Corpus.read, ec.Corpus.read_sequences, ec.Corpus.read_counts])

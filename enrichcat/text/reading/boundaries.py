@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby, islice, pairwise, starmap
 from numbers import Integral
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class Files:
     def _units(self, path: str) -> Blocks:
         blocks, asked = sources.file_blocks(path, self._encoding), self._asked
         if are_records := formats.has_records(path):
-            blocks = _apart(text for _, text in formats.texts(path, self._encoding, self._field))
+            blocks = _apart(text for _, text in formats.items(path, self._encoding, self._field))
         elif formats.extension(path) in formats.MARKDOWN and asked != "line":
             blocks, asked = _apart(formats.markdown_prose("\n".join(blocks))), asked or "paragraph"
         units, boundary = _cut(blocks, self.splitter, asked, sources.named([path]), are_records)
@@ -62,12 +62,7 @@ class Files:
 def from_values(text: object, field: Field, splitter: Splitter, boundary: str | None) -> Running:
     """From a string, strings, lists of words, token numbers, records or a DataFrame."""
     boundary = checked_boundary(boundary)
-    if (
-        field is None
-        and isinstance(text, np.ndarray)
-        and text.ndim == 1
-        and text.dtype.kind in "iu"
-    ):
+    if isinstance(text, np.ndarray) and (text.ndim, field) == (1, None) and text.dtype.kind in "iu":
         return _as_spelled(Lines.from_numbers(text), splitter, boundary)
     items, are_records = formats.unpacked(text, field)
     strings = [item for item in items if isinstance(item, str)]
@@ -107,10 +102,11 @@ def _apart(texts: Iterable[str]) -> Iterator[str]:
 
 
 BOUNDARIES = ("line", "sentence", "paragraph", "file")
-HEAD = 2**18  # characters at the start of a text, by which its boundary is chosen: under a block
-HEAD_LINES = 5000  # or lines, if they end sooner
+STRETCH = 2**17  # characters that are judged together: under a block
 MANY = 10  # lines of one word each
 WORDS_SEEN = 200  # lines that are enough to tell a list of words
+
+_BLANK = re.compile(r"\n(?:[^\S\n]|\ufeff)++(?=\n)")  # a line that only looks empty
 
 
 def checked_boundary(boundary: str | None) -> str | None:
@@ -124,22 +120,21 @@ def _cut(
 ) -> tuple[Blocks, str]:
     """One document with a line for each unit, and the boundary that was taken."""
     if boundary is None:
-        lines, blocks = first_lines(blocks)
-        refuse_single_words(lines, splitter, name)
-        boundary = "paragraph" if are_records else choose_boundary(lines, name)
+        first = next(rest := iter(blocks), "")
+        refuse_single_words(_stretch(first, 0), splitter, name)
+        boundary = "paragraph" if are_records else _chosen(first, name)
+        blocks = chain([first], rest)
+        blocks = blocks if are_records else _confirmed(blocks, boundary, name)
     if boundary == "line":
         return blocks, boundary
-    runs = groupby(sources.lines(blocks), key=_is_filled if boundary != "file" else lambda _: True)
+    lines = sources.lines(_BLANK.sub("\n", f"\n{block}\n")[1:-1] for block in blocks)
+    runs = groupby(lines, key=bool if boundary != "file" else lambda _: True)
     units = (" ".join(run) for is_filled, run in runs if is_filled)
     return map(_sentences, units) if boundary == "sentence" else units, boundary
 
 
-def _is_filled(line: str) -> bool:
-    return bool(line.replace("\ufeff", "").strip())
-
-
 # Quotation marks, brackets and marks of emphasis; but not an apostrophe inside a word.
-_ENCLOSING = re.compile(r"""["“”„«»‹›()\[\]「」『』（）《》_*`]|['‘’](?:(?<!\w.)|(?!\w))""")
+_ENCLOSING = re.compile(r"""["“”„«»‹›()\[\]「」『』（）《》_*`'‘’](?<!\w['‘’](?=\w))""")
 _CLOSING = re.compile(r"""(["'’”“»«›)\]」』）》_*`]| »)*(?= |$)|[’”)」』）》]*""")
 
 
@@ -147,7 +142,9 @@ def _sentences(paragraph: str) -> str:
     """sentencex ends no sentence inside quotes or brackets, so it is shown spaces for them."""
     from sentencex import segment
 
-    text, cuts, start = " ".join(paragraph.split()), [0], 0
+    is_tidy = paragraph.isprintable() and "  " not in paragraph
+    text = paragraph.strip() if is_tidy else " ".join(paragraph.split())
+    cuts, start = [0], 0
     for sentence in segment("en", _ENCLOSING.sub(" ", text))[:-1]:
         closing = _CLOSING.match(text, start + len(sentence.rstrip()))
         if closing and not (closing[0] and text[closing.end() : closing.end() + 2].islower()):
@@ -156,27 +153,47 @@ def _sentences(paragraph: str) -> str:
     return "\n".join(text[a:b].lstrip() for a, b in pairwise([*cuts, len(text)]))
 
 
-def first_lines(blocks: Blocks) -> tuple[list[str], Blocks]:
-    """The first lines, with blank ones empty; and the blocks, all still to be read."""
-    first = next(rest := iter(blocks), "")
-    lines = first[:HEAD].replace("\ufeff", "").split("\n", HEAD_LINES)
-    whole = lines[:-1] if len(first) > HEAD or len(lines) > HEAD_LINES else lines
-    return list(map(str.rstrip, whole)), chain([first], rest)
+def _stretch(block: str, start: int) -> list[str]:
+    """The lines that end within a stretch, with blank ones empty."""
+    lines = block[start : start + STRETCH].replace("\ufeff", "").split("\n")
+    return list(map(str.rstrip, lines[:-1] if len(block) > start + STRETCH else lines))
 
 
-def choose_boundary(lines: Sequence[str], name: str) -> str:
-    """The boundary of a plain text that begins with these lines."""
-    for kind in formats.markup(name, "\n".join(lines).lstrip()):
-        raise InvalidInput(
-            f"{name} looks like {kind}: give its text as a plain file or as records "
-            f"({', '.join(formats.FORMATS)}), or pass {_option('line')} to take it all as prose"
-        )
-    if (boundary := line_shape(lines)) is None:
-        raise InvalidInput(
-            f"cannot tell where the lines of {name} run on: pass {_option('line')} if each stands "
-            'alone, or if they are wrapped, "paragraph" (between blank lines), "sentence" or "file"'
-        )
+def _chosen(block: str, name: str) -> str:
+    """The boundary of a plain text that begins with this block."""
+    beginning = block[:STRETCH].lstrip("\ufeff \t\n")
+    for kind, (extensions, start) in formats.MARKUP.items():
+        if formats.extension(name) in extensions.split() or re.match(start, beginning, re.I):
+            raise InvalidInput(
+                f"{name} looks like {kind}: give its text as a plain file or as records "
+                f"({', '.join(formats.FORMATS)}), or pass {_option('line')} to take it all as prose"
+            )
+    if (boundary := line_shape(_stretch(block, 0))) is None:
+        raise _unclear(name)
     return boundary
+
+
+def _confirmed(blocks: Blocks, boundary: str, name: str) -> Iterator[str]:
+    """The same blocks, and then an error if a third of the text does not suit the boundary.
+
+    A stretch is judged whenever the text has grown by a quarter, and stands for all that growth.
+    """
+    size, judged, against = 0, STRETCH, 0
+    for block in blocks:
+        for start in range(0, len(block) - STRETCH // 8, STRETCH):  # a scrap tells nothing
+            if (size := size + min(STRETCH, len(block) - start)) > 1.25 * judged:
+                against += (size - judged) * (line_shape(_stretch(block, start)) != boundary)
+                judged = size
+        yield block
+    if against > judged / 3:
+        raise _unclear(f"{name}, which does not go on as it begins,")
+
+
+def _unclear(name: str) -> InvalidInput:
+    return InvalidInput(
+        f"cannot tell where the lines of {name} run on: pass {_option('line')} if each stands "
+        'alone, or if they are wrapped, "paragraph" (between blank lines), "sentence" or "file"'
+    )
 
 
 def refuse_single_words(lines: Iterable[str | Phrase], splitter: Splitter, name: str) -> None:
@@ -209,38 +226,26 @@ _STOP = re.compile(r"""[.!?…。！？؟।॥][\s"'’”»«“)\]」』_*]*$
 _OPENING = "\"'‘“„«»([¿¡_*—-"
 
 
-class Break(NamedTuple):
-    """A line end with text on both sides."""
-
-    line: str
-    word: str  # the first of the next line
-
-    @classmethod
-    def between(cls, line: str, following: str) -> "Break":
-        word = nfc(following).split(None, 1)[0]
-        return cls(nfc(line).rstrip(), word[0] if _columns(word[0]) > 1 else word)
-
-    def is_meant(self) -> bool:
-        """It comes after a sentence or before a capital, as in a list of sentences or in verse."""
-        word = self.word.lstrip(_OPENING)
-        shouted = word.isupper() and self.line.isupper()
-        return (word[:1].isupper() and not shouted) or _stops(self.line)
+def _is_meant(line: str, following: str) -> bool:
+    """A break after a sentence or before a capital, as in a list of sentences or in verse."""
+    word = following.split(None, 1)[0].lstrip(_OPENING)
+    return (word[:1].isupper() and not (word.isupper() and line.isupper())) or _stops(line)
 
 
 def line_shape(lines: Sequence[str]) -> str | None:
     """The unit: "paragraph" if the lines are wrapped, "line" if not, or None if it is unclear."""
     filled = list(filter(None, lines))
-    pairs = [pair for pair in pairwise(lines) if all(pair)]
+    pairs = list(filter(all, pairwise(lines)))
     has_paragraphs = 0 < len(pairs) < len(filled) - 1
     if is_double_spaced := not pairs:
         pairs = list(pairwise(filled))
-    breaks = [Break.between(*pair) for pair in pairs[:: 1 + len(pairs) // SAMPLE]]
-    if sum(map(Break.is_meant, breaks)) >= 0.75 * len(breaks):
+    breaks = pairs[:: (step := 1 + len(pairs) // SAMPLE)]  # line ends with text on both sides
+    if sum(starmap(_is_meant, breaks)) >= 0.75 * len(breaks):
         return "line"
     ends_a_sentence = _stops(filled[-1])
     if len(breaks) < FEW and not ends_a_sentence:
         return "line"
-    if (full := _share_of_full(breaks)) < 1 / 2 or _are_sequences(filled[:SAMPLE]):
+    if (full := _share_of_full(breaks)) < 1 / 2 or _are_sequences(filled[::step]):
         return "line"
     if has_paragraphs:
         return "paragraph" if full >= 2 / 3 else None
@@ -249,17 +254,18 @@ def line_shape(lines: Sequence[str]) -> str | None:
     return "line" if len(breaks) < FEW else None
 
 
-def _share_of_full(breaks: Sequence[Break]) -> float:
+def _share_of_full(breaks: Sequence[tuple[str, str]]) -> float:
     """How much of the text before the breaks is in full lines, at the margin that fits best.
 
     A line is full if it keeps to the margin, and the next word would have reached it.
     """
-    widths = [_columns(each.line) for each in breaks]
-    reaches = [width + 1 + _columns(each.word) for each, width in zip(breaks, widths, strict=True)]
+    widths = [_columns(nfc(line)) for line, _ in breaks]
+    words = (nfc(following).split(None, 1)[0] for _, following in breaks)
+    needs = [1 + (2 if _columns(word[0]) > 1 else _columns(word)) for word in words]
 
     def share(margin: int) -> float:
-        pairs = zip(widths, reaches, strict=True)
-        full = sum(w for w, reach in pairs if w <= margin + SLACK and reach >= margin) / sum(widths)
+        pairs = zip(widths, needs, strict=True)
+        full = sum(w for w, need in pairs if margin - need <= w <= margin + SLACK) / sum(widths)
         is_convincing = margin >= NARROWEST and full >= 0.97 and len(breaks) >= FEW
         return full if margin >= NARROW or is_convincing else 0
 

@@ -6,16 +6,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
+from html import unescape
 from itertools import chain, groupby, islice, zip_longest
 from numbers import Integral, Number
-from os.path import splitext
+from os.path import isfile, splitext
 from typing import Any, Protocol, TypeAlias
 
 from ...errors import InvalidInput
 from . import sources
 from .splitting import nfc
 
-Placed: TypeAlias = tuple[str, object]  # an item, after its place in the input
+Placed: TypeAlias = tuple[str, Any]  # an item, after its place in the input
 
 Field: TypeAlias = str | int | None  # a name, or a column's number from 0
 
@@ -46,7 +48,7 @@ def field_position(fields: Sequence[object], field: Field, name: str) -> int:
     raise InvalidInput(
         f"{name} has {'more than one' if found else 'no'} field called "
         f"{DEFAULT if field is None else field!r}: choose among {listed or 'none'} "
-        "with field= (--field)"
+        "with field= (--field), which in a table with no header is a column's number, from 0"
     )
 
 
@@ -101,29 +103,29 @@ def placed(items: Iterable[object], what: str = "line") -> Iterator[Placed]:
 
 TITLES = 10  # lines that may stand above the header
 # A whole cell in quotes, in a table with tabs. Any quote inside it is doubled.
-_QUOTED = re.compile(r'"(?<![^\t\n]")(?:[^"]++|"")*+"(?![^\t\n])')
+_QUOTED = re.compile(r'("(?<![^\t\n]")(?:[^"]++|"")*+")(?![^\t\n])')
 
 
 Row: TypeAlias = tuple[str, list[str]]  # cells, after their place
 
 
 def table_rows(
-    lines: Iterable[str], name: str, is_header: Callable[[list[str]], object], counts: bool = False
+    read: Callable[[], Iterable[str]], name: str, is_header: Callable[..., Any], counts: bool
 ) -> tuple[str, Iterator[Row]]:
-    """The delimiter, and the rows that are not empty, from the header on if there is one."""
+    """The delimiter, and the rows that are not empty, from the header on if there is one.
+
+    A table with tabs is read twice, so that it need not be held.
+    """
     csv.field_size_limit(2**31 - 1)  # a cell may hold a book
-    rest: Iterable[str] = (f"{line}\n" for line in lines)
-    top = list(islice(rest, TITLES))
+    top = list(islice(rest := (f"{line}\n" for line in read()), TITLES))
     headers = (at for at, cells in _openings(top, name) if is_header(cells))
     start, delimiter = next(headers, None) or (0, _delimiter(top, name))
-    rest = chain(top[start:], rest)
-    quoted = delimiter != "\t" or _has_quoted_cells(rest := list(rest), name, counts)
-    return delimiter, _placed_rows(_reader(rest, delimiter, quoted, strict=True), start, name)
+    quoted = delimiter != "\t" or _has_quoted_cells(islice(read(), start, None), name, counts)
+    dialect: Any = {"delimiter": delimiter, "quotechar": '"' if quoted else None, "strict": True}
+    return delimiter, _placed_rows(_reader(chain(top[start:], rest), **dialect), start, name)
 
 
-def _reader(lines: Iterable[str], mark: str, quoted: bool = True, strict: bool = False) -> Any:
-    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=mark, quoting=quoting, skipinitialspace=True, strict=strict)
+_reader = partial(csv.reader, skipinitialspace=True)
 
 
 def _openings(top: list[str], name: str) -> Iterator[tuple[tuple[int, str], list[str]]]:
@@ -131,7 +133,7 @@ def _openings(top: list[str], name: str) -> Iterator[tuple[tuple[int, str], list
     delimiters = ",;\t" if extension(name) == ".csv" else "\t,;"
     for start, line in enumerate(top):
         for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            *above, cells = (next(_reader([each], delimiter)) for each in top[: start + 1])
+            *above, cells = (next(_reader([x], delimiter=delimiter)) for x in top[: start + 1])
             if max(map(_filled, above), default=0) < min(_filled(cells), 2):
                 yield (start, delimiter), cells
 
@@ -140,7 +142,7 @@ def _delimiter(top: list[str], name: str) -> str:
     """With no header to show it, that of a CSV file is the one that splits its rows evenly."""
     if extension(name) != ".csv":
         return "\t"
-    widths = {d: {len(row) for row in _reader(top, d) if _filled(row)} for d in ",;\t"}
+    widths = {d: {len(row) for row in _reader(top, delimiter=d) if _filled(row)} for d in ",;\t"}
     even = [d for d, found in widths.items() if len(found) == 1 and found != {1}]
     if len(even) > 1:
         raise InvalidInput(f"{name} splits at {even[0]!r} and at {even[1]!r}: give it a header")
@@ -151,23 +153,32 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _has_quoted_cells(lines: list[str], name: str, counts: bool) -> bool:
+def _has_quoted_cells(lines: Iterable[str], name: str, counts: bool) -> bool:
     """Some programs quote the cells between tabs, and some do not. Only the whole file tells.
 
-    The first kind leaves no stray quote, and quotes either the cells that need it or every row.
+    The first kind leaves no stray quote. It quotes the cells that need it, and perhaps every row
+    or, as Excel does, just the cells with commas.
     """
-    cells = _QUOTED.findall(text := "".join(lines))
-    if (inside := "\0".join(cells)).count('"') < text.count('"'):
-        return False
-    filled = list(filter(str.strip, lines))
-    if not (spanning := [cell for cell in cells if "\t" in cell or "\n" in cell]):
-        return '""' in inside or all('"' in line for line in filled)
-    if any(line.count("\t") != filled[0].count("\t") for line in filled if '"' in line):
-        return True  # as plain text, they would not be rows
-    if counts:  # a sequence holds no tab or line end
-        return False
+    is_open, doubles, every_row, for_commas = False, False, True, True
+    spanning, tabs = "", set[int]()
+    for block in sources.batched(filter(str.strip, lines)):
+        text = '"' * is_open + block + "\n"  # a cell may run on from one block to the next
+        is_open = text.count('"') % 2 == 1
+        parts, rows = _QUOTED.split(text + '"' * is_open), block.split("\n")
+        if '"' in (outside := "".join(parts[::2])):
+            return False
+        cells, quoting = parts[1::2], [row for row in rows if '"' in row]
+        doubles |= '""' in "\0".join(cells)
+        every_row &= len(quoting) == len(rows)
+        for_commas &= "," not in outside and all("," in cell for cell in cells)
+        spanning = spanning or next((cell for cell in cells if "\t" in cell or "\n" in cell), "")
+        tabs |= {row.count("\t") for row in quoting + ([] if tabs else rows[:1])}
+    if not spanning:
+        return doubles or every_row or for_commas
+    if is_open or counts or len(tabs) > 1:  # a sequence holds no tab or line end
+        return not is_open and len(tabs) > 1  # as plain text, the lines would not be rows
     raise InvalidInput(
-        f"{name}: {spanning[0]!r:.60} may be one quoted cell, or several cells with quotes as "
+        f"{name}: {spanning!r:.60} may be one quoted cell, or several cells with quotes as "
         "text: save the table as CSV or JSON Lines"
     )
 
@@ -199,8 +210,6 @@ def fitted(rows: Iterable[Row], width: int, delimiter: str) -> Iterator[Row]:
 
 # Files of records, known by their extensions. Each format gives the text of one field.
 
-
-Texts: TypeAlias = Iterator[tuple[str, str]]  # each after its place
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 JSON = (".jsonl", ".ndjson", ".json")
@@ -239,23 +248,19 @@ def _lines(path: str, encoding: str) -> Iterator[str]:
     return (line.removeprefix("\ufeff") for line in sources.lines(sources.decoded(path, encoding)))
 
 
-def texts(path: str, encoding: str, field: Field) -> Texts:
-    """The text of each record in a file."""
-    return FORMATS[extension(path)](_lines(path, encoding), field, path)
-
-
 def items(path: str, encoding: str, field: Field) -> Iterator[Placed]:
     """The text of each record, or each line of a plain file."""
     if has_records(path):
-        return texts(path, encoding, field)
+        return FORMATS[extension(path)](partial(_lines, path, encoding), field, path)
     lines = sources.lines(sources.file_blocks(path, encoding))
     return placed(lines, f"{sources.named([path])}, line")
 
 
-def _table(lines: Iterable[str], field: Field, name: str) -> Texts:
+def _table(read: Callable[[], Iterable[str]], field: Field, name: str) -> Iterator[Placed]:
     """A numbered field means no header. One that comes again, as ``cat`` leaves it, is no row."""
     named = not isinstance(field, int)
-    delimiter, rows = table_rows(lines, name, lambda cells: named and matching_fields(cells, field))
+    read = read if isfile(name) else list(read()).copy  # a pipe can be read only once
+    delimiter, rows = table_rows(read, name, lambda x: named and matching_fields(x, field), False)
     for place, first in islice(rows, 1):
         column = field_position(first, field, name)
         body = fitted(rows if named else chain([(place, first)], rows), len(first), delimiter)
@@ -273,13 +278,16 @@ def json_records(lines: Iterable[str], name: str) -> Iterator[Placed]:
     if len(top) != 1 and all(line[0] + line[-1] in ("{}", "[]", '""') for _, line in top[:1]):
         return ((at := f"{name}, line {n}", _parsed(line, at)) for n, line in chain(top, filled))
     whole = _parsed("\n".join(line for _, line in chain(top, filled)), name)
-    if extension(name) == ".json" and _is_columns(whole):
-        whole = [dict(zip(whole, row, strict=True)) for row in zip_longest(*whole.values())]
+    if extension(name) == ".json" and isinstance(whole, dict):
+        columns = list(map(_column, whole.values()))
+        if all(isinstance(column, list) for column in columns):
+            whole = [dict(zip(whole, row, strict=True)) for row in zip_longest(*columns)]
     return placed(whole if isinstance(whole, list) else [whole], f"{name}, record")
 
 
-def _is_columns(value: object) -> bool:
-    return isinstance(value, dict) and all(isinstance(each, list) for each in value.values())
+def _column(value: Any) -> Any:
+    """pandas writes a column as an object, from each row's number to its cell."""
+    return [*value.values()] if isinstance(value, dict) and "".join(value).isdecimal() else value
 
 
 def _parsed(text: str, place: str) -> Any:
@@ -289,8 +297,8 @@ def _parsed(text: str, place: str) -> Any:
         raise InvalidInput(f"{place} is not JSON: {error}") from None
 
 
-def _json(lines: Iterable[str], field: Field, name: str) -> Texts:
-    return ((at, json_text(record, field, at)) for at, record in json_records(lines, name))
+def _json(read: Callable[[], Iterable[str]], field: Field, name: str) -> Iterator[Placed]:
+    return ((at, json_text(record, field, at)) for at, record in json_records(read(), name))
 
 
 def json_text(record: object, field: Field, place: str) -> str:
@@ -306,10 +314,10 @@ def json_text(record: object, field: Field, place: str) -> str:
     raise InvalidInput(f"{place}: {value!r:.40} is not text, nor a list of words")
 
 
-def _conllu(lines: Iterable[str], field: Field, name: str) -> Texts:
+def _conllu(read: Callable[[], Iterable[str]], field: Field, name: str) -> Iterator[Placed]:
     """Each sentence as it was written, or one column of its words."""
     column = CONLLU_FIELDS[field_position(CONLLU_FIELDS, field, name)]
-    numbered = enumerate(map(str.strip, lines), start=1)
+    numbered = enumerate(map(str.strip, read()), start=1)
     for filled, sentence in groupby(numbered, key=lambda each: bool(each[1])):
         written, tokens, place = "", [], ""
         for number, line in sentence if filled else ():
@@ -345,31 +353,28 @@ FORMATS = {**dict.fromkeys(JSON, _json), ".csv": _table, ".tsv": _table, ".conll
 
 MARKDOWN = (".md", ".markdown")
 MARKUP = {  # the extensions of each kind, and how it begins under any name
-    "HTML": (".html .htm .xhtml", r"<!doctype html|<html"),
-    "XML": (".xml .tei .tmx .svg", r"<\?xml"),
+    "HTML": (".html .htm .xhtml", r"<!doctype html|<!--|<(html|head|body|div|p|h1)[\s>]"),
+    "XML": (".xml .tei .tmx .svg", r"""<\?xml|<!doctype|<[\w:]+\s+[\w:]+=["']"""),
     "LaTeX": (".tex", r"\\documentclass"),
-    "subtitles": (".srt .vtt .ass .ssa .sbv", r"WEBVTT\s|\d+\n[\d:,.]+ --> "),
+    "subtitles": (".srt .vtt .ass .ssa .sbv .sub .ttml", r"WEBVTT\s|\d+\n[\d:,.]+ --> "),
     "CoNLL": (".conll .conllx", r"(#.*\n)*1(\t[^\t\n]+){9}\n"),
     "JSON": (".ipynb", r'[\s\[]*\{\s*"[^"]*"\s*:'),
 }
 
 
-def markup(name: str, beginning: str) -> Iterator[str]:
-    """The kinds of markup that a text is, by its name or its beginning."""
-    for kind, (extensions, start) in MARKUP.items():
-        if extension(name) in extensions.split() or re.match(start, beginning, re.IGNORECASE):
-            yield kind
+_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---$", re.S | re.M)
+_NOT_PROSE = re.compile(r"(?is)<!--.*?-->|<(script|style|pre)\b.*?</\1>|<br\b[^<>]*>")
+_BLOCK = re.compile(r"(?i)</?(?:p|h[1-6r]|[oud]l|li|t[dh]|d[td]|div|summary|figcaption)\b[^<>]*>")
+_INLINE = re.compile(r"(?a)<[^<>]*>|https?://[!-;=-~]*[\w/]")  # other tags, and addresses
 
 
 def markdown_prose(text: str) -> Iterator[str]:
     """Each paragraph, heading, item and cell, without markup. A block of code is not prose."""
     from markdown_it import MarkdownIt
 
-    for block in MarkdownIt().enable("table").parse(text.removeprefix("\ufeff")):
-        if block.type == "html_block":
-            yield re.sub("<[^<>]*>", " ", block.content)
-        spans = (span for span in block.children or () if span.type != "html_inline")
-        yield "".join(" " if span.tag == "br" else span.content for span in spans)
+    parser = MarkdownIt("js-default", {"html": True})  # with tables, and deep lists
+    html = _NOT_PROSE.sub(" ", parser.render(_FRONT_MATTER.sub("", text.removeprefix("\ufeff"))))
+    return (" ".join(unescape(_INLINE.sub("", block)).split()) for block in _BLOCK.split(html))
 
 
 # Tables of sequences and their weights.
@@ -392,7 +397,7 @@ def read_counts(path: str, encoding: str, field: Field) -> Iterator[Count]:
     if (kind := extension(path)) in JSON:
         return (_count(record, field, place) for place, record in json_records(lines, name))
     if kind in (".csv", ".tsv") or "\t" in next(filter(None, map(str.strip, lines)), ""):
-        delimiter, rows = table_rows(lines, name, _names_weights, counts=True)
+        delimiter, rows = table_rows(lines.copy, name, _names_weights, counts=True)
         return _from_rows(list(rows), delimiter, field)
     split = enumerate(map(str.split, lines), start=1)
     spaced = [(f"{name}, line {n}", [" ".join(x[:-1]), x[-1]]) for n, x in split if x]
@@ -400,16 +405,16 @@ def read_counts(path: str, encoding: str, field: Field) -> Iterator[Count]:
 
 
 def _count(record: object, field: Field, place: str) -> Count:
-    if not isinstance(record, dict) or (column := _weight_column(list(record))) is None:
+    if not isinstance(record, dict) or not (found := _weight_columns(list(record))):
         raise InvalidInput(f"{place} has no weight: call its field one of {', '.join(WEIGHTS)}")
-    return place, json_text(record, field, place), _number(str([*record.values()][column]), place)
+    return place, json_text(record, field, place), _number([*record.values()][found[0]], place)
 
 
 def _from_rows(rows: list[Row], delimiter: str, field: Field) -> Iterator[Count]:
     if not rows:
         return
     header = rows[0][1] if _names_weights(rows[0][1]) else None
-    words, weight = _columns(rows[0], field) if header else _unnamed_columns(rows, delimiter, field)
+    words, weight = _columns(*rows[0], field) if header else _unnamed(rows, delimiter, field)
     for place, cells in fitted(rows, len(header) if header else weight + 1, delimiter):
         if delimiter == ";" and _THOUSANDS.fullmatch(cells[weight].strip()):
             raise InvalidInput(
@@ -420,15 +425,16 @@ def _from_rows(rows: list[Row], delimiter: str, field: Field) -> Iterator[Count]
             yield place, " ".join(cells[i] for i in words), _number(cells[weight], place)
 
 
-def _unnamed_columns(rows: list[Row], delimiter: str, field: Field) -> tuple[Sequence[int], int]:
-    """The weight is last. Before it stands one cell of words, or a cell for each word."""
+def _unnamed(rows: list[Row], delimiter: str, field: Field) -> tuple[Sequence[int], int]:
+    """With no header, the weight is last, after one cell of words or a cell for each word."""
     place, first = rows[0]
     weight = max(i for i, cell in enumerate(first) if cell.strip())
     _number(first[weight], place)
     before = [cells[0].split() if delimiter == " " else cells[:weight] for _, cells in rows]
     figures = {all(map(_FIGURE.fullmatch, column)) for column in zip(*before, strict=False)}
     has_phrase = field is None and weight > 1 and any(" " in x.strip() for x in before[0])
-    if len(figures) > 1 or has_phrase:
+    may_be_header = first == list(map(str, range(len(first))))  # as pandas numbers its columns
+    if (False in figures and (True in figures or may_be_header)) or has_phrase:
         raise InvalidInput(
             f"{place}: cannot tell which of {first!r:.80} are words and which is the weight: "
             "add a header that calls their columns text (or word1, word2) and count"
@@ -439,31 +445,28 @@ def _unnamed_columns(rows: list[Row], delimiter: str, field: Field) -> tuple[Seq
 
 def _names_weights(cells: list[str]) -> bool:
     """A header names the weights, and holds none."""
-    has_number = any(_NUMBER.fullmatch(cell.strip()) for cell in cells)
-    return _weight_column(cells) is not None and not has_number
+    return bool(_weight_columns(cells)) and not any(_NUMBER.fullmatch(x.strip()) for x in cells)
 
 
-def _weight_column(fields: Sequence[str]) -> int | None:
-    return next((i for name in WEIGHTS for i in matching_fields(fields, name)), None)
+def _weight_columns(fields: Sequence[str]) -> list[int]:
+    return [i for name in WEIGHTS for i in matching_fields(fields, name)]
 
 
-def _columns(header: Row, field: Field) -> tuple[Sequence[int], int]:
+def _columns(place: str, fields: list[str], field: Field) -> tuple[Sequence[int], int]:
     """Those of the words and of the weight. Without a text field, words fill the named columns."""
-    place, fields = header
-    weight = _weight_column(fields)
-    assert weight is not None
-    others = [i for i, name in enumerate(fields) if i != weight and name.strip()]
+    weight = _weight_columns(fields)[0]
+    others = [i for i, name in enumerate(fields) if i != weight and name.strip()] or [0]
     stems = {fields[i].strip().rstrip("0123456789").casefold() for i in others}
     if field is None and len(stems) == 1:  # one column, or such as word1 and word2
         return others, weight
     return [field_position(fields, field, place)], weight
 
 
-def _number(cell: str, place: str) -> int | Fraction:
+def _number(cell: object, place: str) -> int | Fraction:
     """Exactly what is written."""
-    if not _NUMBER.fullmatch(digits := cell.strip().lower()):
+    if not _NUMBER.fullmatch(digits := str(cell).strip().lower()):
         raise InvalidInput(
-            f"{place}: the weight {cell!r:.40} is not a number such as 1200, 0.25 or 1/3. "
+            f"{place}: the weight {str(cell)!r:.40} is not a number such as 1200, 0.25 or 1/3. "
             f"It comes last, or under a header called {', '.join(WEIGHTS)}"
         )
     number = int(digits) if digits.isdecimal() else Fraction(digits)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
 from numbers import Integral
-from operator import index
 from typing import NamedTuple
 
 import numpy as np
@@ -39,15 +38,13 @@ def admit(sequences: int, length: int) -> None:
 
 
 def checked_length(length: int, name: str = "length") -> int:
-    try:
-        length = index(length)
-    except TypeError:
-        raise InvalidInput(f"length is a whole number, not {length!r}") from None
+    if not isinstance(length, int | Integral):
+        raise InvalidInput(f"length is a whole number, not {length!r}")
     if length < 2:
         raise InvalidInput(f"{name} must be at least 2, for a context and its sequel, not {length}")
     if length > MAX_LENGTH:
         raise TooLarge(f"{name} {length} is past the limit of {MAX_LENGTH}")
-    return length
+    return int(length)
 
 
 def phrases(items: Iterable[Placed], splitter: Splitter) -> Iterator[tuple[str, Phrase]]:

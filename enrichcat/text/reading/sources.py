@@ -4,6 +4,7 @@ import re
 import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import BufferedReader, RawIOBase, StringIO
 from itertools import chain
 from os import PathLike, fspath
@@ -73,13 +74,11 @@ def named(sources: Sequence[Source]) -> str:
 
 def is_saved(path: Source) -> bool:
     """Does a file begin as a saved corpus does? It may still be damaged. Pipes are not read."""
-    try:
-        if path == "-" or not real_path(path).is_file():
-            return False
-        with open(path, "rb") as stream:
-            return stream.read(len(MAGIC)) == MAGIC
-    except OSError:
-        return False
+    with suppress(OSError):
+        if path != "-" and real_path(path).is_file():
+            with open(path, "rb") as stream:
+                return stream.read(len(MAGIC)) == MAGIC
+    return False
 
 
 def real_path(path: Source) -> Path:
