@@ -137,6 +137,7 @@ def test_refuted_with_two_operators(K):
 
 
 @pytest.mark.parametrize("kind", [np.float64, np.float32])
+@pytest.mark.slow
 def test_floats_prove_nothing(kind):
     rho = ec.DensityFunctor(ec.TextCategory(ec.Corpus.from_weights(WEIGHTS)))
     turn = np.array([[0.6, 0.8], [-0.8, 0.6]], kind)

@@ -55,6 +55,7 @@ def test_rows_of_two_matrices(a, b, scale):
 
 
 @given(tables(weights, 4, 0, 3), st.lists(st.integers(1, 3), min_size=4, max_size=4), nudges)
+@pytest.mark.slow
 def test_rows_that_touch_the_boundary(extra, row, nudge):
     """b bᵀ ≤ diag(d) exactly when Σ bⱼ²/dⱼ ≤ 1."""
     a = [*(sum(row) * np.eye(4, dtype=int)).tolist(), *extra]

@@ -56,6 +56,7 @@ def assert_witnessed(decision, a, b, scale):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("negative", [2, 40], ids=["iterated", "factored"])
+@pytest.mark.slow
 def test_each_side_of_the_boundary(seed, negative):
     a, b = text_like(seed), np.zeros((negative, 720), dtype=np.int64)
     b[:, :30] = np.random.default_rng(seed).integers(0, 3, (negative, 30))

@@ -95,6 +95,7 @@ def test_a_large_operator():
     assert fidelity(A, B) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_weights_beyond_every_float():
     A = oracle.of_rows([[10**400, sqrt(2)], [1, 0]], Fraction(1, 10**400))
     assert A.rank() == 2

@@ -28,6 +28,7 @@ def test_sympy_and_the_profiler_are_left_as_they_were():
     assert dict(vars(sympy.Symbol)) == before
 
 
+@pytest.mark.slow
 def test_checks_in_threads():
     def verdict(n):
         return ec.check(ec.ForAll(lambda a: a * a + n % 5 > a, Reals)).verdict
@@ -64,6 +65,7 @@ def test_ctrl_c_stops_the_solver(monkeypatch):
     assert ended.wait(60)
 
 
+@pytest.mark.slow
 def test_all_the_laws_share_one_limit(monkeypatch):
     class Hard(ec.ForAll):
         def laws(self):

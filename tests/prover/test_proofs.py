@@ -303,6 +303,7 @@ FUNCTIONS = st.recursive(st.sampled_from(ATOMS), pieces, max_leaves=4)
 
 @settings(max_examples=40)
 @given(FUNCTIONS, FUNCTIONS, st.sampled_from([operator.le, operator.ne, operator.lt]))
+@pytest.mark.slow
 def test_verdicts_agree_with_a_grid(f, g, relation):
     def claim(a, b):
         return relation(f(a, b), max(g(a, b), 0) + abs(f(b, a)))

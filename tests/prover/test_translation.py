@@ -76,6 +76,7 @@ TESTS = st.builds(
         | dict.fromkeys(["helper_test", "loop_test"], TESTS)
     )
 )
+@pytest.mark.slow
 def test_the_formula_agrees_with_the_function(pieces):
     names = {"Q": Q, "math": math, "__name__": "program"}
     exec(PROGRAM.format(**pieces), names)

@@ -84,10 +84,10 @@ def points(condition, random, count):
     return random.sample(grid, count) + random.sample(edges, min(len(edges), 2 * count))
 
 
-def trial(make, seed, count=2):
+def trial(make, seed, count=2, budget=50_000):
     """How many conditions were found, and how many points were compared with them."""
     try:
-        holds = ec.where(make(Random(seed), p, q), budget=50_000)
+        holds = ec.where(make(Random(seed), p, q), budget=budget)
         fails, tally = ~holds, Counter(found=1)
     except ec.Undecided as doubt:
         holds, fails, tally = doubt.holds, doubt.fails, Counter(undecided=1)

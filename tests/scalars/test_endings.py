@@ -50,6 +50,7 @@ def test_large_multiples_of_logarithms():
     assert answer.holds is None and answer.values[p] < 3**100
 
 
+@pytest.mark.slow
 def test_high_degrees_among_roots():
     off = sqrt(7) * p**5 - sqrt(2) / sqrt(p) + sqrt(14) * p
     matrix = Matrix([[p**11 + sqrt(p), off, 1 / p], [off, 5 + p**-3, off], [1 / p, off, p**9 + 2]])
@@ -73,6 +74,7 @@ def test_a_huge_radicand_is_refused():
 
 
 @given(st.lists(st.integers(-30, 30), min_size=3, max_size=7))
+@pytest.mark.slow
 def test_the_real_roots_are_those_that_sympy_finds(coefficients):
     x = sympy.Symbol("x", real=True)
     poly = sympy.Poly([1, *coefficients], x).sqf_part()
@@ -99,6 +101,7 @@ def test_any_run_of_a_context_can_be_drawn():
     assert drawn == set(ANYWHERE.parts(context))
 
 
+@pytest.mark.slow
 def test_the_quick_routes_do_not_import_the_solver():
     code = """
 import sys, sympy

@@ -118,6 +118,7 @@ def test_identities_of_functions():
     assert scalars.equal(6**x, 2**x * 3**x)
 
 
+@pytest.mark.slow
 def test_new_variables_keep_each_value():
     random, point = Random(0), {x: Rational(3, 7), y: Rational(-5, 3)}
 
