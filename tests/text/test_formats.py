@@ -264,6 +264,14 @@ def test_a_table_from_a_named_pipe(tmp_path):
     assert ec.Corpus.read(path) == EXPECTED
 
 
+@pytest.mark.parametrize("mark", ["\t", ";", " "])
+def test_a_point_marks_decimals_only_if_some_weight_shows_it(saved, mark):
+    name, table = "a.csv" if mark == ";" else "a.txt", f"old oak{mark}1.200\nold elm{mark}"
+    with pytest.raises(ec.InvalidInput, match=r"line 1: .* thousands or decimals"):
+        ec.Corpus.read_counts(saved(name, table + "30"))
+    assert ec.Corpus.read_counts(saved(name, table + "0.300")).total == Fraction(3, 2)
+
+
 def test_a_weight_in_json_keeps_every_digit(saved):
     for digits in ("0." + "7" * 40, "3e-500", "2.5E+400"):
         path = saved("a.jsonl", f'{{"text": "a b", "n": {digits}}}')

@@ -391,7 +391,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{,2}\.\d{3}")
 Count: TypeAlias = tuple[str, str, int | Fraction]  # a place, a sequence and its weight
 
 
-def read_counts(path: str, encoding: str, field: Field) -> Iterator[Count]:
+def read_counts(path: str, encoding: str, field: Field) -> Iterable[Count]:
     """Under another name than a table's, a file has tabs if its first row does, or else spaces."""
     name, lines = sources.named([path]), list(_lines(path, encoding))
     if (kind := extension(path)) in JSON:
@@ -410,19 +410,19 @@ def _count(record: object, field: Field, place: str) -> Count:
     return place, json_text(record, field, place), _number([*record.values()][found[0]], place)
 
 
-def _from_rows(rows: list[Row], delimiter: str, field: Field) -> Iterator[Count]:
+def _from_rows(rows: list[Row], delimiter: str, field: Field) -> list[Count]:
     if not rows:
-        return
+        return []
     header = rows[0][1] if _names_weights(rows[0][1]) else None
     words, weight = _columns(*rows[0], field) if header else _unnamed(rows, delimiter, field)
-    for place, cells in fitted(rows, len(header) if header else weight + 1, delimiter):
-        if delimiter == ";" and _THOUSANDS.fullmatch(cells[weight].strip()):
-            raise InvalidInput(
-                f"{place}: the point in {cells[weight]} may mark thousands or decimals: "
-                "leave it out, or add a last 0"
-            )
-        if cells != header:
-            yield place, " ".join(cells[i] for i in words), _number(cells[weight], place)
+    rows = [x for x in fitted(rows, len(header or ()) or weight + 1, delimiter) if x[1] != header]
+    pointed = [(at, x[weight].strip()) for at, x in rows if "." in x[weight] and delimiter != ","]
+    if pointed and all(_THOUSANDS.fullmatch(cell) for _, cell in pointed):
+        raise InvalidInput(
+            f"{pointed[0][0]}: the point in {pointed[0][1]} may mark thousands or decimals: "
+            "leave it out, or add a last 0"
+        )
+    return [(at, " ".join(x[i] for i in words), _number(x[weight], at)) for at, x in rows]
 
 
 def _unnamed(rows: list[Row], delimiter: str, field: Field) -> tuple[Sequence[int], int]:
