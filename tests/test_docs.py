@@ -14,7 +14,7 @@ import pytest
 import enrichcat as ec
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 SLOW = ("clusters", "magnitude", "proofs")
 BLOCK = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # The language model needs a download, so it has a test of its own.
@@ -43,7 +43,7 @@ def test_links_lead_somewhere():
         for link in re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)[#)]", page.read_text("utf-8")):
             assert (page.parent / link).exists(), f"{page.name} links to {link}"
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
 
 
 @pytest.fixture(scope="module")
