@@ -19,7 +19,8 @@ from ..drawing.hasse import (
 from ..drawing.labels import GREY, ORANGE, checked_limit, name, typeset
 from ..errors import InvalidInput, TooLarge, UnknownObject
 from ..markers import Phrase
-from ..theory import EnrichedCategory, EnrichedFunctor
+from ..theory import EnrichedCategory, EnrichedFunctor, VCategory
+from ..theory.functors import require_ends
 from ..theory.objects import listing
 
 MAX_OBJECTS = 150  # in one diagram
@@ -27,6 +28,8 @@ MAX_OBJECTS = 150  # in one diagram
 
 def draw_category(category: EnrichedCategory, around: Any = None, *, limit: int = 12) -> Diagram:
     """The Hasse diagram, with homs as labels. An arrow that a path implies is left out.
+
+    An ordinary category shows arrows that generate it, by name, and a linear one its basis.
 
     Parameters
     ----------
@@ -74,6 +77,7 @@ def draw_functor(functor: EnrichedFunctor, around: Any = None, *, limit: int = 8
     """
     if not isinstance(functor, EnrichedFunctor):
         raise InvalidInput(f"draw_functor needs a functor, not {type(functor).__name__}")
+    require_ends(functor)
     C, D = functor.source, functor.target
     graph = new_graph(upwards := is_preorder(C))
     with scalars.scope(functor.domain):
@@ -189,6 +193,8 @@ def neighbourhood(category: EnrichedCategory, a: Any, limit: int) -> list[Any]:
 
     if isinstance(category, TextCategory):
         after = _likeliest_extensions(category, a, limit)
+    elif isinstance(category, VCategory):  # whose homs have no order
+        return list(dict.fromkeys([a, *category.homs_to(a), *category.homs_from(a)]))[: limit + 1]
     elif a in category:
         after = _strongest(category.base, category.homs_from(a))
     else:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -106,9 +107,14 @@ def hasse_diagram(category: Category, objects: Sequence[object], centred: bool =
     """The diagram of these objects. If it is centred, the first stands out."""
     graph = new_graph(upwards=is_preorder(category))
     with scalars.scope(category.domain):
-        homs = arrows(category, objects)
         add_nodes(graph, "a", map(Label.of, objects), centred)
-        add_edges(graph, "a", homs, hasse(category.base, homs))
+        if hasattr(category, "_quiver_"):  # its homs have many arrows each
+            for a, b, f in category.restrict(objects)._quiver_():
+                ends = (f"a{objects.index(end)}" for end in (a, b))
+                graph.edge(*ends, _literal(f" {name(f)} "), texlbl=f"${typeset(f)}$")
+        else:
+            homs = arrows(category, objects)
+            add_edges(graph, "a", homs, hasse(category.base, homs))
     return Diagram(graph.source)
 
 
@@ -154,10 +160,11 @@ def tikz(layout: Item) -> str:
     if max(_points(layout["bb"])[1].real * x, _points(layout["bb"])[1].imag) > MAX_POINTS:
         raise TooLarge("this diagram is larger than TeX can measure: draw fewer objects")
     edges = [edge for edge in layout.get("edges", []) if edge.get("style") != "invis"]
+    twins = Counter(map(_ends, edges))
     lines = [
         *(line for item in items.values() if "bb" in item for line in _panel(item)),
         *map(_node, nodes),
-        *(_edge(edge, items[edge["tail"]], items[edge["head"]]) for edge in edges),
+        *(_edge(e, items[e["tail"]], items[e["head"]], twins[_ends(e)] == 1) for e in edges),
     ]
     options = ",\n    ".join([f"x={x:.2f}pt, y={SCALE}pt", *STYLES])
     return "\n  ".join([rf"\begin{{tikzpicture}}[{options}]", *lines]) + "\n\\end{tikzpicture}\n"
@@ -180,7 +187,11 @@ def _node(node: Item) -> str:
     return rf"\node[{style}] ({node['name']}) at {_at(*_points(node['pos']))} {{{node['texlbl']}}};"
 
 
-def _edge(edge: Item, tail: Item, head: Item) -> str:
+def _ends(edge: Item) -> frozenset[int]:
+    return frozenset({edge["tail"], edge["head"]})
+
+
+def _edge(edge: Item, tail: Item, head: Item, is_alone: bool) -> str:
     """It runs between the nodes' names, so that it follows a node that is moved by hand."""
     style = "<->" if edge.get("dir") == "both" else "->"
     style += ", extra" if edge.get("style") == "dashed" else ""
@@ -188,7 +199,7 @@ def _edge(edge: Item, tail: Item, head: Item) -> str:
     curve = _points(re.sub(r"[se],\S+", "", edge["pos"]))  # without the arrows' tips
     a, b = f"({tail['name']})", f"({head['name']})"
     hom = f" node[hom] {{{edge['texlbl']}}}" if edge.get("texlbl") else ""
-    if a != b and all(_distance(point, start, end) <= STRAIGHT for point in curve):
+    if a != b and is_alone and all(_distance(point, start, end) <= STRAIGHT for point in curve):
         return rf"\draw[{style}] {a} --{hom} {b};"
     stops = [*map(_at, curve[3:-1:3]), b]
     middles = [(p + q) / 2 for p, q in zip(curve[1::3], curve[2::3], strict=True)]

@@ -22,6 +22,7 @@ from ..numerics.sorting import row_ranks
 from ..scalars import Scalar
 from ..scalars.arrays import Array, has_symbols
 from ..theory import COST, UNIT_INTERVAL, EnrichedCategory
+from ..theory.categories import require_category
 from ..theory.matrices.matrix import Matrix
 from .magnitudes import homs_of, measuring, require_triangle_inequality
 from .solving.chains import Lengths, Steps, chains
@@ -54,6 +55,7 @@ def magnitude_homology(category: EnrichedCategory, k: int, l: Scalar) -> int:
     >>> magnitude_homology(FiniteCategory.free(edges, COST), 3, 4)
     30
     """
+    require_category(category, "what has a magnitude homology")
     with measuring(category, "magnitude homology"):
         k, table = _degree(k), homs_of(category)
         lengths = Lengths(skeleton(table)[0], _length(l, table))

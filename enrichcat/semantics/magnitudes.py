@@ -23,6 +23,7 @@ from ..theory.laws import GaveUp
 from ..theory.matrices.arithmetic import screen_for
 from ..theory.matrices.matrix import Matrix
 from ..theory.matrices.triangles import failing, triangles
+from ..theory.monoidal.categories import VCategory
 from ..theory.objects import as_key
 from .solving import MAX_POWER, solve
 from .solving.forests import OnEdges, forest_magnitude, forest_mobius, forest_weights
@@ -38,8 +39,8 @@ BUDGET = 1_000_000  # for the triangle inequality, as the checker counts cases
 def magnitude(category: EnrichedCategory, t: Scalar = 1) -> Scalar:
     """The magnitude Σ w(a), where Zw = 1 and Z[a, b] = C(a, b)^t.
 
-    A cost d counts as the hom exp(−d), and a truth value as 0 or 1. `NoMagnitude` is raised unless
-    both a weighting and a coweighting exist.
+    A cost d counts as the hom exp(−d), a truth value as 0 or 1, and a set or a vector space as its
+    size. `NoMagnitude` is raised unless both a weighting and a coweighting exist.
 
     The answer is exact, symbolic or a float, as the homs and t are. A formula is right wherever it
     has a value: where it might not be, it has a pole or is a `Piecewise` without that case. A float
@@ -48,7 +49,7 @@ def magnitude(category: EnrichedCategory, t: Scalar = 1) -> Scalar:
     Parameters
     ----------
     category
-        A category over ``UNIT_INTERVAL``, ``COST`` or ``TRUTH`` that lists its objects.
+        One with listed objects, over ``UNIT_INTERVAL``, ``COST``, ``TRUTH`` or a base with sizes.
     t
         The scale: a positive number, or a symbol.
 
@@ -181,12 +182,13 @@ def _scale(t: Scalar) -> Scalar:
 @contextmanager
 def measuring(category: EnrichedCategory, what: str) -> Iterator[None]:
     """A scope for work on a category whose homs are numbers, on its domain and at its precision."""
-    require_category(category, f"what has a {what}")
-    if category.base not in (UNIT_INTERVAL, COST, TRUTH):
-        raise InvalidInput(
-            f"a {what} needs the base UNIT_INTERVAL, COST or TRUTH, not {title(category.base)}: "
-            "move to one with change_base"
-        )
+    if not isinstance(category, VCategory):
+        require_category(category, f"what has a {what}")
+        if category.base not in (UNIT_INTERVAL, COST, TRUTH):
+            raise InvalidInput(
+                f"a {what} needs the base UNIT_INTERVAL, COST or TRUTH, not "
+                f"{title(category.base)}: move to one with change_base"
+            )
     with scalars.only(category.domain):
         scalars.note(category)
         yield
@@ -210,8 +212,12 @@ def _edges(category: EnrichedCategory[A], t: Scalar) -> OnEdges[A] | None:
 
 
 def homs_of(category: EnrichedCategory) -> Matrix:
-    """The table of homs, each of which lies in the base."""
+    """The table of homs, each of which lies in the base, or else of their sizes."""
     _size(category)
+    if isinstance(category, VCategory):  # sizes multiply as probabilities do, and 0 is no hom
+        objects = category.listed_objects()
+        sizes = [category.base.size(category.hom(a, b)) for a in objects for b in objects]
+        return Matrix.of_entries(UNIT_INTERVAL, objects, objects, sizes)
     table = matrix_of(category)
     values, V = table.values, table.base
     for value in values.tolist() if values.dtype == object else (values.min(), values.max()):

@@ -13,6 +13,11 @@ from .enumeration import all_categories, all_preorders
 from .finite import FiniteCategory
 from .functors import EnrichedFunctor, Functor, FunctorCategory, MonotoneMap
 from .laws import Axiom, Law, Proposal, proposal, same
+from .monoidal.bases import MonoidalCategory, MonoidalFunctor
+from .monoidal.categories import VCategory
+from .monoidal.concrete import FINITE_SETS, LINEARIZE, VECTOR_SPACES
+from .monoidal.functors import VFunctor, VTransformation
+from .monoidal.presentations import LinearCategory, OrdinaryCategory
 from .nuclei import Concept, Nucleus
 from .profunctors import Profunctor
 from .quantales import (
@@ -31,12 +36,15 @@ from .structures import Checkable, Claim, title
 __all__ = [
     "COST",
     "EXTENDED_REALS",
+    "FINITE_SETS",
     "GODEL",
+    "LINEARIZE",
     "LUKASIEWICZ",
     "NEG_EXP",
     "NEG_LOG",
     "TRUTH",
     "UNIT_INTERVAL",
+    "VECTOR_SPACES",
     "Adjunction",
     "Axiom",
     "Backend",
@@ -55,10 +63,14 @@ __all__ = [
     "Functor",
     "FunctorCategory",
     "Law",
+    "LinearCategory",
+    "MonoidalCategory",
+    "MonoidalFunctor",
     "MonoidalPreorder",
     "MonotoneMap",
     "NaturalTransformation",
     "Nucleus",
+    "OrdinaryCategory",
     "PowerSet",
     "Preorder",
     "Profunctor",
@@ -66,6 +78,9 @@ __all__ = [
     "Quantale",
     "Relations",
     "Report",
+    "VCategory",
+    "VFunctor",
+    "VTransformation",
     "Verdict",
     "all_categories",
     "all_preorders",

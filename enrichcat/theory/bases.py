@@ -22,6 +22,7 @@ from .backends.bases import BaseAxiom, Fault, TablesBackend, first_fault
 from .backends.protocol import is_lawful, redefines
 from .laws import Law, same
 from .matrices.tables import MAX_VALUES, Tables, entry, gathered, is_listed, is_stray, tables_for
+from .monoidal.bases import MonoidalCategory
 from .objects import V, listing
 from .sets import Region, infinite
 from .structures import Checkable, title
@@ -531,6 +532,12 @@ def _require_pairs_commute(base: MonoidalPreorder, values: Sequence[Any]) -> Non
 def require_base(base: object, kind: type = MonoidalPreorder) -> None:
     if isinstance(base, type) and issubclass(base, MonoidalPreorder):
         raise InvalidInput(f"{base.__name__} is a class: the base must be an instance of it")
+    if isinstance(base, MonoidalCategory):
+        raise InvalidInput(
+            f"this needs a quantale or a preorder as the base, to compare and join homs, but "
+            f"{title(base)} has arrows in place of an order: use VCategory, VFunctor and "
+            "VTransformation, or take a category's support()"
+        )
     if not (isinstance(base, MonoidalPreorder) and isinstance(base, kind)):
         needed = "a Quantale, which has joins" if kind is Quantale else "a MonoidalPreorder"
         raise InvalidInput(f"the base must be {needed}, not {reprlib.repr(base)}")

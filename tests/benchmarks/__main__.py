@@ -13,7 +13,7 @@ from traceback import print_exc
 
 from .harness import HEADER, RUNS, machine, row
 
-SUITES = ("text", "operators", "categories", "proofs")
+SUITES = ("text", "operators", "categories", "monoidal", "proofs", "networks")
 
 parser = ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("folder", type=Path, help="where the texts are kept")

@@ -170,6 +170,7 @@ def skeleton(table: Matrix) -> tuple[Matrix, Array]:
     the whole table, the position of the one that stands for it.
     """
     is_unit, first = _units(table), np.arange(len(table.objects))
+    is_unit[table.lookup(first, first)] = True  # an object may have many arrows to itself
     units = np.flatnonzero(is_unit[table.codes])
     backward = units[table.cols[units] < table.rows[units]]
     later, earlier = table.rows[backward], table.cols[backward]
