@@ -15,7 +15,7 @@ import enrichcat as ec
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-SLOW = ("clusters", "magnitude", "proofs")
+SLOW = ("CONTRIBUTING", "clusters", "magnitude", "parameters", "proofs", "tutorial")
 BLOCK = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # The language model needs a download, so it has a test of its own.
 SCRIPTS = [path for path in sorted(ROOT.glob("examples/*.py")) if path.stem != "language_model"]

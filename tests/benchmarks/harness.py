@@ -19,7 +19,7 @@ from typing import NamedTuple
 RUNS, SECONDS = 5, 2  # a job repeats until it reaches either, but runs at least twice
 LIBRARIES = (
     "numpy scipy sympy z3-solver tokengrams polars nltk gensim qutip quimb pyfim "
-    "fca-algorithms-cpp gramag hypothesis crosshair-tool"
+    "fca-algorithms-cpp gramag hypothesis crosshair-tool torch"
 )
 HEADER = "| job | time | MB | peer | its time | its MB | ratio | remark |\n" + "|---" * 8 + "|"
 
