@@ -20,7 +20,13 @@ class EnrichcatError(Exception):
 
 
 class InvalidInput(EnrichcatError, ValueError):
-    """An argument or a file that makes no sense."""
+    """An argument or a file that makes no sense.
+
+    >>> import enrichcat as ec
+    >>> ec.FiniteCategory("ab", [[1]])
+    Traceback (most recent call last):
+    enrichcat.errors.InvalidInput: 2 objects need a 2 × 2 matrix, not 1 × 1
+    """
 
 
 class TooLarge(InvalidInput):
@@ -34,23 +40,59 @@ class TooLarge(InvalidInput):
 
 
 class DamagedCorpus(InvalidInput):
-    """A saved corpus that cannot be trusted."""
+    """A saved corpus that cannot be trusted.
+
+    >>> import enrichcat as ec
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     ec.Corpus.from_sequences(["a b"]).save(path := Path(folder, "saved"))
+    ...     _ = path.write_bytes(path.read_bytes()[:-1])
+    ...     ec.Corpus.load(path)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    enrichcat.errors.DamagedCorpus: ...
+    """
 
 
 class NoMagnitude(EnrichcatError, ValueError):
-    """A category that lacks a weighting or a coweighting."""
+    """A category that lacks a weighting or a coweighting.
+
+    >>> import enrichcat as ec
+    >>> ec.mobius(ec.FiniteCategory("ab", [[1, 1], [1, 1]]))  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    enrichcat.errors.NoMagnitude: FiniteCategory has no Möbius function at t = 1: its...
+    """
 
 
 class NoAdjoint(EnrichcatError, ValueError):
-    """A functor that lacks the adjoint that was asked for."""
+    """A functor that lacks the adjoint that was asked for.
+
+    >>> import enrichcat as ec
+    >>> none, one = ec.Preorder.from_pairs([]), ec.Preorder.from_pairs([], "a")
+    >>> ec.MonotoneMap(none, one, {}).left_adjoint()  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    enrichcat.errors.NoAdjoint: the functor has no left adjoint: at d = a, no object...
+    """
 
 
 class NoLimit(EnrichcatError, ValueError):
-    """A limit or a colimit that the category lacks."""
+    """A limit or a colimit that the category lacks.
+
+    >>> import enrichcat as ec
+    >>> ec.Preorder.from_pairs([], "ab").limit(["a", "b"])
+    Traceback (most recent call last):
+    enrichcat.errors.NoLimit: Preorder has no limit with the weights {a: True, b: True}
+    """
 
 
 class UnknownObject(EnrichcatError, KeyError):
-    """Something that is not an object of the category."""
+    """Something that is not an object of the category.
+
+    >>> import enrichcat as ec
+    >>> ec.FiniteCategory("a", [[1]]).hom("a", "z")
+    Traceback (most recent call last):
+    enrichcat.errors.UnknownObject: 'z' is not an object of this category
+    """
 
     __str__ = Exception.__str__  # KeyError would quote the message
 
@@ -91,7 +133,12 @@ def surely(test: Callable[[*Ts], bool], *arguments: *Ts) -> bool:
 
 
 class MissingDependency(EnrichcatError, ImportError):
-    """An optional package or program that is not installed."""
+    """An optional package or program that is not installed.
+
+    >>> require("absent", "draw")  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    enrichcat.errors.MissingDependency: this needs absent: run `pip install absent`, or ...
+    """
 
 
 def require(module: str, extra: str) -> Any:

@@ -62,7 +62,7 @@ def test_the_reference_has_every_name_and_no_example(reference):
     assert {*ec.__all__, *ec.display.__all__} - {*headings} == {"display", "scalars"}
     assert "- `classmethod from_text(text: " in page
     assert ">>>" not in page
-    assert reference["undocumented"]() == []
+    assert reference["undocumented"]() == reference["without_examples"]() == []
 
 
 def test_the_reference_lists_parameters(reference):
