@@ -328,7 +328,7 @@ class Corpus(IndexedState):
         return storage.read(cls, path, tokenize)
 
     def save(self, path: Source) -> None:
-        """Write the corpus whole or not at all, and only over another saved corpus.
+        """Write the corpus whole or not at all, and only over a saved corpus or network.
 
         >>> import tempfile
         >>> with tempfile.TemporaryDirectory() as folder:

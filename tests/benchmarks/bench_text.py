@@ -1,4 +1,4 @@
-"""Reading and proving, queries, embeddings, networks and commands, on real text."""
+"""Reading and proving, queries, embeddings and commands, on real text."""
 
 import os
 import subprocess
@@ -15,7 +15,6 @@ from .texts import distinct, real, table
 
 VERSES = 3000  # NLTK takes half a minute for all of them
 RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}  # as gensim ships them
-SITES, SEQUENCES, BOND = 20, 10_000, 32
 
 
 def _functor(path, length=5, containment="suffix"):
@@ -252,39 +251,6 @@ def questions(path):
     return work
 
 
-def _bits():
-    import numpy as np
-
-    return np.random.default_rng(0).integers(2, size=(SEQUENCES, SITES))
-
-
-def network():
-    import enrichcat as ec
-
-    sequences = _bits().astype(str).tolist()
-
-    def work():
-        fitted = ec.MatrixProductState.fit(ec.Corpus.from_sequences(sequences), bond=BOND)
-        assert max(fitted.bonds) == BOND and len(fitted.sample(200, seed=0)) == 200
-
-    return work
-
-
-def network_quimb():
-    import numpy as np
-    from quimb.tensor import MatrixProductState
-
-    bits = _bits()
-
-    def work():
-        counts = np.bincount(np.ravel_multi_index(bits.T, (2,) * SITES), minlength=2**SITES)
-        psi = np.sqrt(counts / SEQUENCES)
-        fitted = MatrixProductState.from_dense(psi, dims=2, max_bond=BOND, cutoff=0.0)
-        assert fitted.max_bond() == BOND and len(list(fitted.sample(200, seed=0))) == 200
-
-    return work
-
-
 def command(expected, *arguments):
     """A whole process. It runs in an empty folder, since ``python -m`` looks there first."""
     import enrichcat
@@ -328,7 +294,5 @@ def cases(folder):
     yield Case("learn word vectors, kjv", ours, "gensim", theirs, once=True)
     yield Case("embed gcide and score rated pairs of words", partial(rated, gcide), once=True)
     yield Case("similar words and senses of 10 words, kjv", partial(questions, kjv), once=True)
-    name = f"fit a network to {SEQUENCES:,} strings of {SITES} bits, and draw 200"
-    yield Case(name, network, "quimb", network_quimb)
     yield Case("`enrichcat demo`", partial(command, b"proved", "demo"))
     yield Case("`enrichcat check kjv.txt`", partial(command, b"proved", "check", book))

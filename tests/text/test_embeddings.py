@@ -294,3 +294,10 @@ def test_vectors_with_capitals_reach_a_corpus_without_any():
     expected = {"bill": [0, 1], "mccoy": [1, 0], "o'hara": [1, 1]}
     assert {word: list(vector) for word, vector in found.items()} == expected
     assert list(ec.Corpus.from_sequences(["mccoy Bill"]).embed(vectors).vectors) == ["Bill"]
+
+
+def test_vectors_may_be_the_rows_of_a_data_frame():
+    pandas = pytest.importorskip("pandas")
+    corpus, vectors = ec.Corpus.from_text("old oak"), {"old": [1, 0, 2], "oak": [0, 1, 1]}
+    frame = pandas.DataFrame.from_dict(vectors, orient="index")
+    assert corpus.embed(frame).vectors == corpus.embed(vectors).vectors

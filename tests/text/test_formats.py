@@ -383,6 +383,14 @@ def test_markdown_loses_no_word_and_adds_none(saved, content, expected):
     assert ec.Corpus.read(saved("a.md", content)) == ec.Corpus.from_text(expected, boundary="line")
 
 
+@pytest.mark.parametrize(
+    "text", ["".join("  " * n + "- oak\n" for n in range(60)), ">" * 120 + "oak"]
+)
+def test_markdown_too_deep_for_its_parser_is_refused(saved, text):
+    with pytest.raises(ec.InvalidInput, match="too deeply"):
+        ec.Corpus.read(saved("a.md", text + "\n\nelm"))
+
+
 def test_markers_in_angle_brackets_are_not_markup(saved):
     path = saved("a.txt", text := "<s> the <unk> oak </s>")
     assert ec.Corpus.read(path) == ec.Corpus.from_text(text, boundary="line")

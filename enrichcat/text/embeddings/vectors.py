@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, cast, runtime_checkable
 
 import numpy as np
 from attrs import frozen
@@ -10,6 +10,7 @@ from attrs import frozen
 from ... import scalars
 from ...errors import DamagedCorpus, InvalidInput, TooLarge, UnknownObject
 from ...markers import Word
+from ...numerics import labelled
 from ...operators.terms.inputs import Axes
 from ...operators.terms.parts import as_array
 from ...scalars.arrays import Array
@@ -93,6 +94,8 @@ def saved(extra: Extra, vocabulary: Vocabulary) -> WordVectors:
 
 def given(vectors: object, vocabulary: Vocabulary) -> WordVectors:
     """A user's vectors for the words of a corpus. The others are not looked at."""
+    if labelled.is_frame(frame := cast(Any, vectors)):  # with a row for each word
+        vectors = dict(zip(frame.index, frame.to_numpy(), strict=True))
     if not isinstance(vectors, Lookup) or isinstance(vectors, Sequence | np.ndarray):
         raise InvalidInput(
             f"vectors is a mapping from words to their vectors, not {type(vectors).__name__}"

@@ -13,7 +13,7 @@ from numbers import Integral, Number
 from os.path import isfile, splitext
 from typing import Any, Protocol, TypeAlias
 
-from ...errors import InvalidInput
+from ...errors import InvalidInput, TooLarge
 from . import sources
 from .splitting import nfc
 
@@ -373,7 +373,10 @@ def markdown_prose(text: str) -> Iterator[str]:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("js-default", {"html": True})  # with tables, and deep lists
-    html = _NOT_PROSE.sub(" ", parser.render(_FRONT_MATTER.sub("", text.removeprefix("\ufeff"))))
+    tokens = parser.parse(_FRONT_MATTER.sub("", text.removeprefix("\ufeff")))
+    if any(token.level >= parser.options.maxNesting - 1 for token in tokens):  # it stops there
+        raise TooLarge('this Markdown nests lists or quotes too deeply: pass boundary="line"')
+    html = _NOT_PROSE.sub(" ", parser.renderer.render(tokens, parser.options, {}))
     return (" ".join(unescape(_INLINE.sub("", block)).split()) for block in _BLOCK.split(html))
 
 
