@@ -93,10 +93,10 @@ def _piecewise(hom: Callable[..., Scalar], a: PositiveOperator, b: PositiveOpera
     """The hom, as a `Piecewise` if it goes by cases of the symbols. A check takes each in turn."""
     if not (a._sum.symbolic or b._sum.symbolic):
         return hom(a, b)
-    from ..prover.pieces import in_pieces, on_this_path
+    from ..prover.pieces import in_pieces
 
     with suppress(*[] if is_checking() else [Undecided]):
-        return on_this_path(hom(a, b))
+        return hom(a, b)
     with scope_of(a, b):
         return in_pieces(lambda: [hom(a, b)])[0]
 

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import sympy
 
+from .. import scalars
 from ..scalars.exact import terms
 from ..scalars.exact.terms import Node, Term
 from ..scalars.kinds import Expr
 from .marks import Compound
-from .numbers import Number, exactly, is_infinite, is_rational, unknown
-from .paths import Host, Outcome, Stop, current, explore
+from .numbers import Number, exactly, is_infinite, is_rational
+from .paths import Host, Outcome, Stop, current, explore, unknown
 from .views import UNMADE, WRITABLE, Record, View, like, subject
 
 MAX_SHOWN = 5_000  # parts of a formula that is written out
@@ -97,9 +98,11 @@ class Formula(NamedTuple):
     paths: Sequence[Outcome]
     cases: Sequence[Outcome]  # the paths, joined
     may_differ: bool  # Python's own run could round, or compare forms
+    met: scalars.Scope  # what took part, and so does in each call
 
     def __call__(self, values: Sequence[Term]) -> Any:
         current().host.may_differ |= self.may_differ
+        scalars.note(self.met)
         substitute = terms.substitution(dict(zip(self.unknowns, values, strict=True)))
         guards = [exactly(substitute, case.guard) for case in self.cases]
         value = self.cases[current().branch(guards)].value
@@ -126,7 +129,8 @@ def formula_of(host: Host, run: Callable[[Any], Any], arguments: Any) -> Formula
 
     general, paths, shapes = mapped(generalized, arguments), [], dict[Hashable, list[Outcome]]()
     before, host.may_differ = host.may_differ, False
-    outcomes = explore(host, attempt)
+    with scalars.scope() as met:
+        outcomes = explore(host, attempt)
     may_differ, host.may_differ = host.may_differ, before
     for guard, result in outcomes:
         is_error = isinstance(result, BaseException)
@@ -135,7 +139,7 @@ def formula_of(host: Host, run: Callable[[Any], Any], arguments: Any) -> Formula
         shape, value = (_shape(result, id), result) if is_error else result
         paths.append(Outcome(guard, value))
         shapes.setdefault(shape, []).append(paths[-1])
-    return Formula(unknowns, general, paths, list(map(_joined, shapes.values())), may_differ)
+    return Formula(unknowns, general, paths, list(map(_joined, shapes.values())), may_differ, met)
 
 
 # For people to read

@@ -24,7 +24,7 @@ from .. import errors, scalars
 from ..scalars import compare
 from ..scalars.exact import terms
 from ..scalars.exact.terms import Node, Term
-from .marks import Compound
+from .marks import Compound, by_value
 from .numbers import (
     Expression,
     Number,
@@ -276,8 +276,8 @@ _SCALARS: dict[Any, Model] = {
     # The domain was noted when its view was made, and the whole check runs on it.
     **dict.fromkeys([scalars.scope, scalars.only], lambda domain: contextlib.nullcontext()),
     scalars.leq: _on_numbers(operator.le),
-    scalars.equal: _on_numbers(operator.eq),
-    scalars.is_zero: lambda x: _number(x) == 0,
+    by_value(scalars.equal): _on_numbers(operator.eq),  # complex numbers have no model
+    by_value(scalars.is_zero): lambda x: _number(x) == 0,
     scalars.is_exact: _is_exact,
     scalars.is_condition: lambda _: False,  # a comparison in a copy is true or false
     scalars.sign: _sign,

@@ -8,7 +8,6 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -18,33 +17,16 @@ from .. import scalars
 from ..errors import Undecided
 from ..scalars.exact import terms
 from ..scalars.exact.terms import Node, Term
-from ..scalars.kinds import Expr, is_expression
-from .paths import current, holds, stop
+from ..scalars.kinds import is_expression
+from .paths import avoid_poles, current, holds, stop
 
 MAX_DENOMINATOR = 10_000  # of a float that is read as a fraction
 MAX_VALUES = 64  # of a remainder that serves as an index or a key
 CLOSE = Fraction(1, 10**6)  # floats that are nearer than this, or than this share, decide nothing
 
-_UNKNOWNS: set[Expr] = set()
-
-
-@cache
-def unknown(index: int, assumption: str) -> Expr:
-    """A symbol for any integer, rational or real number. Symbols that users make are parameters."""
-    _UNKNOWNS.add(symbol := sympy.Dummy(f"x{index:03}", **{assumption: True}))
-    return symbol
-
 
 def is_infinite(x: Term) -> bool:
     return type(x) is float
-
-
-def unknowns_in(x: Term) -> frozenset[Expr]:
-    return terms.symbols(x) & _UNKNOWNS
-
-
-def is_unknown(symbol: Expr) -> bool:
-    return symbol in _UNKNOWNS
 
 
 def is_rational(x: Term) -> bool:
@@ -223,8 +205,11 @@ def _arithmetic(operation: Callable[[Term, Term], Term]) -> tuple[Any, Any]:
 
 def _comparison(relation: Callable[[Term, Term], Term], answer: bool = True) -> Any:
     def compare(self: "Number", other: object) -> Any:
-        b = term(other)
-        return NotImplemented if b is None else holds(exactly(relation, self._read(), b)) is answer
+        if (b := term(other)) is None:
+            return NotImplemented
+        claim = exactly(relation, self._read(), b)
+        current().host.has_equated |= relation is _equal and type(claim) is Node
+        return holds(claim) is answer
 
     return compare
 
@@ -377,17 +362,16 @@ class Rounded(Number):
 
 
 class Expression(Number):
-    """One of sympy's. Its poles are left out of the domain, but its roots have to be real."""
+    """One of sympy's. A path ends at its poles, and its roots have to be real."""
 
     __slots__ = ()
 
     def _read(self) -> Term:
         inexact_in_python()
-        path, x = current(), self._term
-        if terms.symbols(x):
+        if terms.symbols(x := self._term):
+            avoid_poles(terms.to_sympy(x))
             if not holds(terms.defined(x, ("root", "log"))):
                 stop(f"{terms.to_sympy(x)!s:.60} may not be real")
-            path.assume(terms.defined(x, ("divide",)))
         return x
 
 
@@ -423,7 +407,6 @@ def as_number(x: Any, *, is_written: bool) -> Number | bool | None:
         found = terms.from_sympy(x)
     except Undecided:
         return None
-    scalars.note(x)
     return Expression(Fraction(found) if type(found) is int else found)
 
 

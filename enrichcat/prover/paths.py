@@ -4,15 +4,42 @@ The code is run once for each path. It meets the same branches in the same order
 known by its choices. No solver is asked on the way: a path that nothing takes does no harm.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from contextvars import ContextVar
+from functools import cache
 from typing import Any, NamedTuple, NoReturn, Protocol
 
+import sympy
+from attrs import evolve
+
+from .. import scalars
+from ..errors import Undecided
 from ..scalars.exact import terms
+from ..scalars.exact.conditions import readable
+from ..scalars.exact.signs import pole_conditions
 from ..scalars.exact.terms import Node, Term
+from ..scalars.kinds import Expr
 
 MAX_PATHS = 2_000  # through one call
 MAX_BRANCHES = 100  # on one path
+
+
+_UNKNOWNS: set[Expr] = set()
+
+
+@cache
+def unknown(index: int, assumption: str) -> Expr:
+    """A symbol for any integer, rational or real number. Symbols that users make are parameters."""
+    _UNKNOWNS.add(symbol := sympy.Dummy(f"x{index:03}", **{assumption: True}))
+    return symbol
+
+
+def unknowns_in(x: Term) -> frozenset[Expr]:
+    return terms.symbols(x) & _UNKNOWNS
+
+
+def is_unknown(symbol: Expr) -> bool:
+    return symbol in _UNKNOWNS
 
 
 class Stop(BaseException):
@@ -21,6 +48,10 @@ class Stop(BaseException):
 
 class Ambiguous(Stop):
     """Python's answer would be about how a number is written, and not about its value."""
+
+
+class Pole(Stop):
+    """The code has no value here: it has met a pole, or left the domain of something it made."""
 
 
 class _Impossible(BaseException):
@@ -39,6 +70,7 @@ class Host(Protocol):
 
     may_differ: bool  # Python's own run could round, or compare forms, where this one does not
     has_rounded: bool  # a rounded float has taken part
+    has_equated: bool  # `==` or `if` has met a symbol, of which Python would see the form
     hashed: set[Term]  # irrational numbers and parameters that have been used as keys
 
     def improvise(self, what: str) -> None: ...
@@ -128,20 +160,58 @@ def ambiguous(what: str) -> NoReturn:
     current().end(Ambiguous(f"{what} may see only the form of a number: {advice}"))
 
 
+def avoid_poles(x: Expr) -> None:
+    """End the path where x has a pole."""
+    for condition in _off_poles(x):
+        if not holds(readable((condition,))):
+            current().end(Pole("it meets a pole"))
+
+
+def _off_poles(x: Expr) -> list[Expr]:
+    """Conditions for x to have a value. If they are not known, x is noted for the verdict."""
+    try:
+        return pole_conditions([x], scalars.ambient().conditions)
+    except Undecided:
+        scalars.note(x)
+        return []
+
+
 def explore(host: Host, run: Callable[[], Any]) -> list[Outcome]:
-    """What comes of the code on each path through it."""
-    outcomes, scripts = [], [list[int]()]
+    """What comes of the code on each path through it.
+
+    The poles and the domains that a path meets are its own, and say nothing of another path.
+    """
+    found, scripts = list[tuple[Outcome, scalars.Scope]](), [list[int]()]
     for script in scripts:
         if len(scripts) > MAX_PATHS:
             return [Outcome(True, Stop(f"there are over {MAX_PATHS:,} cases"))]
         token = _PATH.set(path := Path(host, script))
         try:
-            value = run()
+            with scalars.aside() as seen:
+                value = run()
         except (Exception, Stop, _Impossible) as error:
             value = error
         finally:
             _PATH.reset(token)
+        scalars.note(evolve(seen, expressions=set(), domains={}))
         if not isinstance(path.ending, _Impossible):
-            outcomes.append(Outcome(path.guard(), path.ending or value))
+            found.append((Outcome(path.guard(), path.ending or value), seen))
         scripts += path.siblings
-    return outcomes
+    shared = [
+        domain
+        for (guard, _), seen in found
+        for domain in seen.domains
+        if terms.symbols(guard) <= _UNKNOWNS or all(domain in other.domains for _, other in found)
+    ]
+    scalars.note(*shared)
+    return [part for each in found for part in _where_defined(*each, set(shared))]
+
+
+def _where_defined(outcome: Outcome, seen: scalars.Scope, shared: Set[Any]) -> list[Outcome]:
+    """The outcome where all that its path met has a value, and a `Pole` elsewhere."""
+    own = [c for domain in seen.domains if domain not in shared for c in domain.conditions]
+    poles = [c for x in terms.ordered(seen.expressions) for c in _off_poles(x)]
+    if (defined := readable((*own, *poles))) is True:
+        return [outcome]
+    inside, outside = (terms.every([outcome.guard, x]) for x in (defined, terms.negation(defined)))
+    return [Outcome(inside, outcome.value), Outcome(outside, Pole("it meets a pole"))]

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import sympy
-from attrs import evolve
 
 from .. import scalars
 from ..errors import EnrichcatError, Undecided
@@ -15,9 +13,7 @@ from ..scalars.allowance import SIMPLIFYING, allowing, timed
 from ..scalars.exact import terms
 from ..scalars.exact.conditions import of_term, simplified
 from ..scalars.exact.polynomials import size
-from ..scalars.exact.rules import divisors
-from ..scalars.exact.signs import possible
-from .paths import Outcome, Stop
+from .paths import Outcome, Pole, Stop
 from .translator import Translator
 
 
@@ -28,10 +24,10 @@ def in_pieces(compute: Callable[[], Sequence[Scalar]]) -> list[Scalar]:
     >>> in_pieces(lambda: [p if scalars.leq(p, 1) else 0])
     [Piecewise((p, p <= 1), (0, True))]
     """
-    with scalars.aside() as seen, allowing(1):
+    with scalars.scope() as seen, allowing(1):
         outcomes = Translator(strict=False).run(timed()(compute))
-    scalars.note(met := evolve(seen, expressions=set()))  # a path's poles may lie off that path
-    domain, known = met.footing(), dict[Any, Any]()
+    outcomes = [each for each in outcomes if not isinstance(each.value, Pole)]
+    domain, known = seen.footing(), dict[Any, Any]()
 
     def where(some: Sequence[Outcome]) -> Any:
         if (guard := terms.some(each.guard for each in some)) not in known:
@@ -56,16 +52,6 @@ def in_pieces(compute: Callable[[], Sequence[Scalar]]) -> list[Scalar]:
             is_doubt = isinstance(error, Stop | ArithmeticError)
             raise Undecided(f"its cases could not be settled: {error}") if is_doubt else error
         return list(map(joined, range(len(outcomes[0].value))))
-
-
-def on_this_path(x: Scalar) -> Scalar:
-    """x, where it is known to have a value. Its poles on other paths must not narrow the domain."""
-    if not (scalars.current_path() and scalars.is_symbolic(x)):
-        return x
-    signs = partial(possible, conditions=scalars.ambient().conditions)
-    for d in reversed(dict.fromkeys(d for d in divisors(x, signs) if 0 in signs(d))):
-        x = sympy.Piecewise((x, sympy.Ne(d, 0, evaluate=False)), (0, True), evaluate=False)
-    return x
 
 
 def _agree(general: Scalar, special: Scalar, domain: scalars.Domain, condition: Any) -> bool:

@@ -36,8 +36,8 @@ from .bytecode import Copy
 from .formulas import Formula, Mutable, formula_of, signature
 from .marks import BY_VALUE, MODELLED, OURS, SYMBOLIC, Compound, is_users, name_of, package_of
 from .models import MODELS, PURE, Model, Unmodelled, decide, stored_as
-from .numbers import Number, Rounded, as_number, plain, unknowns_in
-from .paths import Outcome, ambiguous, current, explore, stop
+from .numbers import Number, Rounded, as_number, plain
+from .paths import Outcome, ambiguous, current, explore, stop, unknowns_in
 from .views import (
     READ_ONLY,
     UNMADE,
@@ -79,13 +79,14 @@ class Translator:
 
     def __init__(self, *, strict: bool) -> None:
         self.strict = strict
-        self.may_differ = self.has_rounded = False
+        self.may_differ = self.has_rounded = self.has_equated = False
         self.improvised = ""
         self.hashed: set[Term] = set()
         self.formulas: dict[tuple[FunctionType, Hashable], Formula | None] = {}
         self.lifted: dict[int, tuple[object, Any]] = {}  # by id: the original, and its view
         self._originals: dict[int, object] = {}  # of the read-only collections, by their ids
         self._copies: dict[FunctionType, Copy] = {}
+        self._named: list[object] = []  # values from outside, whose domains hold on every path
         self._searched: dict[int, bool] = {}  # by id, whether an object has symbols
         self._calls: list[tuple[FunctionType, Any]] = []  # under way, each with its `self`
 
@@ -101,8 +102,14 @@ class Translator:
 
         with scalars.along(decide) as seen:
             outcomes = explore(self, attempt)
-        scalars.note(seen)
+        scalars.note(seen, *self._named)
+        self._named.clear()
         return outcomes
+
+    @property
+    def has_read_users(self) -> bool:
+        """Whether it has run the copy of a user's function."""
+        return any(map(is_users, self._copies))
 
     def improvise(self, what: str) -> None:
         self._stop_if_strict(what)
@@ -143,6 +150,7 @@ class Translator:
             return self._keep(x, record_of(self, kind, map(inside, x)))
         if isinstance(x, scalars.Holder | scalars.Domain):
             scalars.note(x)
+            self._named += [] if computed else [x]
         return self._keep(x, view_of(self, kind, x))
 
     def _read_only(self, x: Any, items: Iterator[Any]) -> Any:
@@ -225,6 +233,7 @@ class Translator:
         return self.unmodelled(function, *arguments, **options)
 
     def _by_model(self, model: Model, function: Any, arguments: Arguments, options: Options) -> Any:
+        before = self.has_equated
         try:
             result = model(*arguments, **options)
         except Unmodelled:
@@ -232,6 +241,8 @@ class Translator:
         except TypeError as error:  # which the model may raise where Python would not
             self.improvise(f"a TypeError was raised ({error})")
             raise
+        if package_of(function) == OURS:  # which compares values, in Python's run too
+            self.has_equated = before
         return Number(result) if type(result) is int else result
 
     def _counterpart(self, function: Any, arguments: Arguments) -> Model | None:

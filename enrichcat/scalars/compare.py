@@ -238,8 +238,10 @@ def _holds(x: Expr, wanted: set[int], claim: tuple[Scalar, str, Scalar]) -> bool
         return answer
     if branch := current_path():
         from .exact.rules import has_sign
+        from .exact.signs import real_equations
 
-        return bool(branch(has_sign(x, wanted)))
+        parts = real_equations(x, ambient().conditions) if wanted == {0} else [x]
+        return all(branch(has_sign(part, wanted)) for part in parts)
     said = " ".join(map(str, claim))
     if answer is None:
         raise Undecided(f"could neither prove nor refute {said}")

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import enrichcat as ec
 from enrichcat.prover import models
-from enrichcat.prover.numbers import Number, unknown
+from enrichcat.prover.numbers import Number
+from enrichcat.prover.paths import unknown
 from enrichcat.prover.translator import Translator
 from enrichcat.scalars.exact import terms
 

@@ -159,3 +159,51 @@ def test_mistakes_are_raised():
         ec.where(Fraction(1, 2))
     with pytest.raises(AttributeError):
         ec.where(space(range(2), lambda a, b: math.nothing))
+
+
+@pytest.mark.parametrize("d", [lambda i, j: abs(i - j), lambda i, j: 1 + Fraction(i * j % 7, 7)])
+def test_a_large_table_costs_only_its_distinct_cases(d):
+    table = [[d(i, j) if i != j else 0 for j in range(30)] for i in range(30)]
+    table[0][7] = s
+    low = max(
+        max(table[0][k] - table[7][k], table[k][7] - table[k][0]) for k in {*range(30)} - {0, 7}
+    )
+    high = min(table[0][k] + table[k][7] for k in {*range(30)} - {0, 7})
+    found = ec.where(ec.FiniteCategory(range(30), table, ec.COST))
+    for value in (Fraction(n, 7) for n in range(1, 60)):
+        assert bool(found.subs(s, value)) == (low <= value <= high)
+
+
+def test_a_large_table_may_fail_where_it_has_no_symbol():
+    table = [[abs(i - j) for j in range(15)] for i in range(15)]
+    table[0][7], table[9][11] = s, 3
+    assert ec.where(ec.FiniteCategory(range(15), table, ec.COST)) is sympy.false
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "expected"),
+    [
+        ((p + sympy.I * q) ** 2, -1, Eq(p, 0) & Eq(p**2 + 1, q**2)),
+        (1 / (p + sympy.I * q), p - sympy.I * q, Eq(p**2 + q**2, 1)),
+        (sympy.exp(sympy.I * p), 1, Eq(sympy.cos(p), 1)),
+        (sympy.I * p, 1, sympy.false),
+    ],
+)
+def test_a_complex_equation_is_two_real_ones(left, right, expected):
+    law = Law("equation", lambda: (left, right))
+    assert ec.where(made(Checkable, laws=lambda: [law])) == expected
+    assert ec.where(ec.ForAll(lambda: ec.scalars.equal(left, right))) == expected
+
+
+def test_steps_have_no_poles():
+    n = sympy.Symbol("n", integer=True)
+    found = ec.where(triangle(1, 1, sympy.floor(p)))
+    assert [bool(found.subs(p, Fraction(k, 2))) for k in (-1, 0, 5, 6)] == [0, 1, 1, 0]
+    assert ec.check(triangle(1, 1, sympy.Mod(n, 3))).verdict == "proved"
+
+
+def test_one_part_of_a_domain_needs_no_value_where_another_holds():
+    either = (p < 0) | (sympy.sqrt(p) > 1)
+    assert ec.where(triangle(1, 1, p + 2, domain=either)) == (p >= -2) & (p < 0)
+    report = ec.check(triangle(1, 1, 3 - p, domain=Eq(p, 0) | ((1 / p < 1) & (p > 0) & (p < 2))))
+    assert report.counterexamples[0].values == {p: 0}

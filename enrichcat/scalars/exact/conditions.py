@@ -103,8 +103,7 @@ def readable(conditions: Conditions) -> Term:
     found = []
     for condition in conditions:
         with suppress(Undecided):
-            x = terms.from_sympy(as_formula(rationalized(condition)))
-            found += [terms.defined(x), x]
+            found.append(terms.met(as_formula(rationalized(condition))))
     return terms.every(found)
 
 

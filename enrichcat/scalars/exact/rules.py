@@ -89,13 +89,12 @@ def compared(conditions: Iterable[Expr]) -> list[Expr]:
 
 
 def meets(condition: Expr, sign: Callable[[Expr], int | None]) -> bool:
-    """At a point where expressions have these signs. It fails where one of them has none."""
+    """At a point where expressions have these signs. A comparison fails where it has none."""
     if not is_junction(condition):
         x, signs = as_claim(condition)
         return sign(x) in signs
     answers = (meets(part, sign) for part in condition.args)
-    is_met = all(answers) if isinstance(condition, sympy.And) else any(answers)
-    return is_met and None not in map(sign, compared([condition]))
+    return all(answers) if isinstance(condition, sympy.And) else any(answers)
 
 
 def of_product(a: Signs, b: Signs) -> Signs:

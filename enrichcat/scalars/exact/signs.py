@@ -45,6 +45,7 @@ MAX_ROOTS = 8  # square roots that are squared away from one polynomial
 MAX_ASKED_DEGREE = 12
 MAX_BULK = 20_000  # a question's nodes, times the monomials of its degree in its symbols and roots
 
+_STEPS = (sympy.floor, sympy.ceiling, sympy.Mod)  # no poles, if the modulus is a number
 _OPERATIONS = (sympy.Add, sympy.Mul, sympy.Abs, sympy.Min, sympy.Max)
 
 
@@ -72,6 +73,18 @@ def unreal_part(x: Expr, conditions: Conditions) -> Expr:
         if part is not sympy.I and (part.has(sympy.I) or finder.of_atom(part) is None):
             return part
     return None
+
+
+def real_equations(x: Expr, conditions: Conditions) -> list[Expr]:
+    """Real expressions that are all 0 just where x is. Just x, unless i is all that is not real."""
+    if not x.has(sympy.I) or unreal_part(x, conditions) is not None:
+        return [x]
+    forms = forms_on([x], conditions)
+    top = forms.quotient(x)[0]
+    if sympy.I not in forms.generators:
+        return [forms.expression(top)]
+    i = forms.generators.index(sympy.I)
+    return [forms.expression(part) for part in (top.subs({i: 0}), top.derivative(i))]
 
 
 def forms_on(expressions: Iterable[Expr], conditions: Conditions) -> Forms:
@@ -170,11 +183,17 @@ def never(claims: Sequence[tuple[Expr, Signs]], conditions: Conditions) -> bool:
 def pole_conditions(expressions: list[Expr], conditions: Conditions) -> list[Expr]:
     """What must be positive, besides the conditions, for the expressions to have no pole."""
     for part in (part for x in expressions for part in functions(x)):
-        if type(part) not in KNOWN or (part.is_Piecewise and part.args[-1].cond is not sympy.true):
+        is_step = type(part) in _STEPS and all(y.is_Rational for y in part.args[1:])
+        has_gap = part.is_Piecewise and part.args[-1].cond is not sympy.true
+        if has_gap or not (is_step or type(part) in KNOWN):
             raise Undecided(f"it is not known where {part} is defined")
     signs = partial(possible, conditions=conditions)
     found = {d for x in expressions for d in divisors(x, signs) if 0 in signs(d)}
-    return [x for x in map(_squared_modulus, sorted(found, key=str)) if 0 in signs(x)]
+    return [x for x in map(_squared_modulus, sorted(found, key=_innermost)) if 0 in signs(x)]
+
+
+def _innermost(x: Expr) -> tuple[int, str]:
+    return size(x), str(x)
 
 
 def _squared_modulus(x: Expr) -> Expr:

@@ -231,8 +231,7 @@ def _roundings(x: Expr) -> Iterable[Expr]:
 
 @lru_cache(maxsize=1 << 12)
 def _answer(conditions: tuple[Expr, ...]) -> tuple[Term, Point | None]:
-    whole = terms.every(map(terms.from_sympy, conditions))
-    whole = terms.every([terms.defined(whole), whole])
+    whole = terms.every(map(terms.met, conditions))
     return whole, solve(whole, QUESTION)
 
 

@@ -441,6 +441,13 @@ def from_sympy(x: Expr) -> Term:
     return _FROM_SYMPY[kind](*map(from_sympy, x.args))
 
 
+def met(condition: Expr) -> Term:
+    """Comparisons joined by `And` and `Or`, of which each fails where it has no value."""
+    if isinstance(condition, sympy.And | sympy.Or):
+        return (every if isinstance(condition, sympy.And) else some)(map(met, condition.args))
+    return every([defined(x := from_sympy(condition)), x])
+
+
 def _is_spelled_out(x: Expr) -> bool:
     """Is this constant built by our operations, with no detour through complex numbers?"""
     if type(x) not in _FROM_SYMPY and type(x) not in FUNCTIONS:

@@ -7,14 +7,17 @@ are quantified away.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
+
+from attrs import evolve
 
 from ... import scalars
 from ...errors import InvalidInput, Undecided
 from ...progress import track
 from ...scalars.allowance import SIMPLIFYING, OutOfWork, allowing, timed
 from ..backends.protocol import sharing
-from ..laws import Law
+from ..laws import Axiom, Case, Law
 from ..objects import listed
 from ..reports import Verdict
 from ..structures import Checkable, Claim, title
@@ -89,6 +92,7 @@ def _failures(thing: Checkable, objects: Any, budget: int) -> Iterator["Failure"
 
     carrier, laws = thing._carrier_(), thing.laws()
     chosen = {key: listed(x) for key, x in by_owner(carrier, laws, objects).items()}
+    laws = claim.laws() if (claim := prover().as_read(thing, chosen, budget)) else laws
     scalars.note(thing)
     try:
         for law in track(laws, f"Reading {title(thing)}", len(laws)):
@@ -105,15 +109,53 @@ def _of_law(thing: Checkable, law: Law, cases: Cases, budget: int) -> Iterator["
 
     if regions := cases.regions():
         yield from prover().failures_on(law, regions)
-    elif not cases.number_at_most(FEW) and _is_proved(Claim(law.name, thing, law)):
         return
-    elif not cases.number_at_most(budget):
-        yield Failure(True, f"{law.name} has too many cases to try them all")
+    is_few, is_affordable = map(cases.number_at_most, (min(FEW, budget), budget))
+    if not is_few and is_affordable and type(law) is Law and law.key is Axiom.COMPOSITION:
+        tried: Iterable[Case] = _distinct(law.of, cases.every())
+    elif not is_few and _is_proved(Claim(law.name, thing, law)):
+        return
+    elif is_affordable:
+        tried = cases.every()
     else:
-        for case in cases.every():
-            with timed():
-                found = prover().failures_at(law, case)
-            yield from found
+        yield Failure(True, f"{law.name} has too many cases to try them all")
+        return
+    for case in tried:
+        with timed():
+            found = prover().failures_at(law, case)
+        yield from found
+
+
+def _distinct(C: Any, triples: Iterable[Case]) -> list[Case]:
+    """One for each three homs, less those whose homs are constants that compose."""
+    places, homs, found = dict[tuple[int, int], int](), dict[Any, int](), dict[Any, Case]()
+
+    def place(a: Any, b: Any) -> int:
+        if (pair := (id(a), id(b))) not in places:
+            key: Any = object()  # unlike any other
+            with suppress(Undecided, TypeError):
+                key = (x, type(x)) if scalars.is_number(x := C.hom(a, b)) else key
+            places[pair] = homs.setdefault(key, len(homs))
+        return places[pair]
+
+    def composes(*some: int) -> bool:
+        if not all(i in constants for i in some):
+            return False
+        x, y, z = (constants[i] for i in some)
+        seen.expressions.clear()  # which the base may bring in
+        with suppress(Undecided, TypeError):
+            return bool(V.leq(V.tensor(x, y), z)) and not seen.expressions
+        return False
+
+    with timed(), scalars.aside() as seen:
+        for a, b, c in triples:
+            found.setdefault((place(a, b), place(b, c), place(a, c)), (a, b, c))
+        numbers = ((i, key[0]) for key, i in homs.items() if isinstance(key, tuple))
+        V, constants = C.base, {i: x for i, x in numbers if not scalars.is_symbolic(x)}
+        scalars.note(*constants.values())
+        left = [case for some, case in found.items() if not composes(*some)]
+    scalars.note(evolve(seen, expressions=set()))
+    return left
 
 
 def _is_proved(claim: Claim) -> bool:

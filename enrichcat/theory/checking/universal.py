@@ -8,33 +8,47 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count, pairwise
+from random import Random
 from typing import Any, NamedTuple
 
 import sympy
 from attrs import evolve
 
 from ... import scalars
-from ...errors import EnrichcatError, Undecided
+from ...errors import EnrichcatError, InvalidInput, Undecided
 from ...prover.formulas import as_lambda
 from ...prover.marks import is_users
-from ...prover.numbers import Number, is_unknown, unknown, unknowns_in
-from ...prover.paths import Ambiguous, Outcome, Stop, current
+from ...prover.numbers import Number
+from ...prover.paths import (
+    Ambiguous,
+    Outcome,
+    Pole,
+    Stop,
+    current,
+    is_unknown,
+    unknown,
+    unknowns_in,
+)
 from ...prover.translator import Translator
 from ...prover.validation import disagreement
 from ...scalars.allowance import OutOfWork
 from ...scalars.exact import solver, terms
 from ...scalars.exact.conditions import of_term, readable, simplified
 from ...scalars.exact.projection import cells
-from ...scalars.exact.signs import pole_conditions, related
+from ...scalars.exact.signs import related
 from ...scalars.exact.solving import inhabitant, inside
 from ...scalars.exact.terms import Term
 from ...scalars.kinds import Conditions, Point, to_sympy
 from ..laws import Case, Conjecture, Law, completed
+from ..objects import listed
 from ..reports import Counterexample, Report, Verdict, show
 from ..sets import Region
+from ..structures import Checkable, Claim, title
+from .cases import Cases, ranges
 
 BY_FORMULAS = "all values, by formulas"
 MAX_SHOWN = 32  # symbols of a domain to which a counterexample gives values, needed or not
+MAX_READ = 10_000  # cases of a law that are all searched for a branch on a symbol's form
 MAX_VIEWS = 50_000  # that the lenient translator remembers from one case to the next
 GUESSES, GUESS = (None, -1, 0, 1, None), 1 / 40  # the ends of intervals; the allowance for each
 CRASHES = (ArithmeticError, ValueError, LookupError, TypeError, AssertionError, RuntimeError)
@@ -75,6 +89,10 @@ def _run_copy(translator: Translator, law: Law, case: Case) -> _Run:
     return _Run(bool(holds(left, right)), (left, right))
 
 
+def _read(translator: Translator, law: Law, case: Case) -> list[Outcome]:
+    return translator.run(lambda: _run_copy(translator, law, translator.lift(case)))
+
+
 def _fails(outcome: Outcome) -> bool:
     return isinstance(outcome.value, _Run) and not outcome.value.holds
 
@@ -112,6 +130,7 @@ class Prover:
         """A proof on infinite sets, or else why there is none, and the cases in its way."""
         with scalars.scope() as seen:
             outcomes, cases = self._translate(law, regions)
+            outcomes = _off_poles(outcomes, seen)
         find = partial(_witness, outcomes, conditions=seen.footing().conditions)
         witnesses, reason = [], _UNCONFIRMED
         try:
@@ -185,6 +204,20 @@ class Prover:
                 found[next(each for each in names if each not in found)] = written
         return found
 
+    # Listed objects
+
+    def as_read(self, thing: Checkable, given: Mapping[int, Any], budget: int) -> Claim | None:
+        """Its laws, to be read exactly at each case, if Python would take one branch for all.
+
+        That is so where users' code asks `if s` or `s == 0` of a symbol.
+        """
+        carrier, laws = thing._carrier_(), thing.laws()
+        chosen = {key: listed(x) for key, x in given.items()}
+        with scalars.aside(), scalars.only(scalars.ambient() & thing.domain):
+            if not any(_sees_forms(law, carrier, chosen, budget) for law in laws):
+                return None
+        return Claim(title(thing), thing, *(_to_be_read(law, carrier) for law in laws))
+
     # One case
 
     def failure(self, law: Law, case: Case, *, is_sample: bool = False) -> Counterexample | None:
@@ -201,7 +234,7 @@ class Prover:
             self._lenient = Translator(strict=False)
         translator = self._lenient
         with scalars.scope() as seen:  # first, as Python's run may change the data
-            outcomes = translator.run(lambda: _run_copy(translator, law, translator.lift(case)))
+            outcomes = _off_poles(_read(translator, law, case), seen)
         if _is_report(plain := _caught(law, case) if plain is None else plain):
             self._reporting.add(law.sides)
             return _as_reported(law, case, plain)
@@ -221,7 +254,7 @@ class Prover:
     def by_cases(self, law: Law, case: Case, doubt: Undecided) -> Counterexample | None:
         """How a law fails at objects with symbols, where its sides or their order vary."""
         with scalars.scope() as seen:
-            outcomes = self._lenient.run(partial(_run, law, case))
+            outcomes = _off_poles(self._lenient.run(partial(_run, law, case)), seen)
         if (found := _settled(outcomes, seen.footing().conditions, doubt)) is None:
             return None
         if isinstance(value := found.outcome.value, Stop):
@@ -240,10 +273,10 @@ class Prover:
         """In terms of the parameters. The case is read as `check` would read it."""
         translator = self._lenient
         if not isinstance(law, Conjecture):
-            outcomes = _off_poles(translator, partial(_run, law, case))
+            outcomes = translator.run(partial(_run, law, case))
             if not any(isinstance(each.value, TypeError) for each in outcomes):
                 return _failures(law, outcomes)
-        outcomes = _off_poles(translator, lambda: _run_copy(translator, law, translator.lift(case)))
+        outcomes = _read(translator, law, case)
         if len(outcomes) > 1:
             scalars.note(0.5 if translator.has_rounded else None, *case)
             doubt = translator.improvised
@@ -257,26 +290,57 @@ class Prover:
         return [Failure(True)] if found else []
 
 
-def _off_poles(translator: Translator, run: Callable[[], _Run]) -> list[Outcome]:
-    """A law fails at a pole that its path meets. One on another path is no hole in the domain."""
-    poles: list[Any] = []
+def _to_be_read(law: Law, carrier: Checkable) -> Law:
+    if type(law) is not Law:
+        return law
+    kept: Any = {"given": law.given, "premise": law.premise, "prerequisite": law.prerequisite}
+    return Conjecture(law.name, law.sides, law.holds, over=ranges(law, carrier), **kept)
 
-    def attempt() -> _Run:
-        with scalars.aside() as seen:
-            found = run()
-        scalars.note(evolve(seen, expressions=set()))
-        for x in pole_conditions(list(seen.expressions), seen.domain.conditions):
-            poles.append(x)
-            current().assume(terms.less(0, terms.from_sympy(x)))
-        return found
 
-    outcomes = translator.run(attempt)
-    rest = terms.negation(terms.some(each.guard for each in outcomes)) if poles else False
-    return outcomes if rest is False else [*outcomes, Outcome(rest, _Run(holds=False))]
+def _sees_forms(law: Law, carrier: Checkable, chosen: Mapping[int, Any], budget: int) -> bool:
+    """Of many cases, those are read at which Python's run meets new expressions."""
+    try:
+        cases = Cases(law, carrier, chosen, budget)
+    except InvalidInput:  # its objects are not listed
+        return False
+    if type(law) is not Law or cases.regions():
+        return False
+    translator, met = Translator(strict=False), set[frozenset[Any]]()
+    is_few, is_affordable = map(cases.number_at_most, (MAX_READ, budget))
+    for case in cases.every() if is_affordable else cases.sample(MAX_READ // 10, Random(0)):
+        if not is_few:
+            with scalars.aside() as seen, suppress(EnrichcatError, *CRASHES):
+                law.sides_at(*case)
+            if (expressions := frozenset(seen.expressions)) in met:
+                continue
+            met.add(expressions)
+        _read(translator, law, case)
+        if translator.has_equated or not translator.has_read_users:
+            break
+    return translator.has_equated and translator.has_read_users
+
+
+def _off_poles(outcomes: Sequence[Outcome], seen: scalars.Scope) -> list[Outcome]:
+    """The other outcomes. The parameters at which some objects meet a pole leave the domain."""
+    poles = terms.some(each.guard for each in outcomes if isinstance(each.value, Pole))
+    if poles is False:
+        return list(outcomes)
+    known = seen.footing().conditions
+    try:
+        if unknowns := unknowns_in(poles):
+            poles = terms.some(cells(poles, unknowns, readable(known)))
+        scalars.note(scalars.Domain.of(simplified(of_term(terms.negation(poles)), known)))
+    except (Undecided, OutOfWork):
+        return list(outcomes)
+    return [each for each in outcomes if not isinstance(each.value, Pole)]
 
 
 def _failures(law: Law, outcomes: Sequence[Outcome], *, is_one_case: bool = True) -> list[Failure]:
-    """The paths of one case exclude each other and leave no gap, so the fewer can say it."""
+    """The paths of one case exclude each other and leave no gap, so the fewer can say it.
+
+    A law does not hold at a pole that it meets.
+    """
+    outcomes = [Outcome(x, _Run(False) if isinstance(y, Pole) else y) for x, y in outcomes]
     failing = [each.guard for each in outcomes if _fails(each)]
     others = [each.guard for each in outcomes if not _fails(each)]
     if is_one_case and len(others) < len(failing):
