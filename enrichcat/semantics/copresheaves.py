@@ -6,13 +6,13 @@ The Isbell completion is its kin: the nucleus of the category's hom.
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from operator import and_
 from random import Random
 from typing import Any
 
 from .. import scalars
 from ..errors import TooLarge
-from ..prover import symbolic
 from ..scalars import Memo
 from ..theory import (
     TRUTH,
@@ -30,7 +30,14 @@ from ..theory.backends.bases import tables_of
 from ..theory.backends.categories import matrix_of
 from ..theory.backends.profunctors import homs_between
 from ..theory.categories import PreorderOfHoms, member, quantale, reversed_base
-from ..theory.copresheaves import Copresheaf, coproduct, representable, require_on
+from ..theory.copresheaves import (
+    Copresheaf,
+    Terms,
+    coproduct,
+    representable,
+    require_on,
+    weighted_meet,
+)
 from ..theory.matrices.closure import closure
 from ..theory.matrices.lattices import Lattice
 from ..theory.matrices.matrix import Matrix
@@ -48,17 +55,12 @@ class CopresheavesBackend(CategoryBackend):
         return is_lawful(self.structure.base)
 
     def limit(self, weights: Mapping[Copresheaf, Any]) -> list[Copresheaf]:
-        """The weighted meet. That of nothing is the top at every object."""
         C = self.structure.category
-        if not weights:
-            return [Copresheaf(C, partial(_constant, C.base.top), validate=False)._vouched_by()]
-        return [Copresheaf.meet(*weights, weights=weights.values())]
+        return [weighted_meet(C, *_terms(C, weights))]
 
     def colimit(self, weights: Mapping[Copresheaf, Any]) -> list[Copresheaf]:
-        """The weighted join."""
-        if not weights:
-            return [Copresheaf(self.structure.category, {})]
-        return [Copresheaf.join(*weights, weights=weights.values())]
+        C = self.structure.category
+        return [coproduct(C, *_terms(C, weights))._vouched_by(*weights)]
 
     def chain(self, random: Random, length: int) -> tuple[Copresheaf, ...] | None:
         """Ever longer joins of random representables, weighted by their own values."""
@@ -124,9 +126,9 @@ class CopresheafCategory(EnrichedCategory[Copresheaf[A, V], V]):
         return f"{type(self).__name__}({title(self.category)})"
 
 
-@symbolic
-def _constant(value: V, a: object) -> V:
-    return value
+def _terms(C: EnrichedCategory, weights: Mapping[Copresheaf, Any]) -> tuple[Terms, scalars.Domain]:
+    """Each copresheaf after its weight, and the domain that they share."""
+    return [(w, f) for f, w in weights.items()], reduce(and_, (f.domain for f in weights), C.domain)
 
 
 def _generated(C: EnrichedCategory[A, V]) -> Sequence[Copresheaf[A, V]] | None:

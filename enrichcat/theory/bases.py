@@ -21,13 +21,14 @@ from ..scalars.arrays import Array
 from .backends.bases import BaseAxiom, Fault, TablesBackend, first_fault
 from .backends.protocol import is_lawful, redefines
 from .laws import Law, same
-from .matrices.tables import MAX_VALUES, Tables, entry, gathered, is_listed, is_stray, tables_for
+from .matrices.tables import MAX_VALUES, Tables, is_listed, is_stray, looked_up, tables_for
 from .monoidal.bases import MonoidalCategory
 from .objects import V, listing
 from .sets import Region, infinite
 from .structures import Checkable, title
 
 TRIED = 30  # values on which a base's claim to commute is tried, where they cannot all be
+ROUNDING = 1e-12  # by which a ⊗ b and b ⊗ a may differ as floats, where their terms cancel
 
 
 @symbolic
@@ -209,7 +210,7 @@ class Quantale(MonoidalPreorder[V]):
     def join(self, values: Iterable[V]) -> V:
         """The least value above all of these."""
         values = list(values)
-        least = gathered(self, "joins", values) or self._least(self._above(values))
+        least = looked_up(self, "joins", values) or self._least(self._above(values))
         if not least:
             raise InvalidInput(f"{title(self)} is no quantale: {reprlib.repr(values)} has no join")
         return least[0]
@@ -217,13 +218,13 @@ class Quantale(MonoidalPreorder[V]):
     def meet(self, values: Iterable[V]) -> V:
         """The greatest value below all of these."""
         values = list(values)
-        if found := gathered(self, "meets", values):
+        if found := looked_up(self, "meets", values):
             return cast(V, found[0])
         return self.join([x for x in self._all("meet") if all(self.leq(x, v) for v in values)])
 
     def implies(self, a: V, b: V) -> V:
         """[a, b]: the greatest x with x ⊗ a ≤ b."""
-        if found := entry(self, "implies", a, b):
+        if found := looked_up(self, "implies", [a, b]):
             return cast(V, found[0])
         return self.join([x for x in self._all("implies") if self.leq(self.tensor(x, a), b)])
 
@@ -237,7 +238,7 @@ class Quantale(MonoidalPreorder[V]):
         if self.commutative:
             require_commuting(self, [a, b, x := self.implies(a, b)])
             return x
-        if found := entry(self, "under", a, b):
+        if found := looked_up(self, "under", [a, b]):
             return cast(V, found[0])
         return self.join([x for x in self._all("under") if self.leq(self.tensor(a, x), b)])
 
@@ -488,9 +489,10 @@ def _is_own(base: Quantale, method: str) -> bool:
 @by_value
 @modelled(lambda base, value: value)
 def admitted(base: MonoidalPreorder[V], value: V) -> V:
-    """The value, unless the base surely lacks it."""
+    """The value, unless the base surely lacks it. One case of the symbols does not show that."""
     with suppress(Undecided):
-        base.require(value)
+        if isinstance(base, MonoidalPreorder) and not scalars.current_path():
+            base.require(value)
     return value
 
 
@@ -522,7 +524,8 @@ def _require_pairs_commute(base: MonoidalPreorder, values: Sequence[Any]) -> Non
     for a, b in combinations(values, 2):
         with suppress(Undecided, ArithmeticError), scalars.aside():
             ab, ba = base.tensor(a, b), base.tensor(b, a)
-            if not (isinstance(ab, float) or same(ab, ba) or base.equivalent(ab, ba)):
+            is_near = isinstance(ab, float) and abs(ab - ba) < ROUNDING
+            if not (is_near or same(ab, ba) or base.equivalent(ab, ba)):
                 raise InvalidInput(
                     f"{title(base)} claims to commute, but a ⊗ b is not b ⊗ a for "
                     f"{reprlib.repr(a)} and {reprlib.repr(b)}: set commutative = False in its class"

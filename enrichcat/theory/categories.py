@@ -32,6 +32,7 @@ from .backends.protocol import backend_of, is_lawful
 from .bases import (
     MonoidalPreorder,
     Quantale,
+    admitted,
     category_of,
     membership,
     require_base,
@@ -452,7 +453,7 @@ class Changed(Derived[A, W], Generic[A, V, W]):
     @symbolic
     def hom(self, a: A, b: A) -> W:
         with scalars.scope(self.domain):
-            return self.change(self.category.hom(a, b))
+            return self.change(admitted(self.category.base, self.category.hom(a, b)))
 
     def _title_(self) -> str:
         return f"{title(self.category)}.{self.change._as_call_()}"
@@ -477,9 +478,9 @@ class Product(EnrichedCategory[tuple[A, B], V], Generic[A, B, V]):
 
     @symbolic
     def hom(self, a: tuple[A, B], b: tuple[A, B]) -> V:
-        (c, x), (d, y) = pair(a), pair(b)
+        V, (c, x), (d, y) = self.base, pair(a), pair(b)
         with scalars.scope(self.domain):
-            return self.base.tensor(self.category.hom(c, d), self.other.hom(x, y))
+            return V.tensor(admitted(V, self.category.hom(c, d)), admitted(V, self.other.hom(x, y)))
 
     def objects(self) -> Iterable[tuple[A, B]] | None:
         firsts, seconds = listing(self.category.objects), listing(self.other.objects)
@@ -523,7 +524,7 @@ class Sum(EnrichedCategory[Tagged, V]):
         (i, x), (j, y) = self.canonical(a), self.canonical(b)
         if i == j:
             return self._side(i).hom(x, y)
-        return self._across(x, y) if i < j else cast(Quantale[V], self.base).bottom
+        return self._across(x, y) if i < j else Sum._across(self, x, y)
 
     def _across(self, a: Any, b: Any) -> V:
         return cast(Quantale[V], self.base).bottom

@@ -22,7 +22,7 @@ from .changes import BaseChange
 from .checking.checker import check, run
 from .laws import Axiom, Law
 from .matrices.vectors import Vector
-from .objects import A, B, V, W, as_key, listing
+from .objects import A, B, V, W, alike, as_key, listing
 from .reports import Counterexample
 from .sets import infinite
 from .structures import Checkable, title
@@ -140,14 +140,10 @@ class Copresheaf(Vector[A, V]):
         Where the base does not commute, this implication is ``under``.
         """
         parts, domain = [self, *others], self._domain_with(*others)
-        if weights is not None:
-            reversed_base(self.category)  # which refuses a false claim to commute
-            parts = [f._power(w, domain) for w, f in self._weighted(weights, parts, domain)]
-        tables = [f.support for f in parts if f.is_tabulated()]
-        common = None
-        if tables:
-            common = [a for a in min(tables, key=len) if all(a in table for table in tables)]
-        return _pointwise(partial(_meet, parts), parts, domain, common)
+        if weights is None:
+            return weighted_meet(self.category, [(..., f) for f in parts], domain)
+        reversed_base(self.category)  # which refuses a false claim to commute
+        return weighted_meet(self.category, self._weighted(weights, parts, domain), domain)
 
     def join(
         self, *others: "Copresheaf[A, V]", weights: Iterable[V] | None = None
@@ -166,7 +162,8 @@ class Copresheaf(Vector[A, V]):
         self.category.listed_objects()
         if not V.leq(V.top, V.unit):
             raise InvalidInput(f"implication needs a base whose unit is its top, not {title(V)}")
-        return _pointwise(Memo(partial(_implies, self, other), domain), [self, other], domain)
+        value = Memo(partial(_implies, self, other), domain)
+        return _pointwise(self.category, value, [self, other], domain)
 
     def pullback(self, F: ObjectMap[B, A, V]) -> "Copresheaf[B, V]":
         """f ∘ F, for a functor that ends in this copresheaf's category."""
@@ -189,14 +186,6 @@ class Copresheaf(Vector[A, V]):
         if self.is_tabulated() and backend_of(C).keeps_bottom:
             f._hold(lambda: f._sparse((a, value(a)) for a in self.support))
         return f._vouched_by(self) if is_strong(change) else f
-
-    def _power(self, weight: V, domain: Domain) -> "Copresheaf[A, V]":
-        """[w, f]. Its support is that of f, unless [w, bottom] is more than bottom."""
-        V = self.base
-        with scalars.only(domain):
-            same = self.is_tabulated() and V.is_bottom(V.under(weight, V.bottom))
-        some = self.support if same else None
-        return _pointwise(partial(_power, weight, self), [self], domain, some)
 
     # Whether it obeys its laws
 
@@ -299,7 +288,7 @@ def coproduct(
             scalars.note(w, f)
             if f.is_tabulated():
                 part = f.support
-                if w != base.unit or not scalars.is_exact(w):
+                if not alike(w, base.unit) or not scalars.is_exact(w):
                     part = f._sparse((a, base.tensor(w, value)) for a, value in part.items())
                 for a in part.keys() & joined.keys():
                     overlaps[a].append(joined[a])
@@ -310,26 +299,36 @@ def coproduct(
     if not (lazy := [(w, f) for w, f in terms if not f.is_tabulated()]):
         return join
     every = [(base.unit, join), *lazy] if join.support else lazy
-    return _pointwise(partial(_join, every), [join], join.domain)
+    return _pointwise(category, partial(_join, every), [join], join.domain)
+
+
+def weighted_meet(
+    category: EnrichedCategory[A, V], terms: Terms[Any, A], domain: Domain
+) -> Copresheaf[A, V]:
+    """⋀ [w, f], over any number of pairs (w, f). Without a weight, w is `...`."""
+    V, parts = quantale(category), [f for _, f in terms]
+    meet = _pointwise(category, partial(_meet, V, terms), parts, domain)
+    with scalars.only(domain):  # [w, f] has the support of f, unless [w, bottom] is not bottom
+        tables = [
+            f.support for w, f in terms if f.is_tabulated() and V.is_bottom(_power(V, w, V.bottom))
+        ]
+    if tables:
+        common = (a for a in min(tables, key=len) if all(a in table for table in tables))
+        meet._hold(lambda: meet._sparse((a, _meet(V, terms, a)) for a in common))._is_inside = True
+    return meet
 
 
 def _pointwise(
-    value: Callable[[A], V],
-    parts: Sequence[Copresheaf[A, V]],
-    domain: Domain,
-    support: Iterable[A] | None = None,
+    category: EnrichedCategory[A, V], value: Callable[[A], V], parts: Any, domain: Domain
 ) -> Copresheaf[A, V]:
-    """A formula in some copresheaves. It is tabulated if it is known to vanish off a support."""
-    f = Copresheaf(parts[0].category, value, domain=domain, validate=False)
-    f._rests_on_(*parts)
-    if support is not None:
-        f._hold(lambda: f._sparse((a, value(a)) for a in support))._is_inside = True
-    return f._vouched_by(*parts)
+    """A formula in some copresheaves."""
+    f = Copresheaf(category, value, domain=domain, validate=False)
+    return f._rests_on_(*parts)._vouched_by(*parts)
 
 
 @symbolic
-def _meet(parts: Sequence[Copresheaf[A, V]], c: A) -> V:
-    return parts[0].base.meet([f.at(c) for f in parts])
+def _meet(V: Any, terms: Terms[Any, A], c: A) -> Any:
+    return V.meet([_power(V, w, f.at(c)) for w, f in terms])
 
 
 @symbolic
@@ -339,8 +338,8 @@ def _join(terms: Terms[V, A], c: A) -> V:
 
 
 @symbolic
-def _power(w: V, f: Copresheaf[A, V], c: A) -> V:
-    return f.base.under(w, f.at(c))
+def _power(V: Any, w: Any, value: Any) -> Any:
+    return value if w is ... else V.under(w, value)
 
 
 def _implies(f: Copresheaf[A, V], g: Copresheaf[A, V], c: A) -> V:

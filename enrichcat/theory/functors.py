@@ -216,20 +216,15 @@ def _equal_columns(F: EnrichedFunctor) -> dict[int, int]:
     """{d: the first x with C(c, x) == D(Fc, d) for all c}, by position, as far as matrices show."""
     if not has_arrays(F.source.base) or not (homs := stored(F.source)) or not stored(F.target):
         return {}
-    both = homs, F.companion()._stored()
-    for M in both:
+    names: dict[Any, int] = {}
+
+    def named(M: Matrix) -> Any:
         scalars.note(M.values)
         M.require_values()
-    names: dict[Any, int] = {}
-    ours, theirs = (
-        np.array(
-            [
-                names.setdefault(v if isinstance(v, Hashable) else id(v), len(names))
-                for v in M.values.tolist()
-            ]
-        )[M.dense()]
-        for M in both
-    )
+        keys = (v if isinstance(v, Hashable) else id(v) for v in M.values.tolist())
+        return np.array([names.setdefault(key, len(names)) for key in keys])[M.dense()]
+
+    ours, theirs = named(homs), named(F.companion()._stored())
     first = {ours[:, x].tobytes(): x for x in reversed(range(ours.shape[1]))}
     columns = enumerate(column.tobytes() for column in theirs.T)
     return {d: first[column] for d, column in columns if column in first}
@@ -341,11 +336,8 @@ class OppositeFunctor(_Derived):
     _backend_ = OppositeFunctorBackend
 
     def __init__(self, F: EnrichedFunctor) -> None:
-        self.functor, self.source, self.target = (
-            F,
-            EnrichedCategory.op(F.source),
-            EnrichedCategory.op(F.target),
-        )
+        self.functor = F
+        self.source, self.target = map(EnrichedCategory.op, (F.source, F.target))
 
     def _chain_(self, random: Random, length: int) -> Case | None:
         chain = self.functor._chain_(random, length)
@@ -359,10 +351,8 @@ class ChangedFunctor(_Derived):
 
     def __init__(self, F: EnrichedFunctor, change: BaseChange) -> None:
         self.functor, self.change = F, change
-        self.source, self.target = (
-            EnrichedCategory.change_base(F.source, change),
-            EnrichedCategory.change_base(F.target, change),
-        )
+        self.source = EnrichedCategory.change_base(F.source, change)
+        self.target = EnrichedCategory.change_base(F.target, change)
 
 
 class Composite(_Derived):

@@ -8,7 +8,7 @@ commute, the implication in f↑ is `under`.
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain, repeat
 from random import Random
@@ -21,8 +21,8 @@ from .backends.categories import CategoryBackend
 from .backends.profunctors import homs_between
 from .backends.protocol import is_lawful
 from .bases import Quantale
-from .categories import EnrichedCategory, PreorderOfHoms, quantale, weights_of
-from .copresheaves import Copresheaf, Terms, require_on
+from .categories import EnrichedCategory, PreorderOfHoms, weights_of
+from .copresheaves import Copresheaf, Terms, require_on, weighted_meet
 from .matrices.lattices import Lattice, lattice_tables
 from .matrices.matrix import DENSE, Matrix
 from .matrices.products import residual
@@ -107,24 +107,20 @@ class Concept(Holder, Generic[A, B, V]):
         return max(side._slack_ for side in self._sides)
 
     def __and__(self, other: "Concept[A, B, V]") -> "Concept[A, B, V]":
-        return (
-            self._home(other).limit([self, other]) if isinstance(other, Concept) else NotImplemented
-        )
+        return self._with(other, Nucleus.limit)
 
     def __or__(self, other: "Concept[A, B, V]") -> "Concept[A, B, V]":
-        return (
-            self._home(other).colimit([self, other])
-            if isinstance(other, Concept)
-            else NotImplemented
-        )
+        return self._with(other, Nucleus.colimit)
 
     def __le__(self, other: "Concept[A, B, V]") -> bool:
         return self.extent <= other.extent if isinstance(other, Concept) else NotImplemented
 
-    def _home(self, other: "Concept[A, B, V]") -> "Nucleus[A, B, V]":
+    def _with(self, other: object, limit: Callable[..., "Concept"]) -> "Concept":
+        if not isinstance(other, Concept):
+            return cast(Concept, NotImplemented)
         if (nucleus := self._nucleus or other._nucleus) is None:
             raise InvalidInput("a pickled concept has left its nucleus: use nucleus.limit([c, d])")
-        return cast(Nucleus[A, B, V], nucleus)
+        return limit(nucleus, [self, other])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Concept) and self._sides == other._sides
@@ -285,25 +281,10 @@ def polar(P: Bimodule[A, B, V], f: Mapping[A, V], whole: Matrix | None) -> Copre
 
 def _weighted_meet(C: EnrichedCategory, terms: Terms) -> Copresheaf:
     """⋀ [w, f], as a table."""
-    V = quantale(C)
     with scalars.scope() as seen:
         scalars.note(*chain.from_iterable(terms))
-        meets = {
-            b: V.meet([V.under(w, f.at(b)) for w, f in terms]) for b in _common_support(C, terms)
-        }
-        scalars.note(*meets.values())
-        values = {b: value for b, value in meets.items() if not V.is_bottom(value)}
+        values = dict(weighted_meet(C, terms, scalars.ambient())._values_now())
     return Copresheaf._of(C, values, seen.origin())
-
-
-def _common_support(C: EnrichedCategory, terms: Terms) -> Collection[Any]:
-    """Objects away from which ⋀ [w, f] is bottom. Where [w, bottom] is, f's support will do."""
-    supports = [
-        f.support
-        for w, f in terms
-        if f.is_tabulated() and f.base.is_bottom(f.base.under(w, f.base.bottom))
-    ]
-    return min(supports, key=len) if supports else C.listed_objects()
 
 
 def _both_ways(P: Bimodule) -> tuple[Matrix | None, Matrix | None]:

@@ -22,7 +22,7 @@ from ..scalars.arrays import Array
 from .backends.categories import matrix_of, stored
 from .backends.profunctors import ProfunctorBackend
 from .backends.protocol import backend_of, is_lawful
-from .bases import membership, require_all, require_same
+from .bases import admitted, membership, require_all, require_same
 from .categories import EnrichedCategory, PreorderOfHoms, Sum, Tagged, member, quantale
 from .changes import BaseChange
 from .copresheaves import INSIDE, Copresheaf, ObjectMap, coproduct, representable
@@ -321,7 +321,7 @@ def _composite_row(P: Profunctor[A, B, V], Q: Profunctor[B, X, V], a: A) -> Copr
 @symbolic
 def _tensor(P: Profunctor, Q: Profunctor, first: tuple[Any, Any], second: tuple[Any, Any]) -> Any:
     (a, x), (b, y) = first, second
-    return P.base.tensor(P(a, b), Q(x, y))
+    return P.base.tensor(admitted(P.base, P(a, b)), admitted(P.base, Q(x, y)))
 
 
 @symbolic

@@ -38,9 +38,10 @@ class _Lawful(TablesBackend):
     """The built-in bases are quantales by a theorem, on which a proof may lean."""
 
     definitions = (
-        *("unit", "leq", "tensor", "_times", "equivalent", "contains", "canonical"),
+        *("unit", "leq", "tensor", "_times", "equivalent", "contains", "canonical", "values"),
         *("bottom", "top", "is_bottom", "join", "meet", "implies", "under", "commutative"),
     )
+    doubts_lists = False
 
     def is_lawful(self) -> bool:
         return True

@@ -217,8 +217,29 @@ def test_differences_of_heights_cancel(unit):
 def test_paths_with_gains():
     edges = {(n, n + 1): (-2) ** (n % 2 + 1) for n in range(20)} | {(20, 0): -20}
     assert FiniteCategory.free(edges, EXTENDED_REALS).hom(4, 3) == -4
+    assert FiniteCategory.free(edges | {(20, 0): -21}, EXTENDED_REALS).hom(4, 5) == -math.inf
+
+
+@pytest.mark.parametrize("unit", [1, Fraction(1, 3), 0.1])
+def test_a_cycle_that_gains_sends_what_it_reaches_to_minus_infinity(unit):
+    for seed in range(25):
+        random, size = Random(seed), 7
+        edges = {tuple(random.choices(range(size), k=2)): random.randint(-3, 6) for _ in range(11)}
+        best = {(a, b): math.inf if a != b else 0 for a, b in product(range(size), repeat=2)}
+        best |= {pair: min(best[pair], weight) for pair, weight in edges.items()}
+        for k, a, b in product(range(size), repeat=3):
+            best[a, b] = min(best[a, b], best[a, k] + best[k, b])
+        scaled = {pair: weight * unit for pair, weight in edges.items()}
+        C = FiniteCategory.free(scaled, EXTENDED_REALS, objects=range(size))
+        for a, b in best:
+            sinks = any(best[k, k] < 0 and best[a, k] + best[k, b] < math.inf for k in range(size))
+            assert C.hom(a, b) == pytest.approx(-math.inf if sinks else best[a, b] * unit)
+
+
+def test_a_cycle_that_may_or_may_not_gain_is_not_taken_to():
+    t = sympy.Symbol("t", nonnegative=True)
     with pytest.raises(InvalidInput, match="does not settle"):
-        FiniteCategory.free(edges | {(20, 0): -21}, EXTENDED_REALS)
+        FiniteCategory.free({(0, 0): -t}, EXTENDED_REALS)
 
 
 # Values outside a base
@@ -229,6 +250,11 @@ USES = {
     "composite": lambda C, P, f: (P >> P)(0, 1),
     "order of profunctors": lambda C, P, f: P <= P,
     "changed profunctor": lambda C, P, f: P.change_base(ec.BaseChange(C.base, C.base, abs)).matrix,
+    "product": lambda C, P, f: (C * C).hom((0, 0), (1, 0)),
+    "row of a product": lambda C, P, f: (C * C).homs_from((0, 0)),
+    "product of profunctors": lambda C, P, f: (P * P)((0, 0), (1, 1)),
+    "change of base": lambda C, P, f: C.underlying().leq(0, 1),
+    "changed table": lambda C, P, f: FiniteCategory.of(C.support()),
     "isbell": lambda C, P, f: ec.isbell(C).closure([0]),
     "matmul": lambda C, P, f: C.base.matmul(C.matrix, C.matrix),
     "hom": lambda C, P, f: f.hom(f),

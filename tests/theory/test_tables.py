@@ -5,13 +5,14 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 
 import enrichcat as ec
 from enrichcat import FiniteCategory, Functor, InvalidInput, Profunctor, check, yoneda
 from enrichcat.theory import backend_of, is_lawful
 
-from .models import Divisors, Given, Lopsided, Parities, broken_laws, laws_of
+from .models import Divides, Divisors, Given, Lopsided, Parities, broken_laws, laws_of
 
 
 class Shortfalls(ec.Quantale):
@@ -63,6 +64,21 @@ class Sizes(ec.Quantale):
 
     def tensor(self, a, b):
         return min(a, b, key=len)
+
+
+class Booleans(ec.Quantale):
+    """Relations as numpy's matrices, which have no hash, and whose `==` gives an array."""
+
+    unit, commutative = np.eye(2, dtype=bool), False
+
+    def values(self):
+        return [np.array(bits, bool).reshape(2, 2) for bits in product((0, 1), repeat=4)]
+
+    def leq(self, a, b):
+        return (a <= b).all()
+
+    def tensor(self, a, b):
+        return a @ b
 
 
 class Search:
@@ -221,6 +237,46 @@ def test_a_lattice_with_many_irreducibles():
     assert V.matmul(M, M).tolist() == expected
 
 
+def test_values_may_be_arrays():
+    V, step = Booleans(), np.array([[False, True], [False, False]])
+    C = FiniteCategory.free({(0, 1): step, (1, 2): step.T}, V)
+    assert C.hom(0, 2).tolist() == [[True, False], [False, False]]
+    f, g = map(yoneda(C), (0, 1))
+    assert f | g == g | f != f and check(f | g).verdict == "proved"
+
+
+def test_a_hom_may_rise_through_every_value():
+    class Capped(Shortfalls):
+        def values(self):
+            return range(-1, 130)
+
+        def tensor(self, a, b):
+            return -1 if -1 in (a, b) else min(a + b, 129)
+
+    ring = {(a, (a + 1) % 12): int(a == 0) for a in range(12)}
+    assert FiniteCategory.free(ring, Capped(0)).hom(3, 2) == 129
+
+
+def test_a_built_in_base_with_fewer_values_is_not_taken_for_a_quantale():
+    class Reflexive(ec.Relations):
+        def values(self):
+            return [v for v in super().values() if self.unit <= v]
+
+    V = Reflexive([0, 1])
+    M = [[V.bottom] * 20] * 20
+    assert not is_lawful(V) and not is_lawful(V.op()) and V.matmul(M, M).tolist() == M
+
+
+def test_a_bottom_that_fails_to_absorb_in_one_far_corner():
+    class Leaky(Shortfalls):
+        def tensor(self, a, b):
+            return 1 if (a, b) == (0, 2) else min(a, b)
+
+    homs = {(298, 299): 2} | {(a, 299): 1 for a in range(1, 298)}
+    report = check(FiniteCategory(range(300), homs, Leaky(3)))
+    assert [each.objects for each in report.counterexamples] == [(0, 298, 299)]
+
+
 # Checking a base
 
 
@@ -325,17 +381,28 @@ class Words(ec.Quantale):
         return frozenset(u for u in self.every if self.tensor({u}, a) <= b)
 
 
+class Floats(Lopsided):
+    commutative = True
+
+    def values(self):
+        return [0.0, 1.0, 2.0, 3.0]
+
+    def tensor(self, a, b):
+        return float(super().tensor(a, b))
+
+
 @pytest.mark.parametrize(
     ("V", "first", "second"),
     [
         (type("Forgetful", (Lopsided,), {"commutative": True})(), 1, 2),
+        (Floats(), 1.0, 2.0),
         (Words(), frozenset("x"), frozenset("y")),
     ],
 )
 def test_a_false_claim_to_commute_is_refused_where_it_matters(V, first, second):
     C = FiniteCategory.free({(0, 1): first, (1, 2): second}, V)
     f = ec.Copresheaf(C, C.homs_from(0))
-    assert check(C).verdict == check(f).verdict == "proved"
+    assert check(C).verdict == check(f).verdict == ("tested" if type(V) is Floats else "proved")
     attempts = [
         *(C.op, lambda: C * C, lambda: yoneda(C), lambda: C.colimit([0])),
         *(lambda: ec.isbell(C).closure([0]), lambda: f.meet(weights=[first]).support),
@@ -386,9 +453,16 @@ def test_a_float_among_many_homs_is_noticed():
     assert (report.verdict, report.reason) == ("tested", "floats took part")
 
 
-def test_slow_homs_past_the_budget_are_sampled(monkeypatch):
-    monkeypatch.setattr("enrichcat.theory.backends.categories.HOM_TIME", -1)
+def test_dense_numbers_past_the_budget_are_sampled():
     asked = []
-    order = ec.Preorder.from_function(lambda a, b: asked.append(a) or a <= b, range(510))
-    assert check(order.op()).verdict == check(order.support()).verdict == "tested"
-    assert len(asked) < 510**2
+    line = Given(range(1500), lambda a, b: asked.append(a) or Fraction(abs(a - b), 7), ec.COST)
+    assert check(line).verdict == "tested" and len(asked) < 100_000
+
+
+def test_sparse_numbers_past_the_budget_are_proved():
+    assert check(Divides().restrict(range(1, 520)).op()).verdict == "proved"
+
+
+@pytest.mark.slow
+def test_the_relations_on_three_items():
+    assert check(ec.Relations("abc")).verdict == "proved"

@@ -1,6 +1,7 @@
 """The backend of a base that lists its values: its laws, settled on its compiled tables."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum
 from itertools import product
 from random import Random
@@ -8,12 +9,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ... import scalars
 from ...errors import surely
 from ...scalars.arrays import Array
 from ..laws import Law, Proposal, proposal
 from ..matrices.arithmetic import BaseBackend, Screen, arithmetic_of
 from ..matrices.tables import Semilattice, Tables, disorders, where_not
-from ..objects import alike
 from ..reports import Report, Verdict
 from .protocol import CELLS, Objects, is_lawful, once
 
@@ -34,6 +35,7 @@ class TablesBackend(BaseBackend):
     """It knows nothing of a base that has no `_tables_`."""
 
     definitions: ClassVar[tuple[str, ...]] = ("equivalent",)
+    doubts_lists = True  # whether the base's own join and meet are called at every triple
 
     def is_lawful(self) -> bool:
         return hasattr(self.structure, "join") and self.structure._fault_ == ()
@@ -56,12 +58,13 @@ class TablesBackend(BaseBackend):
         values, cases = V._tables_.values, len(V._tables_.values) ** law.arity
         if len(values) ** 2 > CELLS * budget or V._fault_ is None:
             return None
+        scalars.note(values)
         if V._fault_:
             suspects = product(values[list(V._fault_)].tolist(), repeat=law.arity)
             reason = "another law fails, so this one was not tried on every case"
             report = Report(Verdict.TESTED, BY_TABLES, SAMPLES, reason=reason)
             return Proposal(report, suspects, samples=SAMPLES)
-        if not (law.key and (name := law.key.value) and V._defines_(name)):
+        if not (self.doubts_lists and law.key and (name := law.key.value) and V._defines_(name)):
             return proposal(BY_TABLES, cases, samples=SAMPLES)
         if cases > CELLS * budget:
             return None
@@ -143,7 +146,7 @@ def _own_operations(V: Any, tables: Any, kind: Array) -> Iterator[Fault]:
     for function, joins in ((V.join, tables.joins), (V.meet, tables.meets)):
         for some in lists:
             found = tables.number(function([values[a] for a in some]))
-            if found is None or kind[found] != joins.of(some):
+            if found is None or kind[found] != joins.item(*some):
                 yield ()
     ends = tables.numbers([V.bottom, V.top])
     if ends is None or kind[ends].tolist() != [tables.joins.empty, tables.meets.empty]:
@@ -156,8 +159,11 @@ def _odd_triples(V: Any, name: str) -> Iterator[tuple[Any, ...]]:
     """Where the base's own join, or meet, of three values is not the one in its tables."""
     tables, function = V._tables_, getattr(V, name)
     values, table = tables.values.tolist(), getattr(tables, f"{name}s").table
-    for a, b in product(range(len(values)), repeat=2):
-        found = [function([values[a], values[b], c]) for c in values]
-        if not all(map(alike, found, right := tables.values[table[table[a, b]]].tolist())):
-            each = zip(values, found, right, strict=True)
-            yield from ((values[a], values[b], c) for c, u, v in each if not alike(u, v))
+    rows = tables.values[table].tolist()
+    for (a, b), ab in zip(product(values, repeat=2), table.flat, strict=True):
+        found = [function([a, b, c]) for c in values]
+        with suppress(ValueError):  # which arrays raise
+            if found == rows[ab]:
+                continue
+        each = zip(values, found, rows[ab], strict=True)
+        yield from ((a, b, c) for c, u, v in each if not V.equivalent(u, v))

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import product, repeat
+from functools import partial
+from itertools import chain, product, repeat
 from random import Random
-from time import process_time
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
 from ... import scalars
 from ...errors import Undecided, surely
+from ...progress import track
 from ...scalars.arrays import Array
 from ..laws import Axiom, Case, Law, Proposal, proposal
 from ..matrices.arithmetic import Screen, screen_for
@@ -21,7 +22,7 @@ from .protocol import CELLS, Backend, Objects, backend_of, is_lawful, once, unno
 
 ROW_COST = 10  # the homs that one row counts as
 MANY = 500  # objects, past which a table may be larger than the budget
-HOM_TIME = 2.5e-5  # the processor's seconds that it then has, for each case of the budget
+PROBES = 1_000  # homs that are drawn, to see whether most of such a table is bottom
 
 Pairs: TypeAlias = Iterable[tuple[Any, Any]]
 Row: TypeAlias = dict[Any, Any]
@@ -39,14 +40,6 @@ class CategoryBackend(Backend):
 
     def homs(self, pairs: Pairs) -> list[Any]:
         return [self.structure.hom(a, b) for a, b in pairs]
-
-    def _whole_rows(self, objects: Sequence[Any]) -> Iterator[Iterable[Any]]:
-        """Every hom, all at once or a row at a time. Whoever asks must note them."""
-        if getattr(self.homs, "__func__", None) is not CategoryBackend.homs:
-            bands = [objects] if len(objects) <= MANY else ([a] for a in objects)
-            return (self.homs(list(product(band, objects))) for band in bands)
-        scalars.note(*objects)
-        return (map(unnoted(self.structure.hom), repeat(a), objects) for a in objects)
 
     def hom_at_least(self, a: Any, b: Any, value: Any) -> bool:
         with scalars.scope((C := self.structure).domain):
@@ -98,7 +91,7 @@ class CategoryBackend(Backend):
     def matrix(self, chosen: Objects = None, budget: float = math.inf) -> Matrix | None:
         """The homs between some objects, or all, unless over `budget` must be computed.
 
-        Many objects may have `CELLS` times as many, for as long as those come quickly.
+        Many objects may have `CELLS` times as many, if those are light.
         """
         C = self.structure
         if not budget or (objects := listing(C.objects) if chosen is None else chosen) is None:
@@ -107,16 +100,29 @@ class CategoryBackend(Backend):
         by_rows = sparse and ROW_COST < size <= budget / ROW_COST
         if by_rows and (matrix := self._by_rows(tuple(objects), budget)):
             return matrix
-        if size**2 > budget and not (size > MANY and size**2 <= min(CELLS * budget, MAX_HOMS)):
+        is_plain = getattr(self.homs, "__func__", None) is CategoryBackend.homs
+        if size**2 > budget and not (is_plain and self._is_light(objects, budget)):
             return None
         require_room(size**2)
-        objects, homs, start = tuple(objects), list[Any](), process_time()
-        for row in self._whole_rows(objects):
-            homs += row
-            allowed = HOM_TIME * budget * (0.1 + len(homs) / size**2)
-            if size**2 > budget and process_time() - start > allowed:
-                return None
-        return Matrix.of_entries(C.base, objects, objects, homs)
+        scalars.note(objects := tuple(objects))
+        if not is_plain:
+            return Matrix.of_entries(
+                C.base, objects, objects, self.homs([*product(objects, objects)])
+            )
+        hom, rows = unnoted(C.hom), track(objects, f"Tabulating {size:,} objects", size)
+        homs = chain.from_iterable(map(hom, repeat(a), objects) for a in rows)
+        return Matrix.of_entries(C.base, objects, objects, list(homs))
+
+    def _is_light(self, objects: Sequence[Any], budget: float) -> bool:
+        """Are they many, and simpler than operators, with homs that are listed or mostly bottom?"""
+        V, cells, draw = self.structure.base, len(objects) ** 2, partial(Random(0).choices, objects)
+        if not MANY**2 < cells <= min(CELLS * budget, MAX_HOMS):
+            return False
+        if isinstance(objects[0], scalars.Holder):
+            return False
+        homs = map(self.structure.hom, draw(k=PROBES), draw(k=PROBES))
+        above = (not V.is_bottom(hom) for hom in homs)
+        return bool(getattr(V, "_tables_", None)) or sum(above) * cells <= PROBES * budget
 
     def _by_rows(self, objects: Sequence[Any], budget: float) -> Matrix | None:
         roster, columns, count = Roster(map(self.structure.canonical, objects)), [], 0

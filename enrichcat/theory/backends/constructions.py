@@ -1,15 +1,16 @@
 """How backends pass through the constructions on categories."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
+from itertools import product
 from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ... import scalars
-from ..bases import Quantale
+from ..bases import Quantale, require_all
 from ..changes import NEG_LOG, AboveBottom, BaseChange
 from ..laws import Case, Law, Proposal
 from ..matrices.matrix import Matrix
@@ -39,6 +40,13 @@ class _Carried(CategoryBackend):
 
     def is_lawful(self) -> bool:
         return self.inner.is_lawful()
+
+
+def _admitted(inner: CategoryBackend, homs: Collection[Any]) -> Collection[Any]:
+    """Homs from which others are to be computed."""
+    if not inner.is_inside():
+        require_all(inner.structure.base, homs)
+    return homs
 
 
 class _ReversedArrows(Collection[tuple[Any, Any]]):
@@ -129,9 +137,9 @@ class RestrictionBackend(_Carried):
 
 
 class ChangeBackend(_Carried):
-    def _changed(self, homs: Iterable[Any]) -> list[Any]:
+    def _changed(self, homs: Collection[Any]) -> list[Any]:
         with scalars.scope(self.structure.domain):
-            return list(map(self.structure.change, homs))
+            return list(map(self.structure.change, _admitted(self.inner, homs)))
 
     @cached_property
     def keeps_bottom(self) -> bool:
@@ -199,16 +207,17 @@ class ProductBackend(_Carried):
         self.other: CategoryBackend = backend_of(category.other)
         self._absorbs = is_lawful(category.base)
 
-    def _tensors(self, pairs: Pairs) -> list[Any]:
+    def _tensors(self, first: Any, second: Any, paired: Callable[..., Pairs]) -> list[Any]:
         tensor = scalars.noting(self.structure.base.tensor)
         with scalars.scope(self.structure.domain):
+            pairs = paired(_admitted(self.inner, first), _admitted(self.other, second))
             return [tensor(u, v) for u, v in pairs]
 
     def homs(self, pairs: Pairs) -> list[Any]:
         ends = [(*pair(a), *pair(b)) for a, b in pairs]
         first = self.inner.homs([(a, b) for a, _, b, _ in ends])
         second = self.other.homs([(x, y) for _, x, _, y in ends])
-        return self._tensors(zip(first, second, strict=True))
+        return self._tensors(first, second, zip)
 
     def homs_from(self, a: Any) -> Row:
         if not self._absorbs:
@@ -221,8 +230,8 @@ class ProductBackend(_Carried):
         return self._row(self.inner.homs_to(pair(b)[0]), self.other.homs_to(b[1]))
 
     def _row(self, first: Row, second: Row) -> Row:
-        homs = self._tensors((u, v) for u in first.values() for v in second.values())
-        return self.above_bottom(((b, y) for b in first for y in second), homs)
+        homs = self._tensors(first.values(), second.values(), product)
+        return self.above_bottom(product(first, second), homs)
 
     def is_sparse(self) -> bool:
         return self._absorbs and self.inner.is_sparse() and self.other.is_sparse()

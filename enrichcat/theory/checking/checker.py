@@ -76,14 +76,12 @@ def check(
     objects = listed(objects) if isinstance(objects, Iterator) else objects
     start = scalars.Origin(scalars.ambient() & thing.domain)
     with allowing(max(budget / BUDGET, LEAST_WORK)):
-        while (
-            True
-        ):  # a failure counts only on all the domains and with all the floats that it meets
+        # A failure counts only on all the domains and with all the floats that it meets.
+        while True:
             with scalars.only(start.domain) as seen, sharing() as shared:
                 scalars.note(start)
-                reports = list(
-                    _each_law(thing, objects, plain, partial(_Trial, budget, seed, seen))
-                )
+                trial = partial(_Trial, budget, seed, seen)
+                reports = list(_each_law(thing, objects, plain, trial))
             start, before = seen.origin(), start
             if start == before or all(map(_holds, reports)):
                 break

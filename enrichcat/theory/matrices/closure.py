@@ -48,12 +48,15 @@ def closure(V: Quantale, graph: Matrix) -> Matrix:
                 guide = numbers.floats[graph.codes], best
     weights, rows, cols, homs = graph.values[graph.codes], list[int](), list[int](), list[Any]()
     edges = _edges(graph, weights, slice(None)) if guide is None else {}
-    lawful = is_lawful(V) and V.unit == V.top  # then no cycle helps
+    lawful = is_lawful(V) and V.leq(V.top, V.unit)  # then no cycle helps
+    rises = len(V._tables_.values) if not A and V._tables_ else 2  # that one hom may need
+    rounds = size if lawful else size * rises + EXTRA_ROUNDS
+    sinks = bool(A and A.is_signed) and not any(map(scalars.is_symbolic, graph.values.tolist()))
     for a in range(size):
         if A and guide is not None:
             edges = _edges(graph, weights, _tight(A, graph, guide[0], guide[1][a]))
         with scalars.only(scalars.ambient()):  # a short format's tolerance would pass over paths
-            row = _spread(V, a, edges, size, lawful)
+            row = _spread(V, a, edges, rounds, lawful, size if sinks else 0)
         rows += [a] * len(row)
         cols += row
         homs += row.values()
@@ -70,10 +73,16 @@ def _edges(graph: Matrix, weights: Array, chosen: Array | slice) -> Edges:
     return edges
 
 
-def _spread(V: Quantale, start: int, edges: Edges, size: int, lawful: bool) -> dict[int, Any]:
-    """The homs from one object. Each round lengthens the paths by an edge."""
+def _spread(
+    V: Quantale, start: int, edges: Edges, rounds: int, lawful: bool, longest: int
+) -> dict[int, Any]:
+    """The homs from one object. Each round lengthens the paths by an edge.
+
+    Among signed numbers, a path that still gains when it is `longest` has a cycle that gains for
+    ever, and so has one that gains on its way back to the start.
+    """
     best, fresh = {start: V.unit}, {start: V.unit}
-    for _ in range(size if lawful else size + EXTRA_ROUNDS):
+    for length in range(1, rounds + 1):
         reached, fresh = fresh, {}
         for a, hom in reached.items():
             for b, weight in edges.get(a, ()):
@@ -81,7 +90,8 @@ def _spread(V: Quantale, start: int, edges: Edges, size: int, lawful: bool) -> d
                     continue
                 new = V.tensor(hom, weight)
                 if b in best and not _adds_nothing(V, new, best[b]):
-                    best[b] = fresh[b] = V.join([best[b], new])
+                    is_endless = longest and (b == start or length >= longest)
+                    best[b] = fresh[b] = V.top if is_endless else V.join([best[b], new])
                 elif b not in best and not (lawful and V.is_bottom(new)):
                     best[b] = fresh[b] = new
         if not fresh:

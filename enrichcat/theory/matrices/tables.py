@@ -27,12 +27,9 @@ def tables_for(base: Any) -> "Tables | None":
     with suppress(Exception):  # the same error will meet whoever needs that value
         values = listing(base.values)
         if values and len(values) <= MAX_VALUES:
-            roster = Roster(values)
-            if not roster.is_hashable():
-                roster = Roster(map(_key, values))
-            if len(roster) == len(values) and (
-                roster.is_hashable() or len(values) <= MAX_UNHASHABLE
-            ):
+            roster = Roster(map(_key, values))
+            is_searchable = roster.is_hashable() or len(values) <= MAX_UNHASHABLE
+            if len(roster) == len(values) and is_searchable:
                 return Tables(base, values, roster)
     return None
 
@@ -53,10 +50,8 @@ class Semilattice:
         self.table = np.array([_least(leq, above & leq) for above in leq])  # −1 for no join
         self._leq = leq
 
-    def is_complete(self) -> bool:
-        return self.empty >= 0 and bool((self.table >= 0).all())
-
-    def of(self, numbers: Iterable[int]) -> int:
+    def item(self, *numbers: int) -> int:
+        """The join of these."""
         return int(reduce(self.table.item, numbers, self.empty))
 
     @cached_property
@@ -194,7 +189,7 @@ class Tables:
 
 def _complete(leq: Array) -> Semilattice | None:
     joins = Semilattice(leq)
-    return joins if joins.is_complete() and not any(disorders(leq)) else None
+    return None if min(joins.empty, joins.table.min()) < 0 or any(disorders(leq)) else joins
 
 
 def where_not(holds: Array, *more: Any) -> Iterator[tuple[int, ...]]:
@@ -227,17 +222,9 @@ def is_stray(base: Any, value: object) -> bool:
 
 @by_value
 @modelled(lambda *_: [])
-def gathered(base: Any, kind: str, values: Sequence[Any]) -> list[Any]:
-    """Their join or their meet, in a list that is empty if the tables do not have it."""
-    if (tables := base._tables_) is None or (numbers := tables.numbers(values)) is None:
+def looked_up(base: Any, kind: str, values: Sequence[Any]) -> list[Any]:
+    """Their join, meet or implication, in a list that is empty if the tables do not have it."""
+    numbers = (tables := base._tables_) and tables.numbers(values)
+    if numbers is None or (table := getattr(tables, kind)) is None:
         return []
-    return [tables.values[lattice.of(numbers)]] if (lattice := getattr(tables, kind)) else []
-
-
-@by_value
-@modelled(lambda *_: [])
-def entry(base: Any, kind: str, a: object, b: object) -> list[Any]:
-    """An implication, likewise."""
-    if (tables := base._tables_) is None or (numbers := tables.numbers([a, b])) is None:
-        return []
-    return [] if (table := getattr(tables, kind)) is None else [tables.values[table.item(*numbers)]]
+    return [tables.values[table.item(*numbers)]]

@@ -11,6 +11,7 @@ import numpy as np
 from ... import scalars
 from ...errors import surely
 from ...scalars.arrays import Array, spans
+from ..backends.protocol import is_lawful
 from ..bases import MonoidalPreorder
 from ..laws import GaveUp
 from .arithmetic import BLOCK, Screen
@@ -39,11 +40,11 @@ def _all_triples(homs: Matrix, screen: Screen) -> Iterator[Block]:
     if homs.numbers is not None and homs.base._tables_.is_worth(0):  # the law says that C ∗ C ≤ C
         doubtful = np.isin(np.arange(len(codes)), product(homs, homs).exceeding(homs)[:, 0])
     size, columns = len(codes), [column[codes] for column in screen.columns]
-    height = max(1, BLOCK // max(size, 1))
+    height, absorbs = max(1, BLOCK // max(size, 1)), is_lawful(homs.base)
     for top in range(0, size, height):
         band = slice(top, top + height)
         middle = [column[band] for column in columns]
-        for a in np.flatnonzero(doubtful & codes[:, band].any(axis=1)).tolist():
+        for a in np.flatnonzero(doubtful & (codes[:, band].any(axis=1) | (not absorbs))).tolist():
             first, third = [c[a, band, None] for c in columns], [c[a] for c in columns]
             with np.errstate(all="ignore"):
                 clear = screen.clear(first, middle, third)

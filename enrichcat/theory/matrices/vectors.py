@@ -14,7 +14,7 @@ from ...markers import spell
 from ...prover import symbolic
 from ...scalars import Memo
 from ..bases import Quantale, admitted, require_all
-from ..objects import A, V, as_key, listing
+from ..objects import A, V, alike, as_key, listing
 from ..reports import show
 from ..structures import Checkable, title
 
@@ -114,7 +114,7 @@ class Vector(Checkable, Generic[A, V]):
             return super().__eq__(other)
 
         def same(u: V, v: V) -> bool:
-            return u == v or (scalars.is_exact((u, v)) and surely(self.base.equivalent, u, v))
+            return alike(u, v) or (scalars.is_exact((u, v)) and surely(self.base.equivalent, u, v))
 
         ours, theirs = self._support(), other._support()
         try:
