@@ -14,16 +14,19 @@ from itertools import combinations, islice
 from random import Random
 from typing import Any, ClassVar, Generic, Self, cast
 
+import numpy as np
+
 from .. import scalars
 from ..errors import InvalidInput, TooLarge, Undecided, surely
 from ..prover import by_value, modelled, symbolic
 from ..scalars.arrays import Array
+from ..scalars.kinds import OPEN_SCOPE
 from .backends.bases import BaseAxiom, Fault, TablesBackend, first_fault
 from .backends.protocol import is_lawful, redefines
 from .laws import Law, same
 from .matrices.tables import MAX_VALUES, Tables, is_listed, is_stray, looked_up, tables_for
+from .objects import Roster, V, listing
 from .monoidal.bases import MonoidalCategory
-from .objects import V, listing
 from .sets import Region, infinite
 from .structures import Checkable, title
 
@@ -69,7 +72,7 @@ class MonoidalPreorder(Checkable, Generic[V]):
             return True
         if (values := listing(self.values)) is None:
             return (whole := _infinite(self.values)) is None or value in whole
-        return value in values
+        return value in (Roster(values) if isinstance(value, np.ndarray) else values)
 
     def canonical(self, value: V) -> V:
         """A value in its usual form, where it has several. Anything else stays as it is."""
@@ -121,11 +124,15 @@ class MonoidalPreorder(Checkable, Generic[V]):
             return first_fault(self)
         return None  # the same error will meet whoever needs that value
 
-    def _compiled_afresh_(self) -> Tables | None:
-        """A check of the base itself takes nothing from earlier work."""
-        for name in ("_tables_", "_fault_"):
+    def _forget_(self) -> None:
+        for name in ("_tables_", "_fault_", "_reversed_", "_only_claims_to_commute_"):
             vars(self).pop(name, None)
-        return self._tables_
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """It is compiled afresh, unless its own methods are keeping notes during a computation."""
+        super().__setattr__(name, value)
+        if OPEN_SCOPE.get() is None:
+            self._forget_()
 
     def objects(self) -> Iterable[V] | None:
         values = listing(self.values)

@@ -243,6 +243,7 @@ def test_values_may_be_arrays():
     assert C.hom(0, 2).tolist() == [[True, False], [False, False]]
     f, g = map(yoneda(C), (0, 1))
     assert f | g == g | f != f and check(f | g).verdict == "proved"
+    assert not V.contains(np.full((2, 2), 2))
 
 
 def test_a_hom_may_rise_through_every_value():
@@ -341,6 +342,21 @@ def test_a_base_is_compiled_afresh_for_its_own_check():
     assert check(V := Patched(60)).verdict == "proved"
     products[40, 50] = 31
     assert check(V).verdict == "refuted"
+
+
+def test_setting_an_attribute_drops_the_tables():
+    class Switched(Shortfalls):
+        is_lossy, calls = True, 0
+
+        def tensor(self, a, b):
+            self.calls += 1
+            return max(a + b - self.unit, 0) if self.is_lossy else min(a, b)
+
+    V = Switched(20)
+    C = FiniteCategory(range(60), {(3, 4): 10, (4, 5): 10}, V)
+    assert check(C).verdict == "proved" and V.implies(10, 0) == 10 and V.calls < 5_000
+    V.is_lossy = False
+    assert check(C).verdict == "refuted" and V.implies(10, 0) == 0
 
 
 def test_a_stray_hom_is_not_taken_for_the_bottom():

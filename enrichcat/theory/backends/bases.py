@@ -53,7 +53,8 @@ class TablesBackend(BaseBackend):
 
     def prove(self, law: Law, objects: Objects, budget: int) -> Proposal | None:
         V = self.structure
-        if objects is not None or once((id(V), Tables), V._compiled_afresh_) is None:
+        once((id(V), Tables), V._forget_)  # a check of the base takes nothing from earlier work
+        if objects is not None or V._tables_ is None:
             return None
         values, cases = V._tables_.values, len(V._tables_.values) ** law.arity
         if len(values) ** 2 > CELLS * budget or V._fault_ is None:

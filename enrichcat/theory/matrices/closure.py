@@ -56,7 +56,7 @@ def closure(V: Quantale, graph: Matrix) -> Matrix:
         if A and guide is not None:
             edges = _edges(graph, weights, _tight(A, graph, guide[0], guide[1][a]))
         with scalars.only(scalars.ambient()):  # a short format's tolerance would pass over paths
-            row = _spread(V, a, edges, rounds, lawful, size if sinks else 0)
+            row = _spread(V, a, edges, rounds, lawful, sinks)
         rows += [a] * len(row)
         cols += row
         homs += row.values()
@@ -74,26 +74,26 @@ def _edges(graph: Matrix, weights: Array, chosen: Array | slice) -> Edges:
 
 
 def _spread(
-    V: Quantale, start: int, edges: Edges, rounds: int, lawful: bool, longest: int
+    V: Quantale, start: int, edges: Edges, rounds: int, lawful: bool, sinks: bool
 ) -> dict[int, Any]:
     """The homs from one object. Each round lengthens the paths by an edge.
 
-    Among signed numbers, a path that still gains when it is `longest` has a cycle that gains for
-    ever, and so has one that gains on its way back to the start.
+    Where it `sinks`, a cycle that gains once does so without end. Each path then keeps its objects,
+    as the bits of a trail.
     """
-    best, fresh = {start: V.unit}, {start: V.unit}
-    for length in range(1, rounds + 1):
+    best, fresh = {start: V.unit}, {start: (V.unit, sinks << start)}
+    for _ in range(rounds):
         reached, fresh = fresh, {}
-        for a, hom in reached.items():
+        for a, (hom, trail) in reached.items():
             for b, weight in edges.get(a, ()):
                 if lawful and b == start:
                     continue
                 new = V.tensor(hom, weight)
-                if b in best and not _adds_nothing(V, new, best[b]):
-                    is_endless = longest and (b == start or length >= longest)
-                    best[b] = fresh[b] = V.top if is_endless else V.join([best[b], new])
-                elif b not in best and not (lawful and V.is_bottom(new)):
-                    best[b] = fresh[b] = new
+                if _adds_nothing(V, new, best[b]) if b in best else lawful and V.is_bottom(new):
+                    continue
+                if b in best:
+                    new = V.top if trail >> b & 1 else V.join([best[b], new])
+                best[b], fresh[b] = new, (new, trail | sinks << b)
         if not fresh:
             return best
     if lawful:

@@ -260,11 +260,8 @@ class Matrix:
 
     def op(self) -> "Matrix":
         """The transpose, over the reversed base."""
-        return self.transposed if self.base.op() is self.base else self._reversed
-
-    @cached_property
-    def _reversed(self) -> "Matrix":
-        return evolve(self.transposed, base=self.base.op())
+        V = self.base.op()
+        return self.transposed if V is self.base else evolve(self.transposed, base=V)
 
     def filled(self) -> "Matrix":
         """With every entry stored, bottom or not."""
