@@ -25,8 +25,8 @@ from .backends.bases import BaseAxiom, Fault, TablesBackend, first_fault
 from .backends.protocol import is_lawful, redefines
 from .laws import Law, same
 from .matrices.tables import MAX_VALUES, Tables, is_listed, is_stray, looked_up, tables_for
-from .objects import Roster, V, listing
 from .monoidal.bases import MonoidalCategory
+from .objects import Roster, V, listing
 from .sets import Region, infinite
 from .structures import Checkable, title
 

@@ -141,7 +141,8 @@ class Copresheaf(Vector[A, V]):
         """
         parts, domain = [self, *others], self._domain_with(*others)
         if weights is None:
-            return weighted_meet(self.category, [(..., f) for f in parts], domain)
+            terms = [(self.base.unit, f) for f in parts]
+            return weighted_meet(self.category, terms, domain, _unweighted)
         reversed_base(self.category)  # which refuses a false claim to commute
         return weighted_meet(self.category, self._weighted(weights, parts, domain), domain)
 
@@ -303,18 +304,20 @@ def coproduct(
 
 
 def weighted_meet(
-    category: EnrichedCategory[A, V], terms: Terms[Any, A], domain: Domain
+    category: EnrichedCategory[A, V], terms: Terms[V, A], domain: Domain, power: Any = None
 ) -> Copresheaf[A, V]:
-    """⋀ [w, f], over any number of pairs (w, f). Without a weight, w is `...`."""
-    V, parts = quantale(category), [f for _, f in terms]
-    meet = _pointwise(category, partial(_meet, V, terms), parts, domain)
+    """⋀ [w, f], over any number of pairs (w, f). The implication is `under`, or else `power`."""
+    V = quantale(category)
+    power = power or V.under
+    value = partial(_meet, V, power, terms)
+    meet = _pointwise(category, value, [f for _, f in terms], domain)
     with scalars.only(domain):  # [w, f] has the support of f, unless [w, bottom] is not bottom
         tables = [
-            f.support for w, f in terms if f.is_tabulated() and V.is_bottom(_power(V, w, V.bottom))
+            f.support for w, f in terms if f.is_tabulated() and V.is_bottom(power(w, V.bottom))
         ]
     if tables:
         common = (a for a in min(tables, key=len) if all(a in table for table in tables))
-        meet._hold(lambda: meet._sparse((a, _meet(V, terms, a)) for a in common))._is_inside = True
+        meet._hold(lambda: meet._sparse((a, value(a)) for a in common))._is_inside = True
     return meet
 
 
@@ -327,8 +330,8 @@ def _pointwise(
 
 
 @symbolic
-def _meet(V: Any, terms: Terms[Any, A], c: A) -> Any:
-    return V.meet([_power(V, w, f.at(c)) for w, f in terms])
+def _meet(V: Any, power: Callable[..., Any], terms: Terms[Any, A], c: A) -> Any:
+    return V.meet([power(w, f.at(c)) for w, f in terms])
 
 
 @symbolic
@@ -338,8 +341,9 @@ def _join(terms: Terms[V, A], c: A) -> V:
 
 
 @symbolic
-def _power(V: Any, w: Any, value: Any) -> Any:
-    return value if w is ... else V.under(w, value)
+def _unweighted(unit: V, value: V) -> V:
+    """[1, v], for which a base need not define its implication."""
+    return value
 
 
 def _implies(f: Copresheaf[A, V], g: Copresheaf[A, V], c: A) -> V:
