@@ -236,6 +236,7 @@ def test_a_cycle_that_gains_sends_what_it_reaches_to_minus_infinity(unit):
             assert C.hom(a, b) == pytest.approx(-math.inf if sinks else best[a, b] * unit)
 
 
+@pytest.mark.slow
 def test_a_cycle_that_may_or_may_not_gain_is_not_taken_to():
     t = sympy.Symbol("t", nonnegative=True)
     with pytest.raises(InvalidInput, match="does not settle"):
