@@ -85,6 +85,10 @@ def check(
             start, before = seen.origin(), start
             if start == before or all(map(_holds, reports)):
                 break
+    if seen.expressions or start.domain:  # Python's run takes `if s` one way for all values of s
+        given = by_owner(thing._carrier_(), thing.laws(), objects)
+        if claim := prover().as_read(thing, given, budget):
+            return check(claim, objects, budget=budget, seed=seed)
     domain = start.domain
     doubts = {
         "only the given objects were tried": objects is not None,
