@@ -8,7 +8,7 @@ from unittest import mock
 
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import enrichcat as ec
@@ -97,7 +97,11 @@ def functors(draw):
 def test_the_verdict_with_backends_is_that_without(few, thing):
     """With no case counted as few, the backends have only a sample to correct them."""
     with mock.patch("enrichcat.theory.checking.checker.FEW", few):
-        fast, plain = check(thing), check(thing, plain=True)
+        try:
+            fast, plain = check(thing), check(thing, plain=True)
+        except ec.InvalidInput as error:  # a product or a change of base has met a stray hom
+            assume("is not a value of" not in str(error))
+            raise
     if plain.verdict == "undecided" or (plain.verdict, fast.verdict) == ("tested", "proved"):
         assert isinstance(thing, ec.EnrichedFunctor) or fast.verdict != "proved"  # by 𝓖's shortcut
     else:

@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
+import sympy
 
 import enrichcat as ec
 from enrichcat import FiniteCategory, Functor, InvalidInput, Profunctor, check, yoneda
@@ -244,6 +245,24 @@ def test_values_may_be_arrays():
     f, g = map(yoneda(C), (0, 1))
     assert f | g == g | f != f and check(f | g).verdict == "proved"
     assert not V.contains(np.full((2, 2), 2))
+
+
+def test_symbols_that_a_base_lists_are_names():
+    levels = sympy.symbols("low middle high")
+
+    class Levels(Shortfalls):
+        def values(self):
+            return levels
+
+        def leq(self, a, b):
+            return levels.index(a) <= levels.index(b)
+
+        def tensor(self, a, b):
+            return min(a, b, key=levels.index)
+
+    V = Levels(levels[-1])
+    for thing in (V, V.category(), category(V, 17), yoneda(category(V, 4))):
+        assert check(thing).verdict == "proved"
 
 
 def test_a_hom_may_rise_through_every_value():

@@ -85,7 +85,8 @@ def check(
             start, before = seen.origin(), start
             if start == before or all(map(_holds, reports)):
                 break
-    if seen.expressions or start.domain:  # Python's run takes `if s` one way for all values of s
+    # Python's run takes `if s` one way for all values of s.
+    if start.domain or (seen.expressions and seen.expressions - _names(thing._carrier_())):
         given = by_owner(thing._carrier_(), thing.laws(), objects)
         if claim := prover().as_read(thing, given, budget):
             return check(claim, objects, budget=budget, seed=seed)
@@ -107,6 +108,12 @@ def check(
         domain=str(domain) if domain else "",
         formulas=Deferred(shared[prover].formulas) if prover in shared else {},
     )
+
+
+def _names(carrier: Checkable) -> set[Any]:
+    """The expressions that a base lists. They are its values, and stand for no numbers."""
+    tables = getattr(getattr(carrier, "base", carrier), "_tables_", None)
+    return set(filter(scalars.is_symbolic, tables.values if tables else ()))
 
 
 def _holds(report: Report) -> bool:
