@@ -95,9 +95,10 @@ class _Region:
         self._conditions = [*own, *(found if found is not None else [sympy.S.NegativeOne])]
         self.sides = [*(_side(*item) for item in ranges.items()), np.array([-1.0, 1.0])][:2]
         symbols = [*ranges, sympy.Dummy()][:2]
+        self._divisors = {x: sympy.denom(x.together()) for x in compared(self._conditions)}
         self._functions = {
             x: sympy.lambdify(symbols, x.evalf(), "numpy", dummify=True)
-            for x in compared(self._conditions)
+            for x in (*self._divisors, *self._divisors.values())
         }
 
     def margin(self, x: Array, y: Array, fixed: Mapping[Any, int] | None = None) -> Array:
@@ -121,15 +122,24 @@ class _Region:
         with np.errstate(all="ignore"):
             return np.asarray(self._functions[expression](x, y) + 0 * x)
 
+    def _crosses(self, expression: Any, x: Array, y: Array) -> Array:
+        """Whether it changes sign within a step of the grid."""
+        dx, dy = (side[1] - side[0] for side in self.sides)
+        around = [
+            self._values(expression, x + i * dx, y + j * dy) for i in (-1, 1) for j in (-1, 1)
+        ]
+        return np.asarray(np.ptp(np.sign(around), axis=0) > 1)
+
     def edges(self, axes: Any, x: Array, y: Array) -> Iterator[tuple[Array, Array, bool]]:
         """The stretches of each expression's zeros at which its sign matters. The rest is NaN."""
-        for expression in self._functions:
+        for expression, divisor in self._divisors.items():
             values = np.ma.masked_invalid(self._values(expression, x, y))
             if values.count() and values.min() < 0 < values.max():
                 (contours := axes.contour(x, y, values, levels=[0])).remove()
                 for u, v in (curve.T for curve in contours.allsegs[0]):
                     signs = ({expression: s, -expression: -s} for s in (-1, 0, 1))
                     below, on, above = (self.margin(u, v, fixed) > 0 for fixed in signs)
+                    on &= ~self._crosses(divisor, u, v)  # a comparison fails at its pole
                     for is_closed in (False, True):
                         if (kept := (on == is_closed) & ((below != on) | (above != on))).any():
                             yield np.where(kept, u, np.nan), v, is_closed

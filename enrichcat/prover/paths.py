@@ -15,10 +15,10 @@ from attrs import evolve
 from .. import scalars
 from ..errors import Undecided
 from ..scalars.exact import terms
-from ..scalars.exact.conditions import readable
+from ..scalars.exact.rules import as_formula
 from ..scalars.exact.signs import pole_conditions
 from ..scalars.exact.terms import Node, Term
-from ..scalars.kinds import Expr
+from ..scalars.kinds import Expr, rationalized
 
 MAX_PATHS = 2_000  # through one call
 MAX_BRANCHES = 100  # on one path
@@ -163,7 +163,7 @@ def ambiguous(what: str) -> NoReturn:
 def avoid_poles(x: Expr) -> None:
     """End the path where x has a pole."""
     for condition in _off_poles(x):
-        if not holds(readable((condition,))):
+        if not holds(_met(condition)):
             current().end(Pole("it meets a pole"))
 
 
@@ -174,6 +174,15 @@ def _off_poles(x: Expr) -> list[Expr]:
     except Undecided:
         scalars.note(x)
         return []
+
+
+def _met(condition: Expr) -> Term:
+    """One of a domain's. If it cannot be read, nothing is proved."""
+    try:
+        return terms.met(as_formula(rationalized(condition)))
+    except Undecided as doubt:
+        scalars.note(scalars.Assumed(f"it is not known where it is defined, as {doubt}"))
+        return True
 
 
 def explore(host: Host, run: Callable[[], Any]) -> list[Outcome]:
@@ -211,7 +220,7 @@ def _where_defined(outcome: Outcome, seen: scalars.Scope, shared: Set[Any]) -> l
     """The outcome where all that its path met has a value, and a `Pole` elsewhere."""
     own = [c for domain in seen.domains if domain not in shared for c in domain.conditions]
     poles = [c for x in terms.ordered(seen.expressions) for c in _off_poles(x)]
-    if (defined := readable((*own, *poles))) is True:
+    if (defined := terms.every(map(_met, (*own, *poles)))) is True:
         return [outcome]
     inside, outside = (terms.every([outcome.guard, x]) for x in (defined, terms.negation(defined)))
     return [Outcome(inside, outcome.value), Outcome(outside, Pole("it meets a pole"))]

@@ -74,11 +74,12 @@ class Translator:
     """It keeps the copies and the formulas of one check.
 
     A `strict` translator stops at whatever is not modelled. A lenient one, which is for constants,
-    goes on, and records what it has `improvised`.
+    goes on, and records what it has `improvised`. One that is not `wary` even takes answers that may
+    rest on a form, and serves only to see what the code does.
     """
 
-    def __init__(self, *, strict: bool) -> None:
-        self.strict = strict
+    def __init__(self, *, strict: bool, wary: bool = True) -> None:
+        self.strict, self._wary = strict, wary
         self.may_differ = self.has_rounded = self.has_equated = False
         self.improvised = ""
         self.hashed: set[Term] = set()
@@ -351,7 +352,7 @@ class Translator:
             if package != "sympy":  # which is exact, and can be believed where Python's run cannot
                 self.improvise(complaint)
         result = function(*given, **named)
-        if _is_discrete(result) and id(function) not in BY_VALUE:
+        if self._wary and _is_discrete(result) and id(function) not in BY_VALUE:
             self._examine(function, arguments, (*given, *named.values()), result)
         return self.lift(result, computed=True)
 

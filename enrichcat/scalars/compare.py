@@ -80,8 +80,6 @@ def leq(a: Scalar, b: Scalar) -> bool:
 def _expressions_leq(a: Scalar, b: Scalar, precision: Precision) -> bool:
     if a in _INFINITE or b in _INFINITE:
         return bool(a == -math.inf or b == math.inf)
-    if _follows(a, b):
-        return True
     a, b = to_sympy(a), to_sympy(b)
     if is_exact((a, b)):
         return a == b or _holds(b - a, {0, 1}, (a, "≤", b))
@@ -267,22 +265,6 @@ def branches(x: Scalar, kind: str) -> tuple[Expr, ...]:
     import sympy
 
     return x.args if type(x) is getattr(sympy, kind) else ()
-
-
-def _follows(a: Scalar, b: Scalar) -> bool:
-    """A maximum is below b if all its branches are, and a minimum if any is; and dually."""
-    every = [(x, b) for x in branches(a, "Max")] or [(a, y) for y in branches(b, "Min")]
-    if every and all(surely(leq, *pair) for pair in every):
-        return True
-    some = [(x, b) for x in branches(a, "Min")] + [(a, y) for y in branches(b, "Max")]
-    return any(surely(leq, *pair) for pair in some) and _has_value(a) and _has_value(b)
-
-
-def _has_value(x: Scalar) -> bool:
-    """One branch settles nothing where another has no value."""
-    from .exact.signs import unreal_part
-
-    return not is_symbolic(x) or unreal_part(x, ambient().conditions) is None
 
 
 def _extreme(a: Scalar, b: Scalar, greater: bool) -> Scalar:

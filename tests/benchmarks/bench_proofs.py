@@ -152,6 +152,14 @@ def formulas():
     }
 
 
+def large_table():
+    s = sympy.Symbol("s", positive=True)
+    table = [[abs(i - j) for j in range(60)] for i in range(60)]
+    table[0][7] = s
+    ask = partial(ec.where, ec.FiniteCategory(range(60), table, ec.COST))
+    return {"points on a line": (ask, sympy.Eq(s, 7))}
+
+
 def slowest_answer(questions):
     def timed(name, ask, answer):
         start = perf_counter()
@@ -225,6 +233,7 @@ def cases(folder):
     for title, questions in (
         ("the slowest of six regions found by `where`", regions),
         ("the slowest of two homs and a spectrum with parameters", formulas),
+        ("`where` on a table of 60 objects with one parameter", large_table),
     ):
         yield Case(title, partial(slowest_answer, questions), once=True)
     for verb, name, peer, theirs in (

@@ -56,3 +56,8 @@ def test_names_stay_text():
 def test_bad_input(condition, ranges, why):
     with pytest.raises(ec.InvalidInput, match=why):
         plot_region(condition, ranges)
+
+
+def test_a_pole_is_a_hollow_dot():
+    found = dots(plot_region(1 / p <= 1, {p: (-2, 2)}))
+    assert {round(place, 1): is_full for place, is_full in found.items()} == {0: False, 1: True}

@@ -43,26 +43,35 @@ FAIL_AT_0 = {
     "a pole that no object meets": claim(lambda x: INVERSE > 0 if x * p == 1 else p != 0, Reals),
     "an operator that one branch makes": claim(lambda: p > 0 and weighed() > 0),
     "the same, on a set": claim(lambda x: p > 0 and weighed() > -x * x, Reals),
-}
-LISTED = {
-    "a user's implication": law(lambda: (implies(p, SMALL), HALF)),
+    "a user's implication, in a law": law(lambda: (implies(p, SMALL), HALF)),
     "a user's hom": pair(lambda: 1 / p if p else -1),
     "a branch with no pole": pair(lambda: -1 if p == 0 else p),
 }
 
 
-@pytest.mark.parametrize("way", [*FAIL_AT_0, *LISTED])
-def test_where_follows_each_branch(way):
-    assert ec.where((FAIL_AT_0 | LISTED)[way]) == (p > 0)
-
-
 @pytest.mark.parametrize("way", FAIL_AT_0)
 def test_a_failure_at_another_branchs_pole_refutes(way):
     assert ec.check(FAIL_AT_0[way]).counterexamples[0].values == {p: 0}
+    assert ec.where(FAIL_AT_0[way]) == (p > 0)
+
+
+def test_a_users_base_is_read_in_composition():
+    order = {"values": lambda: UNIT, "leq": ec.scalars.leq}
+    base = made(ec.MonoidalPreorder, unit=1, tensor=lambda a, b: a * b if a else 1, **order)
+    C = ec.FiniteCategory("ab", [[1, p], [p, 1]], base, domain={p: UNIT})
+    assert ec.check(C).verdict != "proved"  # it fails at p = 0
+
+
+def test_a_pole_that_cannot_be_read_is_not_passed_over():
+    square = 1 / (sympy.tan(p) - 1) ** 2
+    with pytest.raises(ec.Undecided, match="not known where it is defined"):
+        ec.where(law(lambda: (0, square)))
 
 
 def test_a_branch_may_mend_a_pole():
-    assert ec.where(pair(lambda: 1 / p if p else 1)) is sympy.true
+    report = ec.check(C := pair(lambda: 1 / p if p else 1))
+    assert (report.verdict, report.domain) == ("proved", str(C.domain))
+    assert ec.where(C) is sympy.true
 
 
 @pytest.mark.parametrize(

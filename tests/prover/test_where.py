@@ -195,6 +195,17 @@ def test_a_complex_equation_is_two_real_ones(left, right, expected):
     assert ec.where(ec.ForAll(lambda: ec.scalars.equal(left, right))) == expected
 
 
+def test_an_algebra_with_complex_structure_constants():
+    i, zero = sympy.I, [0, 0, 0]
+    table = [
+        sympy.eye(3).tolist(),
+        [[0, 1, 0], [0, p + i * q, 0], [0, 0, i]],
+        [[0, 0, 1], zero, zero],
+    ]
+    algebra = ec.LinearCategory.from_algebra(table, [1, 0, 0])
+    assert ec.where(algebra) == Eq(p, 0) & Eq(q, 1)  # (x·x)·y = x·(x·y) says p + iq = i
+
+
 def test_steps_have_no_poles():
     n = sympy.Symbol("n", integer=True)
     found = ec.where(triangle(1, 1, sympy.floor(p)))

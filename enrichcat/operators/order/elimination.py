@@ -18,18 +18,18 @@ import numpy as np
 import sympy
 
 from ... import scalars
-from ...errors import Undecided, surely
+from ...errors import Undecided
 from ...numerics.eigen import U, is_definite, lowest
 from ...scalars import Scalar
 from ...scalars.compare import spelled
 from ...scalars.exact.bits import midpoint, working_precision
-from ...scalars.exact.cells import sign_at, symbols_of
+from ...scalars.exact.cells import symbols_of
 from ...scalars.exact.conditions import NONNEGATIVE, Sign, joined, simplified
 from ...scalars.exact.constants import ball, degree, height
 from ...scalars.exact.polynomials import size
 from ...scalars.exact.signs import never, possible, related
-from ...scalars.exact.solving import samples, witness
-from ...scalars.kinds import WILD, Conditions, Expr, Point, traits
+from ...scalars.exact.solving import witness
+from ...scalars.kinds import WILD, Conditions, Expr, traits
 from ..terms.combination import Combination
 from ..terms.parts import Vector
 from .algebra import Algebra, SympyRows, blocks
@@ -152,13 +152,7 @@ def decide_symbolic(difference: Combination) -> Decision:
 
 def _exclude_each_other(minors: list[Expr], conditions: Conditions) -> bool:
     """Whether one or another is negative at each point, though none is at all points."""
-
-    def none_is_negative(point: Point) -> bool:
-        return all(sign_at(x, point) in (0, 1) for x in minors)
-
     if len(minors) < 2 or len(symbols := symbols_of(minors)) < 2:
-        return False
-    if any(surely(none_is_negative, point) for point in samples(minors, conditions)):
         return False
     return never([(x, frozenset({0, 1})) for x in minors], related(symbols, conditions))
 

@@ -17,8 +17,7 @@ from ...errors import Undecided
 from ..allowance import timed
 from ..kinds import Expr, Point
 from . import solver, terms
-from .bits import working_precision
-from .constants import ball, constant_sign
+from .constants import constant_sign
 from .polynomials import Poly, eliminated, factored
 from .smt import ARITHMETIC, Algebra
 from .terms import Node, Term
@@ -161,9 +160,8 @@ class _Cell(Algebra):
                 described += [] if is_unknown else [section]
                 continue
             is_linear &= all(f.degrees()[i] == 1 for f in polys)
-            ends, pairs = (
-                ([section], [*product(polys, [section])]) if section else self._ends(polys, i)
-            )
+            ends = [section] if section else polys
+            pairs = [*(product(polys, ends) if section else combinations(polys, 2))]
             if not is_unknown:
                 described += (ends := [g for f in ends for g in _derivatives(f, i)])
                 polys, pairs = polys + ends, [*pairs, *combinations(ends, 2)]
@@ -183,22 +181,6 @@ class _Cell(Algebra):
                     break
                 f = f - c * self.ring.gens()[i] ** k
         return found
-
-    def _ends(self, polys: list[Poly], i: int) -> tuple[list[Poly], list[tuple[Poly, Poly]]]:
-        """Those that may have the nearest root on either side, and the pairs that keep it so."""
-        if not all(value.is_Rational for value in self._values[:i]):
-            return polys, list(combinations(polys, 2))
-        below = {j: _rational(value) for j, value in enumerate(self._values[:i])}
-        ends, pairs = list[Poly](), list[tuple[Poly, Poly]]()
-        with working_precision(128):
-            here = ball(self._values[i]).real
-            gaps = [(f, root - here) for f in polys for root in _real_roots(f.subs(below), i)]
-            for side in (-1, 1):
-                near = [(f, side * gap) for f, gap in gaps if not side * gap < 0]
-                nearest = [f for f, gap in near if not any(0 < other < gap for _, other in near)]
-                pairs += product([*(f for f, _ in near), *ends], nearest)
-                ends += nearest
-        return ends, pairs
 
     def _project(self, pairs: Iterable[tuple[Poly, Poly]], i: int) -> None:
         """Keep the degree of each pair's common factor as it is at the point."""
@@ -232,11 +214,6 @@ def _coefficients(f: Poly, i: int) -> list[Poly]:
         return []
     higher, constant = divmod(f, f.context().gens()[i])
     return [constant, *_coefficients(higher, i)]
-
-
-def _real_roots(f: Poly, i: int) -> list[Any]:
-    poly: Any = flint.fmpq_poly([sum(c.coeffs()) for c in _coefficients(f, i)])
-    return [z.real for z, _ in poly.complex_roots() if z.imag.is_zero()]
 
 
 def _resultant(f: Poly, g: Poly, i: int) -> Poly:

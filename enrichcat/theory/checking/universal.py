@@ -39,7 +39,8 @@ from ...scalars.exact.signs import related
 from ...scalars.exact.solving import inhabitant, inside
 from ...scalars.exact.terms import Term
 from ...scalars.kinds import Conditions, Point, to_sympy
-from ..laws import Case, Conjecture, Law, completed
+from ..backends.protocol import is_lawful
+from ..laws import Axiom, Case, Conjecture, Law, completed
 from ..objects import listed
 from ..reports import Counterexample, Report, Verdict, show
 from ..sets import Region
@@ -305,7 +306,9 @@ def _sees_forms(law: Law, carrier: Checkable, chosen: Mapping[int, Any], budget:
         return False
     if type(law) is not Law or cases.regions():
         return False
-    translator, met = Translator(strict=False), set[frozenset[Any]]()
+    if law.key is Axiom.COMPOSITION and is_lawful(law.of.base):  # an earlier law has read its homs
+        return False
+    translator, met = Translator(strict=False, wary=False), set[frozenset[Any]]()
     is_few, is_affordable = map(cases.number_at_most, (MAX_READ, budget))
     for case in cases.every() if is_affordable else cases.sample(MAX_READ // 10, Random(0)):
         if not is_few:
