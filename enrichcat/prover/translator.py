@@ -74,8 +74,8 @@ class Translator:
     """It keeps the copies and the formulas of one check.
 
     A `strict` translator stops at whatever is not modelled. A lenient one, which is for constants,
-    goes on, and records what it has `improvised`. One that is not `wary` even takes answers that may
-    rest on a form, and serves only to see what the code does.
+    goes on, and records what it has `improvised`. One that is not `wary` even takes answers that
+    may rest on a form, and serves only to see what the code does.
     """
 
     def __init__(self, *, strict: bool, wary: bool = True) -> None:
