@@ -208,7 +208,8 @@ def _comparison(relation: Callable[[Term, Term], Term], answer: bool = True) -> 
         if (b := term(other)) is None:
             return NotImplemented
         claim = exactly(relation, self._read(), b)
-        current().host.has_equated |= relation is _equal and type(claim) is Node
+        if relation is _equal:
+            current().host.equated |= terms.symbols(claim)
         return holds(claim) is answer
 
     return compare

@@ -70,7 +70,7 @@ class Host(Protocol):
 
     may_differ: bool  # Python's own run could round, or compare forms, where this one does not
     has_rounded: bool  # a rounded float has taken part
-    has_equated: bool  # `==` or `if` has met a symbol, of which Python would see the form
+    equated: frozenset[Expr]  # symbols that `==` or `if` has met, where Python would see a form
     hashed: set[Term]  # irrational numbers and parameters that have been used as keys
 
     def improvise(self, what: str) -> None: ...

@@ -80,7 +80,8 @@ class Translator:
 
     def __init__(self, *, strict: bool, wary: bool = True) -> None:
         self.strict, self._wary = strict, wary
-        self.may_differ = self.has_rounded = self.has_equated = False
+        self.may_differ = self.has_rounded = False
+        self.equated: frozenset[Any] = frozenset()
         self.improvised = ""
         self.hashed: set[Term] = set()
         self.formulas: dict[tuple[FunctionType, Hashable], Formula | None] = {}
@@ -234,7 +235,7 @@ class Translator:
         return self.unmodelled(function, *arguments, **options)
 
     def _by_model(self, model: Model, function: Any, arguments: Arguments, options: Options) -> Any:
-        before = self.has_equated
+        before = self.equated
         try:
             result = model(*arguments, **options)
         except Unmodelled:
@@ -243,7 +244,7 @@ class Translator:
             self.improvise(f"a TypeError was raised ({error})")
             raise
         if package_of(function) == OURS:  # which compares values, in Python's run too
-            self.has_equated = before
+            self.equated = before
         return Number(result) if type(result) is int else result
 
     def _counterpart(self, function: Any, arguments: Arguments) -> Model | None:

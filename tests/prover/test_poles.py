@@ -62,6 +62,16 @@ def test_a_users_base_is_read_in_composition():
     assert ec.check(C).verdict != "proved"  # it fails at p = 0
 
 
+def test_symbols_that_name_the_objects_are_not_taken_for_numbers():
+    x, y, z = sympy.symbols("x y z")
+    members = {
+        "objects": lambda: [x, y, z],
+        "hom": lambda a, b: 5 if (a, b) == (x, y) else 4 * (a != b),
+    }
+    C = made(ec.EnrichedCategory, base=ec.COST, **members)
+    assert ec.check(C).verdict == "proved" and ec.where(C) is sympy.true
+
+
 def test_a_pole_that_cannot_be_read_is_not_passed_over():
     square = 1 / (sympy.tan(p) - 1) ** 2
     with pytest.raises(ec.Undecided, match="not known where it is defined"):

@@ -41,7 +41,7 @@ from ...scalars.exact.terms import Term
 from ...scalars.kinds import Conditions, Point, to_sympy
 from ..backends.protocol import is_lawful
 from ..laws import Axiom, Case, Conjecture, Law, completed
-from ..objects import listed
+from ..objects import listed, listing
 from ..reports import Counterexample, Report, Verdict, show
 from ..sets import Region
 from ..structures import Checkable, Claim, title
@@ -309,6 +309,8 @@ def _sees_forms(law: Law, carrier: Checkable, chosen: Mapping[int, Any], budget:
     if law.key is Axiom.COMPOSITION and is_lawful(law.of.base):  # an earlier law has read its homs
         return False
     translator, met = Translator(strict=False, wary=False), set[frozenset[Any]]()
+    owners = [x for owner in (carrier, *law.over) for x in (owner, getattr(owner, "base", owner))]
+    names = set().union(*map(_names, owners))
     is_few, is_affordable = map(cases.number_at_most, (MAX_READ, budget))
     for case in cases.every() if is_affordable else cases.sample(MAX_READ // 10, Random(0)):
         if not is_few:
@@ -318,9 +320,15 @@ def _sees_forms(law: Law, carrier: Checkable, chosen: Mapping[int, Any], budget:
                 continue
             met.add(expressions)
         _read(translator, law, case)
-        if translator.has_equated or not translator.has_read_users:
+        if translator.equated - names or not translator.has_read_users:
             break
-    return translator.has_equated and translator.has_read_users
+    return bool(translator.equated - names) and translator.has_read_users
+
+
+def _names(owner: Any) -> set[Any]:
+    """What it lists, if that is symbols alone. They name objects or values, and are no numbers."""
+    some = listing(owner.objects) or ()
+    return set(some) if all(isinstance(x, sympy.Symbol) for x in some) else set()
 
 
 def _off_poles(outcomes: Sequence[Outcome], seen: scalars.Scope) -> list[Outcome]:
