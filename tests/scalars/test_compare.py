@@ -52,6 +52,7 @@ def test_exactness_looks_inside():
         (sqrt((10**20 + 39) ** 2 * (10**20 + 129)), (10**20 + 39) * sqrt(10**20 + 129)),
         (log(4) + log(Rational(1, 6)), log(Rational(2, 3))),
         (exp(1 + sqrt(2)), sympy.E * exp(sqrt(2))),
+        (sympy.pi * sqrt(3 + 2 * sqrt(2)), sympy.pi * (1 + sqrt(2))),
         ((1 + I) * (1 - I), 2),
     ],
 )

@@ -19,7 +19,7 @@ import sympy
 from ...errors import TooLarge, Undecided
 from ..kinds import WILD, Expr, Point, traits
 from .bits import midpoint, working_precision
-from .polynomials import MAX_WRITTEN, Ball, Forms, coprime_base, multiplicity, root_ball, size
+from .polynomials import MAX_WRITTEN, Ball, Forms, Poly, coprime_base, multiplicity, root_ball, size
 from .rules import ANY, ELEMENTARY, Signs, declared, of_function, of_product, of_sum
 
 MAX_BITS = 1 << 21  # of precision for an algebraic number
@@ -162,14 +162,31 @@ def vanishes(x: Expr) -> bool:
         return bool(x == 0)
     if not finite_ball(x).contains(0):
         return False
-    if Forms([x], evident).quotient(x)[0] == 0:
+    forms = Forms([x], evident)
+    numerator, _ = forms.quotient(x)
+    if numerator == 0:
         return True
     if (bounds := height(x)) is not None:
         return _vanishes_algebraic(x, *bounds)
+    parts = _algebraic_coefficients(forms, numerator)
+    if all(height(part) is not None and vanishes(part) for part in parts):
+        return True
     with working_precision(MAX_TRANSCENDENTAL_BITS):
         if not ball(x).contains(0):
             return False
     raise Undecided(f"cannot tell {x} from 0 with {MAX_TRANSCENDENTAL_BITS:,} bits")
+
+
+def _algebraic_coefficients(forms: Forms, poly: Poly) -> list[Expr]:
+    """The coefficients of poly as a polynomial in its other generators."""
+    algebraic = [height(g) is not None for g in forms.generators]
+    groups: dict[tuple[int, ...], list[Expr]] = {}
+    for powers, c in poly.terms():
+        pairs = list(zip(powers, algebraic, strict=False))
+        own = [k if is_algebraic else 0 for k, is_algebraic in pairs]
+        rest = tuple(k for k, is_algebraic in pairs if not is_algebraic)
+        groups.setdefault(rest, []).append(forms.term(own, c))
+    return [sympy.Add(*terms) for terms in groups.values()]
 
 
 def _vanishes_algebraic(x: Expr, up: float, low: float) -> bool:

@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, product
 
 import sympy
 
@@ -39,6 +39,7 @@ from .rules import (
 )
 
 MAX_GLANCES = 5_000  # parts of expressions that are evaluated, to spare the solver a question
+MAX_ROOTS = 8  # square roots that are squared away from one polynomial
 
 # The solver does not count its work on large polynomials, so it is not given any.
 MAX_ASKED_DEGREE = 12
@@ -252,14 +253,14 @@ class _Signs:
         real = signs != ANY or (not x.has(sympy.I) and unreal_part(x, self.plain) is None)
         return signs if real else None
 
-    def _of(self, poly: Poly) -> Signs:
+    def _of(self, poly: Poly, roots: int = 0) -> Signs:
         signs = self._of_terms(poly)
         if len(signs) == 1:
             return signs
         content, factors = factored(poly)
         found = frozenset({1 if content > 0 else -1})
         for factor, power in factors:
-            own = self._of_terms(factor)
+            own = self._of_factor(factor, roots)
             found = of_product(found, own if power % 2 else frozenset(map(abs, own)))
         return signs & found
 
@@ -273,6 +274,24 @@ class _Signs:
                 term = of_product(term, frozenset(s ** int(powers[i]) for s in signs))
             total = of_sum(total, term)
         return total
+
+    def _of_factor(self, poly: Poly, roots: int) -> Signs:
+        signs = self._of_terms(poly)
+        if len(signs) == 1:
+            return signs
+        if roots < MAX_ROOTS and (parts := self.forms.over_root(poly)):
+            signs &= self._of_root_sum(*parts, roots + 1)
+        return signs
+
+    def _of_root_sum(self, i: int, a: Poly, b: Poly, roots: int) -> Signs:
+        """a + b·r has the sign of whichever term has the greater square."""
+        first = self._of(a, roots)
+        second = of_product(self._of(b, roots), self._of_generator(i) or ANY)
+        if (signs := of_sum(first, second)) != ANY:
+            return signs
+        norm = self._of(self.forms.norm(i, a, b), roots)
+        cases = product(first, second, norm)
+        return frozenset((s or t) if s * t >= 0 else s * n for s, t, n in cases)
 
     def relaxed(self, claims: Sequence[tuple[Expr, Signs]]) -> list[Expr]:
         """Conditions that follow from the claims, in terms that the solver can read.

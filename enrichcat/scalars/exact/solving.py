@@ -28,6 +28,8 @@ from .rules import (
 )
 from .signs import forms_on, is_algebraic, never, possible, related, small, unreal_part
 
+MAX_BLAMED = 100  # conditions of an empty domain that are each tried against the rest
+
 # Assumptions that a value must be shown to meet. Of the others, it must not be shown to fail one.
 _NUMBER_SETS = {"integer", "rational", "irrational", "algebraic", "transcendental"}
 _ARITHMETIC = {*_NUMBER_SETS, "even", "odd", "prime", "composite"}
@@ -118,7 +120,12 @@ def _inhabitant(conditions: Conditions) -> Point:
         if surely(inside, point, conditions):
             return point
     said = ", ".join(str(as_formula(c)) for c in conditions[:6]) + ", …" * (len(conditions) > 6)
-    if never([], conditions):
+    blamed = (
+        not signs & possible(x, conditions[:i] + conditions[i + 1 :])
+        for i, condition in enumerate(conditions[:MAX_BLAMED])
+        for x, signs in ([] if is_junction(condition) else [as_claim(condition)])
+    )
+    if any(blamed) or never([], conditions):
         raise InvalidInput(f"no values of the symbols give {said}")
     raise Undecided(f"found no values of the symbols that give {said}")
 
