@@ -11,6 +11,7 @@ from .. import scalars
 from ..errors import InvalidInput, Undecided, require
 from ..escape import plain
 from ..numerics import labelled
+from ..prover import by_value
 from ..scalars.arrays import Array
 from .backends.categories import StoredBackend, matrix_of
 from .backends.protocol import backend_of, is_lawful
@@ -66,6 +67,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
             scalars.note(self._homs.values, tuple(self._objects))
         self._rests_on_(seen.origin())
 
+    @by_value
     def hom(self, a: A, b: A) -> V:
         hom: V = self._homs.hom(self._objects.position(a), self._objects.position(b))
         return hom
