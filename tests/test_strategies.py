@@ -30,6 +30,7 @@ from enrichcat.strategies import (
 from .theory.models import BASES, HALF_RUN, Divides, Parities, broken_laws
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", BASES, ids=repr)
 @HALF_RUN
 @given(data=st.data())

@@ -35,6 +35,7 @@ COMMANDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
 @pytest.mark.parametrize("options", [(), ("--sequences", "--containment", "anywhere")], ids=len)
 def test_text_as_people_save_it(shell, command, options):

@@ -89,6 +89,7 @@ def test_a_changed_table_has_the_verdict_of_the_loops(few, C, data):
             assert found.left == table[table[f, g], h] != table[f, table[g, h]] == found.right
 
 
+@pytest.mark.slow
 def test_one_fault_among_many_objects_is_found():
     C = OrdinaryCategory.free({f"f{i}": (i, i + 1) for i in range(12)}) * cyclic(2)
     ends, table = arrows_of(C), table_of(C)

@@ -86,6 +86,7 @@ def test_a_long_phrase_is_seen_however_small_its_probability():
     assert text.probability("b " * 5) == pytest.approx(1e-24, rel=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("containment", CONTAINMENTS)
 @pytest.mark.parametrize(
     ("tokenize", "letters", "bond"),

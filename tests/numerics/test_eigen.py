@@ -19,6 +19,7 @@ SPECTRA = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SPECTRA)
 @pytest.mark.parametrize(("scale", "unit"), [(1, 0), (1e-250, 0), (1e250, 0), (1, 1j)])
 @pytest.mark.parametrize("count", [1, 3, 12, 60])

@@ -25,6 +25,7 @@ def tables(entries, width, min_size=1, max_size=4):
     return st.lists(row, min_size=min_size, max_size=max_size)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "entries",
     [
@@ -187,6 +188,7 @@ def test_labels_line_up():
         loewner(eye(2), eye(3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1e-200, 1e-12, 1, 1e150])
 @pytest.mark.parametrize("shape", [(3, 5), (4, 400), (300, 300)])
 def test_floats_have_a_relative_tolerance(scale, shape):

@@ -77,6 +77,7 @@ def test_leaving_the_range():
     assert GradedOperatorCategory().hom(A, B) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("nudge", "holds"), [(0, True), (Fraction(1, 10**30), False)])
 def test_a_small_kernel_in_a_large_block(nudge, holds):
     """The twins t, u are tight against B along t − u, on which every other row vanishes."""

@@ -133,6 +133,7 @@ def test_homs_at_zero():
     assert (D.homs(pairs), G.homs(pairs)) == ([1, 0, 0], [1, 1, 0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("category", [D, G, ec.LoewnerOrder()])
 @pytest.mark.parametrize("scale", [1, 1.0])
 def test_the_laws(category, scale):

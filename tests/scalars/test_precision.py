@@ -101,6 +101,7 @@ def test_whole_numbers_in_a_short_format_prove_nothing(kind):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [np.float32, np.float16, np.complex64])
 @pytest.mark.parametrize("size", [4, 300])
 def test_operators(kind, size):

@@ -41,6 +41,7 @@ def test_yoneda_lemma(V, data):
         assert hat.hom(h(a), f) == f(a)
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_embedding_is_fully_faithful(V, data):
     (C,) = draw(data, V, 0)
@@ -81,6 +82,7 @@ def test_implication(V, data):
     assert check(f.implies(g)).verdict == "proved"
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_refuses_exactly_the_functions_that_break_the_law(V, data):
     (C,) = draw(data, V, 0)

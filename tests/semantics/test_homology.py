@@ -89,6 +89,7 @@ def test_by_the_definition(C, k, halves):
     assert magnitude_homology(mapped(C, lambda d: d * 0.1, COST), k, l * 0.1) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_graphs_by_the_definition(seed):
     C = graph(nx.gnm_random_graph(6, 7 + seed, seed=seed, directed=seed > 2))

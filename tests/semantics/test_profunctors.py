@@ -39,6 +39,7 @@ def test_composition_is_associative_and_unital(V, data, small):
         assert check(P >> Q).verdict == "proved"
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_check_agrees_with_the_two_sided_law(V, data):
     C, D = (data.draw(finite_categories(V, max_size=2)) for _ in range(2))

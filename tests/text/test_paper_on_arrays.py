@@ -52,6 +52,7 @@ def lost(found):
     return bool(found) and set(found.values()) <= {"refuted", "undecided"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("containment", ["suffix", "prefix", "anywhere"])
 @pytest.mark.parametrize("sites", [(-1,), (-1, 1)])
 def test_all_but_two_are_proved(containment, sites, verdicts, monkeypatch):

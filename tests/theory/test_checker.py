@@ -85,6 +85,7 @@ def test_a_low_identity_is_named():
     assert places(check(FiniteCategory("a", [[0]]))) == [("a",)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", BASES, ids=repr)
 @HALF_RUN
 @given(data=st.data())
@@ -102,6 +103,7 @@ def test_tables_agree_with_plain_loops(base, data):
         assert laws_of(check(floats)) == broken_laws(C)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", NUMERIC, ids=repr)
 @pytest.mark.parametrize("digits", [1, 4, 9, 12, 19, 40, 400])
 def test_near_ties_are_settled_exactly(base, digits):

@@ -101,6 +101,7 @@ def test_functors_into_the_base_are_the_copresheaves(V):
     assert {(F(0), F(1)) for F in functors.objects()} == {(f(0), f(1)) for f in sheaves.objects()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("V", [COST, ec.TRUTH, *ONE_SIDED], ids=repr)
 def test_the_homs_between_many_functors(V):
     weights = [1, 2, 3] if V == COST else V.values()[1:]

@@ -58,6 +58,7 @@ WEIGHTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", NUMERIC, ids=repr)
 @pytest.mark.parametrize("kind", WEIGHTS)
 @pytest.mark.parametrize("count", [24, 90])

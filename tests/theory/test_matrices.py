@@ -71,6 +71,7 @@ def test_the_yoneda_embedding(V, kind):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", [1, 1e-6, Fraction(1, 10**30)])
 @pytest.mark.parametrize("V", [ec.COST, ec.UNIT_INTERVAL, ec.LUKASIEWICZ], ids=repr)
 def test_one_wrong_value_is_found(V, error):
@@ -103,6 +104,7 @@ def test_a_value_just_outside_the_base_is_found():
     assert [each.objects for each in check(P).counterexamples] == [(3, 4)]
 
 
+@pytest.mark.slow
 @every_kind
 def test_kan_extensions_closures_and_actions(V, kind):
     D, random = category(V, kind, 24), Random(1)

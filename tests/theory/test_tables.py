@@ -152,6 +152,7 @@ def test_the_free_category_is_the_least_above_its_graph(V):
         assert all(V.equivalent(C.hom(a, b), homs[b]) for b in range(size))
 
 
+@pytest.mark.slow
 @every_base
 def test_composites_extensions_and_concepts(V):
     plain, random, size = Search(V), Random(2), 18
@@ -178,6 +179,7 @@ def test_composites_extensions_and_concepts(V):
     }
 
 
+@pytest.mark.slow
 @every_base
 def test_yoneda_and_isbell_on_whole_matrices(V):
     C = category(V, 46)
