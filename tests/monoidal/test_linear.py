@@ -104,6 +104,30 @@ def test_rounding_neither_proves_nor_refutes(kind, n, verdict):
         assert ec.check(algebra).verdict == ec.check(algebra.op()).verdict == verdict
 
 
+def test_a_branch_on_a_symbol_is_not_taken_one_way_for_all_values():
+    class Plane(ec.VCategory):
+        base = VECTOR_SPACES
+
+        def objects(self):
+            return "*"
+
+        def hom(self, a, b):
+            return 2
+
+        def composition(self, a, b, c):
+            return self.base.arrow([[1, 0], [0, 1], [0, 2 if p == 0 else 1], [p, 0]], 2)
+
+        def unit(self, a):
+            return self.base.arrow([[1, 0]], 2)
+
+    dual = LinearCategory.from_algebra([[[1, 0], [0, 1]], [[0, 1], [0, 0]]], [1, 0])
+    F = ec.VFunctor(
+        dual, dual, str, lambda a, b: dual.base.arrow([[2 if p == 0 else 1, 0], [0, p]], 2)
+    )
+    for each in Plane(), Plane().op(), Plane() * dual, F, F >> dual.identity():
+        assert ec.check(each).verdict == "undecided"
+
+
 def test_zero_is_an_arrow():
     dual = LinearCategory.from_algebra([[[1, 0], [0, 1]], [[0, 1], [0, 0]]], [1, 0], basis="1x")
     assert dual.arrow(["x", "x", "x"]) == {}

@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any
 
 from ...errors import InvalidInput
+from ...prover import symbolic
 from ..laws import Law, same
 from ..objects import listing
 from ..structures import Checkable, title
@@ -189,6 +190,7 @@ class MonoidalCategory(Checkable):
         return same(tuple(self.ends(f)), tuple(self.ends(g))) and self.equal(f, g)
 
 
+@symbolic
 def typing(name: str, V: MonoidalCategory, claim: Callable[..., Any], **options: Any) -> Law:
     """The law that an arrow has the right ends. The claim gives it, its source and its target."""
 

@@ -20,6 +20,7 @@ from attrs import frozen
 
 from ...errors import InvalidInput, TooLarge, UnknownObject
 from ...escape import plain
+from ...prover import symbolic
 from ..bases import require_base, require_same
 from ..categories import (
     DecidedPreorder,
@@ -69,6 +70,7 @@ class VCategory(EnrichedCategory):
     def unit(self, a: Any) -> Any:
         """The arrow 1 → C(a, a) of the base, which picks out the identity of a."""
 
+    @symbolic
     def laws(self) -> Sequence[Law]:
         """The data have the right ends, composition is associative, and it has its units."""
         V, C, m, j = require_monoidal(self.base), self.hom, self.composition, self.unit
@@ -235,6 +237,7 @@ def concrete(C: VCategory) -> Concrete:
     return C.base
 
 
+@symbolic
 class VOpposite(Opposite, VCategory):
     """Cᵒᵖ composes f and g as C composes g and f."""
 
@@ -255,6 +258,7 @@ class VOpposite(Opposite, VCategory):
         return self.category.arrows(b, a)
 
 
+@symbolic
 class VRestriction(Restriction, VCategory):
     """A full subcategory."""
 
@@ -271,6 +275,7 @@ class VRestriction(Restriction, VCategory):
         return self.category.arrows(self.member(a), self.member(b))
 
 
+@symbolic
 class VProduct(Product, VCategory):
     """(f, h) and then (g, k) is (f then g, h then k)."""
 
@@ -296,6 +301,7 @@ class VProduct(Product, VCategory):
         return list(product(self.category.arrows(a[0], b[0]), self.other.arrows(a[1], b[1])))
 
 
+@symbolic
 class VChanged(Derived, VCategory):
     """F(C(a, b)), with F applied to composition and to the units, for a monoidal functor F."""
 

@@ -11,6 +11,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from ...errors import InvalidInput, UnknownObject
+from ...prover import symbolic
 from ..bases import require_same
 from ..categories import identity_of
 from ..functors import EnrichedFunctor, MonotoneMap, require_meeting
@@ -23,6 +24,7 @@ from .concrete import FINITE_SETS, Concrete
 from .diagrams import Along, Diagram, DiagramBackend, composable, spelled
 
 
+@symbolic
 class VFunctor(EnrichedFunctor):
     """A map of objects, with an arrow C(a, b) → D(Fa, Fb) of the base for each two.
 
@@ -198,6 +200,7 @@ def _identity(C: VCategory) -> VFunctor:
     return VFunctor(C, C, C.canonical, lambda a, b: C.base.identity(C.hom(a, b)))
 
 
+@symbolic
 class VTransformation(Checkable):
     """A natural transformation α: F ⇒ G. For each f from a to b, Ff then α(b) is α(a) then Gf.
 
