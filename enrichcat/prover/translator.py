@@ -364,6 +364,8 @@ class Translator:
             has_symbols = map(self._has_symbols, (*values, answer))
             if answer is not None and (any(map(varies, arguments)) or any(has_symbols)):
                 ambiguous(name)
+            if _differ_as_floats(function, values, answer):
+                stop("`==` allows floats no rounding: ask `<=` both ways")
         elif _may_round(function, values):
             stop(f"{name} may round")
         elif list(_forms_in(values)):
@@ -375,6 +377,12 @@ class Translator:
         if id(x) not in searched:
             searched[id(x)] = any(each.free_symbols for each in _forms_in(x))
         return searched[id(x)]
+
+
+def _differ_as_floats(function: Any, values: Arguments, answer: Any) -> bool:
+    """Has `==` told two containers apart, where rounding alone would do that?"""
+    is_unequal = getattr(function, "__name__", "") == "__eq__" and answer is False
+    return is_unequal and any(isinstance(x, scalars.Holder) and not x._exact_ for x in values)
 
 
 def _target(view: View, lower: Callable[[Any], Any]) -> Any:

@@ -72,6 +72,8 @@ class MonoidalPreorder(Checkable, Generic[V]):
             return True
         if (values := listing(self.values)) is None:
             return (whole := _infinite(self.values)) is None or value in whole
+        if scalars.is_symbolic(value) and value not in values:  # it may equal one of them
+            return any(same(value, each) for each in values if not scalars.is_symbolic(each))
         return value in (Roster(values) if isinstance(value, np.ndarray) else values)
 
     def canonical(self, value: V) -> V:

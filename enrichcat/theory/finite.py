@@ -12,7 +12,7 @@ from ..errors import InvalidInput, Undecided, require
 from ..escape import plain
 from ..numerics import labelled
 from ..prover import by_value
-from ..scalars.arrays import Array
+from ..scalars.arrays import Array, has_symbols
 from .backends.categories import StoredBackend, matrix_of
 from .backends.protocol import backend_of, is_lawful
 from .bases import MonoidalPreorder, Quantale, require_base
@@ -133,7 +133,14 @@ class FiniteCategory(EnrichedCategory[A, V]):
                 graph = Matrix.of_edges(base, labelled.as_mapping(edges), roster)
             for code in np.flatnonzero(~screen_for(base, graph.values).inside).tolist():
                 _require_weight(graph, code)
-            table = closure(base, graph)
+            try:
+                table = closure(base, graph)
+            except TypeError as error:
+                if not has_symbols(graph.values):
+                    raise
+                raise Undecided(
+                    f"{title(base)} cannot branch on symbols: have it ask ec.scalars.leq"
+                ) from error
         return cls._of(table, seen)
 
     @classmethod
@@ -203,7 +210,7 @@ class FiniteCategory(EnrichedCategory[A, V]):
         values = table.values
         if all(map(scalars.is_number, values.tolist() if values.dtype == object else ())):
             with suppress(TypeError):  # symbols stay
-                values = values.astype(bool if self.base == TRUTH else float)
+                values = values.astype(bool if self.base == TRUTH else self._precision_.dtype)
         return np.asarray(values[table.dense()])
 
     def to_networkx(self, *, weight: str = "weight") -> Any:

@@ -267,6 +267,7 @@ def test_what_needs_a_quantale_says_so(use):
 def test_it_is_a_value():
     C = OrdinaryCategory.free(SQUARE)
     assert pickle.loads(pickle.dumps(C)) == C == OrdinaryCategory.free(SQUARE)
+    assert pickle.loads(pickle.dumps(C.identity())) == C.identity()
     assert cyclic(4) != OrdinaryCategory.from_monoid(range(4), int.__xor__)
 
 

@@ -113,7 +113,10 @@ def failing(
     """The positions of one case for each distinct (u, v, w) that does not surely hold."""
 
     def holds(i: int, j: int, k: int) -> bool:
-        return leq(V.tensor(values.item(i), values.item(j)), values.item(k))
+        try:
+            return bool(leq(V.tensor(values.item(i), values.item(j)), values.item(k)))
+        except TypeError:  # a base may branch on a symbol, which the plain law follows
+            return False
 
     size, tried, leq = len(values), set[int](), scalars.noting(V.leq)
     for batch in _batches(blocks):

@@ -197,7 +197,12 @@ class VFunctor(EnrichedFunctor):
 
 @identity_of.register
 def _identity(C: VCategory) -> VFunctor:
-    return VFunctor(C, C, C.canonical, lambda a, b: C.base.identity(C.hom(a, b)))
+    return VFunctor(C, C, C.canonical, partial(_unchanged, C))
+
+
+@symbolic
+def _unchanged(C: VCategory, a: Any, b: Any) -> Any:
+    return C.base.identity(C.hom(a, b))
 
 
 @symbolic
