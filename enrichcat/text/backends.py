@@ -26,8 +26,8 @@ from ..theory import (
 )
 from ..theory.backends.categories import Branches
 from ..theory.backends.functors import FunctorBackend
-from ..theory.backends.protocol import Objects, once, redefines
-from ..theory.checking.checker import FEW, SAMPLE
+from ..theory.backends.protocol import FEW, Objects, once, redefines
+from ..theory.checking.checker import SAMPLE
 from ..theory.laws import Case
 from .containment import ANYWHERE, Containment, built_in
 from .embeddings.index import EmbeddedIndex

@@ -23,12 +23,11 @@ from .categories import (
     outside,
 )
 from .constructions import is_strong
-from .protocol import Backend, Objects, backend_of, doubted, is_lawful
+from .protocol import FEW, Backend, Objects, backend_of, doubted, is_lawful
 
 BY_THEOREM = "a functor by a theorem"
 BY_GENERATORS = "generating arrows, as the target is a category"
 BY_MATRICES = "the tables of the objects and of their images"
-FEW = 2_000  # pairs of objects, up to which full faithfulness is left to the plain law
 VISITS = 2_400  # allowed to its sample, where each hom may visit every object
 
 

@@ -26,6 +26,8 @@ T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
 Objects: TypeAlias = Sequence[Any] | None  # those that a check was given, or None for all
 
+FEW = 2_000  # up to this many cases, a backend's answer is checked on every one
+
 
 class Backend:
     """As it stands here it knows nothing. Each method may be overridden on its own."""

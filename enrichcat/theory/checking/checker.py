@@ -18,7 +18,7 @@ from ... import scalars
 from ...errors import InvalidInput, TooLarge, Undecided
 from ...progress import track
 from ...scalars.allowance import OutOfWork, allowing
-from ..backends.protocol import Backend, backend_of, doubted, once, sharing
+from ..backends.protocol import FEW, Backend, backend_of, doubted, once, sharing
 from ..laws import Case, Conjecture, GaveUp, Law, Proposal
 from ..objects import alike, listed, listing
 from ..reports import MAX_COUNTEREXAMPLES, Counterexample, Deferred, Report, Verdict
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 BUDGET = 250_000  # the most cases of one law that are tried one by one
 SAMPLES = 2_000  # the cases of one law that are drawn past the budget
-FEW = 2_000  # up to this many cases, a backend's answer is checked on every one
 SAMPLING_TIME, LEAST_SAMPLE = 3, 20  # seconds for one check to sample infinite sets; cases anyway
 LEAST_WORK = 0.2  # the share of its default allowance that the solver has under any budget
 PATIENCE = 3  # cases whose sides are undecided, after which a decider is left to answer
@@ -71,11 +70,10 @@ def check(
     proved tested
     """
     require_checkable(thing)
-    if budget < 1:
-        raise InvalidInput(f"the budget must be at least 1, not {budget}")
+    scale = work_for(budget)
     objects = listed(objects) if isinstance(objects, Iterator) else objects
     start = scalars.Origin(scalars.ambient() & thing.domain)
-    with allowing(max(budget / BUDGET, LEAST_WORK)):
+    with allowing(scale):
         # A failure counts only on all the domains and with all the floats that it meets.
         while True:
             with scalars.only(start.domain) as seen, sharing() as shared:
@@ -114,6 +112,13 @@ def _names(carrier: Checkable) -> set[Any]:
     """The expressions that a base lists. They are its values, and stand for no numbers."""
     tables = getattr(getattr(carrier, "base", carrier), "_tables_", None)
     return set(filter(scalars.is_symbolic, tables.values if tables else ()))
+
+
+def work_for(budget: int) -> float:
+    """The multiple of its default allowance that the solver has under a budget."""
+    if budget < 1:
+        raise InvalidInput(f"the budget must be at least 1, not {budget}")
+    return max(budget / BUDGET, LEAST_WORK)
 
 
 def _holds(report: Report) -> bool:

@@ -16,13 +16,13 @@ from ... import scalars
 from ...errors import InvalidInput, Undecided
 from ...progress import track
 from ...scalars.allowance import SIMPLIFYING, OutOfWork, allowing, timed
-from ..backends.protocol import sharing
+from ..backends.protocol import FEW, sharing
 from ..laws import Axiom, Case, Law
 from ..objects import listed
 from ..reports import Verdict
 from ..structures import Checkable, Claim, title
 from .cases import Cases
-from .checker import BUDGET, FEW, LEAST_WORK, by_owner, check, prover, require_checkable
+from .checker import BUDGET, by_owner, check, prover, require_checkable, work_for
 
 if TYPE_CHECKING:
     from .universal import Failure
@@ -66,10 +66,8 @@ def where(thing: Checkable, objects: Iterable[Any] | None = None, *, budget: int
     from .universal import Bounds
 
     require_checkable(thing)
-    if budget < 1:
-        raise InvalidInput(f"the budget must be at least 1, not {budget}")
+    scale = work_for(budget)
     objects = listed(objects) if isinstance(objects, Iterator) else objects
-    scale = max(budget / BUDGET, LEAST_WORK)
     with scalars.only(scalars.ambient() & thing.domain) as seen, sharing():
         with allowing(SEARCH * scale):
             failures = list(dict.fromkeys(_failures(thing, objects, budget)))

@@ -168,9 +168,9 @@ class VCategory(EnrichedCategory):
                 raise InvalidInput(plain(f"{spelled(f)} is no arrow from {a} to {b}")) from None
         return V.arrow(images, len(places))
 
-    def _name_(self, f: Any, a: Any, b: Any, i: int = 0) -> Any:
-        """Where an arrow into C(a, b) takes the element i."""
-        return concrete(self).renamed(self.base.image(f, i), self.arrows(a, b))
+    def _name_(self, f: Any, a: Any, b: Any) -> Any:
+        """What an arrow 1 → C(a, b) picks out."""
+        return concrete(self).renamed(self.base.image(f, 0), self.arrows(a, b))
 
     # Constructions
 
@@ -325,10 +325,9 @@ class VChanged(Derived, VCategory):
 
     def arrows(self, a: Any, b: Any) -> Sequence[Any]:
         """They keep their names, if they stay as many."""
-        keeps = isinstance(self.category.base, Concrete) and self.hom(a, b) == self.category.hom(
-            a, b
-        )
-        return self.category.arrows(a, b) if keeps else super().arrows(a, b)
+        C = self.category
+        keeps = isinstance(C.base, Concrete) and self.hom(a, b) == C.hom(a, b)
+        return C.arrows(a, b) if keeps else super().arrows(a, b)
 
     def _title_(self) -> str:
         return f"{title(self.category)}.change_base(to {title(self.base)})"

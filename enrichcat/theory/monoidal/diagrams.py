@@ -10,13 +10,12 @@ from attrs import field, frozen
 
 from ...escape import plain
 from ..backends.categories import CategoryBackend
-from ..backends.protocol import Backend, Objects, is_lawful, once
+from ..backends.protocol import FEW, Backend, Objects, is_lawful, once
 from ..laws import Case, Law, Proposal, proposal
 from ..objects import listing
 from ..reports import Counterexample, show
 from .concrete import FINITE_SETS, LINEARIZE, Concrete
 
-FEW = 2_000  # cases, which the checker tries one by one in any event
 MAX_ARROWS = 10_000  # in a table
 
 
@@ -71,11 +70,13 @@ def spelled(name: object) -> str:
         return f"({', '.join(map(spelled, name))})"
     if not isinstance(name, Mapping):
         return show(name)
-    factors = (f"({x})" if getattr(x, "is_Add", False) else show(x) for x in name.values())
-    terms = map(
-        str.__add__, ({"1": "", "-1": "-"}.get(x, f"{x}·") for x in factors), map(spelled, name)
-    )
+    terms = (_coefficient(x) + spelled(f) for f, x in name.items())
     return " + ".join(terms).replace("+ -", "− ") or "0"
+
+
+def _coefficient(x: object) -> str:
+    written = f"({x})" if getattr(x, "is_Add", False) else show(x)
+    return {"1": "", "-1": "-"}.get(written, f"{written}·")
 
 
 def composable(C: Any) -> Callable[..., bool] | None:
@@ -122,9 +123,8 @@ class ChangeBackend(VCategoryBackend):
         return C.category if C.change is LINEARIZE else C
 
 
-Homs = Sequence[
-    Mapping[int, int]
-]  # for each object by its position, the homs from it that are not 0
+# For each object by its position, the homs from it that are not 0.
+Homs = Sequence[Mapping[int, int]]
 
 
 def _homs(C: Any, objects: Sequence[Any]) -> Homs:

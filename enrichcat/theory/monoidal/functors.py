@@ -143,9 +143,8 @@ class VFunctor(EnrichedFunctor):
         F0 = _function(F, "image under objects=")
         for f in C._ends.keys() - proper_arrows(C):
             images.setdefault(f, D.identity_arrow(F0(C.ends(f)[0])))
-        for h, factors in (
-            generated(C, list(images), C.compose).items() if C.base == FINITE_SETS else ()
-        ):
+        composites = generated(C, list(images), C.compose) if C.base == FINITE_SETS else {}
+        for h, factors in composites.items():
             if factors and h not in images:
                 images[h] = D.compose(*map(images.get, factors))
         image_of = _function(images, "image")
